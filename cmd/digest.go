@@ -45,6 +45,7 @@ type stepDigest struct {
 	DeleteFirst bool              `json:"deleteBeforeReplace,omitempty"`
 	Takes       []resource.URN    `json:"takes,omitempty"`
 	RenamedFrom resource.URN      `json:"renamedFrom,omitempty"`
+	OptionDiffs []plan.OptionDiff `json:"optionDiffs,omitempty"`
 	Violations  []plan.Violation  `json:"violations,omitempty"`
 	// Held says why a change is left out. Its Op is then "same", and HeldOp what it would have been.
 	Held   plan.Hold `json:"held,omitempty"`
@@ -107,7 +108,7 @@ func (r *run) digest(err error) runDigest {
 func stepDigests(changes []*plan.Change, sames bool) []stepDigest {
 	steps := []stepDigest{}
 	for _, c := range changes {
-		if !c.URN.IsDefaultProvider() && (sames || c.Op != plan.Same || c.Role == plan.Root || c.RenamedFrom != "" || len(c.Violations) > 0) {
+		if !c.URN.IsDefaultProvider() && (sames || c.Op != plan.Same || c.Role == plan.Root || c.EditsRecord() || len(c.Violations) > 0) {
 			steps = append(steps, digestOf(c))
 		}
 	}
@@ -121,11 +122,13 @@ func digestOf(c *plan.Change) stepDigest {
 		return step
 	}
 	step.Reasons, step.DeleteFirst, step.Takes, step.RenamedFrom = c.Reasons, c.DeleteFirst, c.Takes, c.RenamedFrom
+	step.OptionDiffs = c.OptionDiffs
 	common := stateDigest{
 		URN: c.URN, Type: c.URN.Type(), Custom: c.Role == plan.Object || c.Role == plan.Provider, Parent: c.Parent, Protect: c.Protect,
 	}
 	if before := common; c.Op != plan.Create {
 		before.ID, before.Outputs, step.OldState = c.ID, c.Before, &before
+		before.Protect = c.WasProtected()
 	}
 	if after := common; c.Op != plan.Delete {
 		after.Inputs, after.Outputs, after.Dependencies, step.NewState = c.Inputs, c.After, c.Dependencies, &after

@@ -55,7 +55,7 @@ func (v view) plan(s *auto.Stack, p *auto.Plan, complete bool) []progress.Line {
 			held = append(held, c)
 		case c.Op.Destructive():
 			destructive = append(destructive, c)
-		case c.Pending() || c.RenamedFrom != "" || v.sames:
+		case c.Pending() || c.EditsRecord() || v.sames:
 			mild = append(mild, c)
 		}
 	}

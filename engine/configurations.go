@@ -9,19 +9,13 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// defaultProviderURN is spelt as Pulumi spells it.
-func defaultProviderURN(stack Stack, pkg, version string) resource.URN {
-	name := "default"
-	if version != "" {
-		name += "_" + strings.NewReplacer(".", "_", "-", "_", "+", "_").Replace(version)
-	}
-	return resource.NewURN(stack.Name, stack.Project, "", resource.ProviderType(pkg), name)
-}
-
 // defaultProvider registers, on first use, the configuration that the stack's config gives a package.
 func (r *run) defaultProvider(pkg, version string) (*node, error) {
+	if err := checkDefaultAllowed(r.stack.Config, pkg); err != nil {
+		return nil, err
+	}
 	urn := defaultProviderURN(r.stack, pkg, version)
-	return once(&r.mu, r.defaults, urn, func() (*node, error) {
+	return r.defaults.get(urn, func() (*node, error) {
 		goal := &Goal{Type: urn.Type(), Name: urn.Name(), Custom: true, Inputs: r.pool.defaults(pkg), Version: version}
 		n := &node{urn: urn, role: plan.Provider, goal: goal}
 		if err := r.registerProvider(n, r.ledger.find(urn)); err != nil {

@@ -79,6 +79,15 @@ func (c *Control) Abort() {
 	}
 }
 
+func (c *Control) hasAborted() bool {
+	select {
+	case <-c.abortSignal():
+		return true
+	default:
+		return false
+	}
+}
+
 func (c *Control) abortSignal() chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -116,8 +116,7 @@ func (w *sweep) classify(d *deletion) {
 	if claimant := w.claims[record.Instance]; claimant != nil {
 		successor = claimant
 	}
-	mayBeDeclared := record.Status != resource.Replaced && !record.URN.IsDefaultProvider() &&
-		(w.unfinished.Load() || record.InApply && w.skippedCallback.Load())
+	mayBeDeclared := w.mayBeDeclared(record)
 
 	switch taken := w.taken[record.Instance]; {
 	case w.replaced[record.Instance] != nil:
@@ -144,6 +143,24 @@ func (w *sweep) classify(d *deletion) {
 		d.change.Held, d.change.HeldBy = plan.Pinned, successor.urn
 	case record.Protect && record.Status != resource.Awaiting:
 		d.change.Held = plan.Failed
+	}
+}
+
+// mayBeDeclared reports whether a part of the program that did not run could declare a record.
+func (w *sweep) mayBeDeclared(record *resource.Record) bool {
+	switch {
+	case record.Status == resource.Replaced || record.URN.IsDefaultProvider():
+		return false
+	case w.unfinished.Load():
+		return true
+	case !w.skippedCallback.Load():
+		return false
+	case record.InApply:
+		return true
+	default:
+		// A callback that waits for a failed or excluded resource never runs, not even in up, and any resource may have
+		// been moved into it. Only one that --target names is known to be unwanted.
+		return w.resultWithheld.Load() && !w.standings[record.Instance].targeted
 	}
 }
 

@@ -77,7 +77,3 @@ func guard(f func() error) (err error) {
 
 // label names a resource in a message.
 func label(urn resource.URN) string { return fmt.Sprintf("%s %q", urn.Type().Short(), urn.Name()) }
-
-func protectedError(op plan.Op) error {
-	return fmt.Errorf("cannot %s it because %w; deploy it with `protect: false` or run `cairn state unprotect` first", op, ErrProtected)
-}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -182,7 +183,8 @@ func (r *run) ask(q plan.Question) plan.Answer {
 
 // failed reports a failure and settles what follows it. It returns no hold if the step is to be tried again.
 func (r *run) failed(t *task, change *plan.Change, err error) plan.Hold {
-	if r.ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, ErrStopped) || errors.Is(err, ErrStale)) {
+	interrupted := errors.Is(err, context.Canceled) || errors.Is(err, ErrStopped) || errors.Is(err, ErrStale)
+	if r.ctx.Err() != nil && interrupted && !errors.Is(err, providers.ErrOutcomeUnknown) {
 		return plan.Stopped
 	}
 	if errors.Is(err, errPanic) {
@@ -199,6 +201,8 @@ func (r *run) failed(t *task, change *plan.Change, err error) plan.Hold {
 			answer = r.ask(plan.Question{Change: change, Failure: err.Error()})
 		}
 		if answer == plan.Retry {
+			r.pool.forgetFailures()
+			r.defaults.forgetFailures()
 			r.decided.Add(-1)
 			t.retried = true
 			t.endTurn()

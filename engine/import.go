@@ -70,6 +70,11 @@ func (s *session) adoption(ctx context.Context, urn resource.URN, spec ImportSpe
 	}
 
 	pkg := spec.Type.Package()
+	if spec.Provider == "" {
+		if err := checkDefaultAllowed(s.stack.Config, pkg); err != nil {
+			return nil, err
+		}
+	}
 	configURN := cmp.Or(spec.Provider, defaultProviderURN(s.stack, pkg, ""))
 	config := s.ledger.find(configURN)
 	if spec.Provider != "" && (config == nil || config.URN.Type() != resource.ProviderType(pkg)) {

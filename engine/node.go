@@ -27,6 +27,8 @@ type node struct {
 	children []*node
 
 	protect, retain bool
+	// unprotected says that the program gives `protect: false`, to it or to the nearest parent that has the option.
+	unprotected bool
 	// aliases holds every earlier URN, and formerly the one that matched a record.
 	aliases  []resource.URN
 	formerly resource.URN
@@ -103,6 +105,7 @@ func (n *node) draft(old *resource.Record) *plan.Change {
 	change.PropertyDependencies = byProperty(n.properties, func(used *node) resource.URN { return used.urn })
 	if old != nil && old.Status != resource.Awaiting {
 		change.Op, change.ID, change.Before, change.After = plan.Same, old.ID, old.Outputs, old.Outputs
+		change.OptionDiffs = optionDiffs(n, old)
 	}
 	return change
 }

@@ -34,7 +34,7 @@ func (r *run) registerObject(t *task, n *node, record *resource.Record) error {
 	}
 	change := s.change
 	if change.Op == plan.Same {
-		return r.store(n, s.old, nil, func(record *resource.Record) { record.Object = s.echoes.object(*s.proposal.Unchanged) })
+		return r.keepObject(s)
 	}
 	if change.Op == plan.Replace && !s.recreates {
 		release, err := r.prepareReplace(s)
@@ -62,13 +62,28 @@ func (r *run) registerObject(t *task, n *node, record *resource.Record) error {
 	return r.carryOut(s, next)
 }
 
+// keepObject stores the record of an object that needs no change. That passes the gate only if it would set protect
+// or retainOnDelete otherwise than the plan does.
+func (r *run) keepObject(s *step) error {
+	if r.Plan != nil && plan.CheckOptions(r.approved[s.change.Key], s.change) != nil {
+		if hold, by := r.admit(s); hold != "" {
+			r.hold(s.node, hold, by)
+			return nil
+		}
+	}
+	return r.store(s.node, s.old, nil, func(record *resource.Record) {
+		record.Object = s.echoes.object(*s.proposal.Unchanged)
+	})
+}
+
 // prepareReplace checks that an object may be replaced, and takes hold of what must be deleted with it. If release
 // is nil, the step has failed or has been held.
 func (r *run) prepareReplace(s *step) (release func(), err error) {
-	switch n := s.node; {
-	case s.old.Protect && n.protect:
-		return nil, protectedError(plan.Replace)
-	case n.goal.ImportID != "":
+	if err := checkReplaceable(s.node, s.old); err != nil {
+		return nil, err
+	}
+	switch {
+	case s.node.goal.ImportID != "":
 		return nil, errors.New("it would be replaced, but has the import option; remove the option to allow that")
 	case s.change.DeleteFirst:
 		return r.prepareCascade(s)

@@ -17,7 +17,7 @@ type places struct {
 	mu    sync.Mutex
 	sites map[place]*site
 	// loaded says of each kind whether any record that counts has a place.
-	loaded map[resource.Type]func() (bool, error)
+	loaded onceMap[resource.Type, bool]
 }
 
 // place is where an object is. Local files have no kind, since a path is one file whichever type writes it.
@@ -34,7 +34,7 @@ type site struct {
 }
 
 func newPlaces(r *run) *places {
-	return &places{run: r, sites: map[place]*site{}, loaded: map[resource.Type]func() (bool, error){}}
+	return &places{run: r, sites: map[place]*site{}}
 }
 
 func kindOf(record *resource.Record) resource.Type {
@@ -83,7 +83,7 @@ func (p *places) occupy(record *resource.Record) (release func()) {
 // shared reports whether another record that counts stands for a record's object. counts must not vary between calls.
 func (p *places) shared(record *resource.Record, counts func(*resource.Record) bool) bool {
 	kind := kindOf(record)
-	occupied, _ := once(&p.mu, p.loaded, kind, func() (found bool, _ error) {
+	occupied, _ := p.loaded.get(kind, func() (found bool, _ error) {
 		for _, other := range p.run.ledger.all() {
 			if other.Managed() && kindOf(other) == kind && counts(other) && p.note(other) != nil {
 				found = true

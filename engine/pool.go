@@ -18,19 +18,21 @@ type pool struct {
 	host   providers.Host
 	config map[string]resource.Value
 
-	mu       sync.Mutex
-	byRecord map[*resource.Record]func() (providers.Provider, error)
-	bySetup  map[string]func() (providers.Provider, error)
-	opened   []providers.Provider
+	byRecord onceMap[*resource.Record, providers.Provider]
+	bySetup  onceMap[string, providers.Provider]
+
+	mu     sync.Mutex
+	opened []providers.Provider
 }
 
 func newPool(host providers.Host, config map[string]resource.Value) *pool {
-	return &pool{
-		host:     host,
-		config:   config,
-		byRecord: map[*resource.Record]func() (providers.Provider, error){},
-		bySetup:  map[string]func() (providers.Provider, error){},
-	}
+	return &pool{host: host, config: config}
+}
+
+// forgetFailures lets the providers that could not be started be tried again.
+func (p *pool) forgetFailures() {
+	p.bySetup.forgetFailures()
+	p.byRecord.forgetFailures()
 }
 
 // defaults returns a package's settings in the stack's config.
@@ -56,10 +58,10 @@ func (p *pool) get(ctx context.Context, record *resource.Record) (providers.Prov
 	if record.Inputs.HasUnknown() {
 		return nil, errUnconfigured
 	}
-	return once(&p.mu, p.byRecord, record, func() (providers.Provider, error) {
+	return p.byRecord.get(record, func() (providers.Provider, error) {
 		setup := p.current(ctx, record)
 		key := setup.Package + "\x00" + setup.Version + "\x00" + setup.Config.Reveal().String()
-		return once(&p.mu, p.bySetup, key, func() (providers.Provider, error) { return p.open(ctx, setup) })
+		return p.bySetup.get(key, func() (providers.Provider, error) { return p.open(ctx, setup) })
 	})
 }
 
@@ -115,18 +117,6 @@ func (p *pool) each(f func(providers.Provider) error) error {
 }
 
 func (p *pool) close() error { return p.each(providers.Provider.Close) }
-
-// once returns the result of the first compute that was offered for key. Callers with other keys do not wait.
-func once[K comparable, V any](mu *sync.Mutex, results map[K]func() (V, error), key K, compute func() (V, error)) (V, error) {
-	mu.Lock()
-	result := results[key]
-	if result == nil {
-		result = sync.OnceValues(compute)
-		results[key] = result
-	}
-	mu.Unlock()
-	return result()
-}
 
 // moved returns the anchors that differ between two configurations. A setting that either leaves to the provider
 // says nothing, and is not taken for a move: that would replace every object.

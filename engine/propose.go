@@ -192,6 +192,7 @@ func (r *run) proposeRecreate(s *step, taken *casualty) error {
 	s.recreates, s.approved = true, true
 	change.Op, change.DeleteFirst, change.ID, change.Before = plan.Replace, true, old.ID, old.Outputs
 	change.Reasons, change.Takes, change.TakenBy = taken.change.Reasons, taken.change.Takes, taken.change.TakenBy
+	change.OptionDiffs = optionDiffs(s.node, old)
 	s.echoes = r.secrecy.echoes(s.node.goal.Inputs, s.node.goal.SecretOutputs, s.config, old)
 	return r.planObject(s, nil, &old.Object)
 }

@@ -109,6 +109,7 @@ func (r *run) answer(n *node) Result {
 	case !n.custom():
 		return Result{URN: n.urn, Outputs: resource.Map(nil)}
 	case !exists:
+		r.resultWithheld.Store(true)
 		return unknownResult(n.urn)
 	default:
 		return Result{URN: n.urn, ID: record.ID, Outputs: record.Outputs}

@@ -84,6 +84,8 @@ type run struct {
 	report    *report
 	owners    owners
 	places    *places
+	// defaults holds the default providers that have been registered.
+	defaults onceMap[resource.URN, *node]
 	// rootOutputs waits for the end of the program, so that other stacks never read what a stopped run did not deploy.
 	rootOutputs *resource.Value
 	// removing is held while a removal is worked out and queued.
@@ -96,7 +98,9 @@ type run struct {
 	// skippedCallback says that records declared in a callback may be missing for that reason alone; unfinished
 	// says so of all records.
 	skippedCallback, unfinished atomic.Bool
-	programFailed               atomic.Bool
+	// resultWithheld says that a resource was answered with unknowns because it failed or was left out.
+	resultWithheld atomic.Bool
+	programFailed  atomic.Bool
 	// decided counts the steps that have passed the gate or were skipped at it.
 	decided atomic.Int64
 	// stalled counts the tasks that wait for another, or for the program to declare something.
@@ -108,7 +112,6 @@ type run struct {
 	nodes map[resource.URN]*node
 	// claims says which declared resource each record belongs to.
 	claims   map[resource.Instance]*node
-	defaults map[resource.URN]func() (*node, error)
 	versions map[resource.URN]string
 	// taken holds the objects that delete-first replaces have deleted.
 	taken map[resource.Instance]*casualty
@@ -132,7 +135,6 @@ func newRun(stack Stack, journal state.Journal, deploy Deploy) *run {
 		report:    &report{session: s, at: map[plan.Key]int{}},
 		nodes:     map[resource.URN]*node{},
 		claims:    map[resource.Instance]*node{},
-		defaults:  map[resource.URN]func() (*node, error){},
 		versions:  map[resource.URN]string{},
 		taken:     map[resource.Instance]*casualty{},
 		replaced:  map[resource.Instance]*plan.Change{},
@@ -241,6 +243,7 @@ func (r *run) conclude(declared bool) {
 		}
 	}
 	if declared {
+		r.warnIfNothingDeclared()
 		if err := r.judgeStack(); err != nil {
 			if r.fail(err); !r.preview {
 				return
@@ -248,6 +251,18 @@ func (r *run) conclude(declared bool) {
 		}
 	}
 	r.deleteUndeclared()
+}
+
+// warnIfNothingDeclared speaks up before an empty program empties a stack, which is more often a slip than a wish.
+func (r *run) warnIfNothingDeclared() {
+	const onlyTheRoot = 1
+	if len(r.nodes) > onlyTheRoot || r.unfinished.Load() {
+		return
+	}
+	if slices.ContainsFunc(r.stack.Snapshot.Records, (*resource.Record).Managed) {
+		r.warn("", "the program declares no resources, so a deploy deletes all that the stack has; "+
+			"if that is not meant, check that the entry file runs the code that declares them")
+	}
 }
 
 // watchAbort passes Control.Abort on to providers, until the returned function is called.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
@@ -47,7 +48,11 @@ func (r *run) transact(last *task, change *plan.Change, phase event.Phase, op st
 	}
 	r.tell(event.Started, change, phase)
 
+	started := time.Now()
 	result, err := call()
+	if result == nil && r.cutShort(op, time.Since(started)) && !errors.Is(err, providers.ErrOutcomeUnknown) {
+		err = fmt.Errorf("the call was cut short, so %w: %w", providers.ErrOutcomeUnknown, err)
+	}
 	end := state.Entry{Kind: state.Abort}
 	switch {
 	case result != nil:
@@ -69,6 +74,13 @@ func (r *run) transact(last *task, change *plan.Change, phase event.Phase, op st
 		r.tell(event.Finished, change, phase)
 	}
 	return err
+}
+
+// cutShort reports whether Cairn itself ended a call, by an abort or by the program's time limit for a create. The
+// provider's error then says only that it stopped waiting: the cloud may have had the request, and carried it out.
+func (r *run) cutShort(op state.Operation, took time.Duration) bool {
+	limit := op.Record.Timeouts.Create
+	return r.Control.hasAborted() || op.Action == state.Creating && limit > 0 && took >= limit
 }
 
 // queueEnd puts the end of an operation in line. A removal is worked out here, one at a time, because it rewrites the

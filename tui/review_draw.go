@@ -113,7 +113,7 @@ func (r *review) note(c *plan.Change) draw.Line {
 		return tint(themes.Replace, forcedBy(c))
 	case c.Op == plan.Update || c.Op == plan.Same && len(c.Diffs) > 0:
 		return muted(editedPaths(c))
-	case c.Op == plan.Same && c.RenamedFrom != "", c.Op == plan.Undetermined, c.Retain:
+	case c.Op == plan.Same && c.EditsRecord(), c.Op == plan.Undetermined, c.Retain:
 		return muted(progress.Headline(c))
 	default:
 		return nil
@@ -237,7 +237,7 @@ func describeChange(c *plan.Change, find func(resource.URN) *plan.Change) []draw
 	if c.Held != "" && c.Held != plan.Failed {
 		lines = append(lines, tint(themes.Warning, "Left out: "+progress.HoldText(c)))
 	}
-	if len(c.Diffs) > 0 {
+	if len(c.Diffs) > 0 || len(c.OptionDiffs) > 0 {
 		lines = append(append(lines, nil), draw.FromAll(progress.Diff(c))...)
 	} else {
 		lines = append(lines, properties("Inputs", c.Inputs)...)

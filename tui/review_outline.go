@@ -53,7 +53,7 @@ func (o *outline) find(urn resource.URN) *plan.Change { return o.byURN[urn] }
 // listed reports whether a change is worth a row of its own.
 func listed(c *plan.Change) bool {
 	return !c.URN.IsDefaultProvider() &&
-		(c.Op != plan.Same && c.Op != plan.Read || c.Held == plan.Failed || flagged(c) || c.RenamedFrom != "" || c.Role == plan.Root && len(c.Diffs) > 0)
+		(c.Op != plan.Same && c.Op != plan.Read || c.Held == plan.Failed || flagged(c) || c.EditsRecord() || c.Role == plan.Root && len(c.Diffs) > 0)
 }
 
 func urnsOf(changes []*plan.Change) []resource.URN {

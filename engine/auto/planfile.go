@@ -57,6 +57,7 @@ type planChange struct {
 	TakenBy              resource.URN              `json:"takenBy,omitempty"`
 	Retain               bool                      `json:"retain,omitempty"`
 	Protect              bool                      `json:"protect,omitempty"`
+	OptionDiffs          []plan.OptionDiff         `json:"optionDiffs,omitempty"`
 	Held                 plan.Hold                 `json:"held,omitempty"`
 	HeldBy               resource.URN              `json:"heldBy,omitempty"`
 	Violations           []plan.Violation          `json:"violations,omitempty"`
@@ -77,6 +78,7 @@ func (c *codec) encodeChange(x *plan.Change) planChange {
 		}),
 		Dependencies: x.Dependencies, PropertyDependencies: x.PropertyDependencies, Reasons: x.Reasons, DeleteFirst: x.DeleteFirst,
 		Takes: x.Takes, TakenBy: x.TakenBy, Retain: x.Retain, Protect: x.Protect, Held: x.Held, HeldBy: x.HeldBy, Violations: x.Violations,
+		OptionDiffs: x.OptionDiffs,
 	}
 }
 
@@ -89,6 +91,7 @@ func (c *codec) decodeChange(x planChange) *plan.Change {
 		}),
 		Dependencies: x.Dependencies, PropertyDependencies: x.PropertyDependencies, Reasons: x.Reasons, DeleteFirst: x.DeleteFirst,
 		Takes: x.Takes, TakenBy: x.TakenBy, Retain: x.Retain, Protect: x.Protect, Held: x.Held, HeldBy: x.HeldBy, Violations: x.Violations,
+		OptionDiffs: x.OptionDiffs,
 	}
 }
 

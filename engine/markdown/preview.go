@@ -147,7 +147,7 @@ func (p Preview) part() *part {
 			fallthrough
 		case c.Role == plan.Component:
 			// These are in the counts, so they are named. They change nothing real, and are never destructive.
-			if c.Pending() {
+			if c.Pending() || len(c.OptionDiffs) > 0 {
 				grouping := *c
 				grouping.Diffs = nil
 				mild = append(mild, &grouping)
@@ -157,7 +157,7 @@ func (p Preview) part() *part {
 			held.add(" ", name(c.URN)+"  "+string(c.Op)+", "+progress.HoldText(c))
 		case c.Role == plan.Object && c.Pending() && (c.Op.Destructive() || c.Op == plan.Undetermined):
 			destructive.add("-", p.head(c), append(p.causes(c, byURN), progress.Diff(c)...)...)
-		case c.Pending() || c.RenamedFrom != "":
+		case c.Pending() || c.EditsRecord():
 			mild = append(mild, c)
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	Read Op = "read"
 	// Import adopts an existing object.
 	Import Op = "import"
-	// Undetermined is a record declared in a callback that the preview could not run: up may keep, change or delete it.
+	// Undetermined is a record that a callback which could not run may declare: up may keep, change or delete it.
 	Undetermined Op = "undetermined"
 )
 
@@ -78,6 +78,8 @@ type Change struct {
 	// because Cairn does not own it.
 	Retain  bool
 	Protect bool
+	// OptionDiffs lists the changes to protect and retainOnDelete. They need no provider call, so Op may be Same.
+	OptionDiffs []OptionDiff
 
 	// Violations is what policies say of the resource.
 	Violations []Violation
@@ -91,6 +93,12 @@ type Change struct {
 
 // Pending reports whether the change will do something.
 func (c *Change) Pending() bool { return c.Op != Same && c.Op != Read && c.Held == "" }
+
+// EditsRecord reports whether the change renames a record or changes its options, which it may do while its object
+// stays the Same.
+func (c *Change) EditsRecord() bool {
+	return c.RenamedFrom != "" || len(c.OptionDiffs) > 0 && c.Held == ""
+}
 
 // IsStep reports whether the change is one that the gate asks about, and a progress bar counts.
 func (c *Change) IsStep() bool { return c.Role == Object && c.Pending() && c.Op != Undetermined }

@@ -55,13 +55,16 @@ func Check(approved, actual *Change) *Surprise {
 	if unseen := unshown(approved, actual); len(unseen) > 0 && approved.Op == actual.Op && actual.Op != Create {
 		return surprise(unseen, "%s would change, which the preview did not show", unseen[0].Path)
 	}
-	return nil
+	return CheckOptions(approved, actual)
 }
 
 // milder reports whether actual does no more than approved.
 func milder(actual, approved *Change) bool {
 	if actual.Op.Destructive() && approved.Retain && !actual.Retain {
 		return false
+	}
+	if actual.Op == Same {
+		return true
 	}
 	if approved.Op != Replace {
 		return actual.Op == approved.Op

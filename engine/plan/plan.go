@@ -80,13 +80,13 @@ func Count(changes []*Change) Counts {
 	return counts
 }
 
-// HasChanges reports whether applying the plan would change a resource, a name or the stack's outputs.
+// HasChanges reports whether applying the plan would change a resource, its name or protection, or the stack's outputs.
 func (p *Plan) HasChanges() bool {
 	for _, c := range p.Changes {
 		if c.Held != "" || c.URN.IsDefaultProvider() {
 			continue
 		}
-		if c.Pending() || c.RenamedFrom != "" || c.Role == Root && len(c.Diffs) > 0 {
+		if c.Pending() || c.EditsRecord() || c.Role == Root && len(c.Diffs) > 0 {
 			return true
 		}
 	}

@@ -74,7 +74,7 @@ func Fold(changes []*plan.Change) [][]*plan.Change {
 }
 
 func editsOf(c *plan.Change) string {
-	if c.Op != plan.Update || !c.IsStep() || c.RenamedFrom != "" || len(c.Violations) > 0 {
+	if c.Op != plan.Update || !c.IsStep() || c.EditsRecord() || len(c.Violations) > 0 {
 		return ""
 	}
 	var b strings.Builder

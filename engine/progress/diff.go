@@ -10,9 +10,13 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// Diff lays out what a change does to each property: first what forces a replace, then the other inputs, then what
-// the provider works out. Several of those that only a deploy will tell share one line.
+// Diff lays out what a change does to its options and to each property: first what forces a replace, then the other
+// inputs, then what the provider works out. Several of those that only a deploy will tell share one line.
 func Diff(c *plan.Change) []Line {
+	return append(optionLines(c), propertyLines(c)...)
+}
+
+func propertyLines(c *plan.Change) []Line {
 	var forcing, inputs, computed, unknown []entry
 	for _, d := range shown(c.Diffs) {
 		switch e := compare(d); {

@@ -26,11 +26,13 @@ func Headline(c *plan.Change) string {
 	case c.Op == plan.Import:
 		return "import an existing object"
 	case c.Op == plan.Undetermined:
-		return "undetermined: declared in a callback that the preview could not run"
+		return "undetermined: it may be declared in a callback that could not run"
 	case c.Op == plan.Same && c.RenamedFrom != "" && c.RenamedFrom.Name() == c.URN.Name():
 		return "move: the same object under a new parent or type"
 	case c.Op == plan.Same && c.RenamedFrom != "":
 		return "rename from " + Escape(c.RenamedFrom.Name())
+	case c.Op == plan.Same && c.EditsRecord():
+		return optionsHeadline(c.OptionDiffs)
 	case c.Op == plan.Same && len(c.Diffs) > 0:
 		return "outputs change"
 	case c.Op == plan.Same:

@@ -1,0 +1,37 @@
+package progress
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cairn/cairn/engine/plan"
+)
+
+// optionsHeadline says what a change to protect or retainOnDelete means for the object.
+func optionsHeadline(diffs []plan.OptionDiff) string {
+	meanings := map[plan.OptionDiff]string{
+		{Option: plan.ProtectOption, To: true}:  "protect",
+		{Option: plan.ProtectOption, To: false}: "lift protection",
+		{Option: plan.RetainOption, To: true}:   "retain on delete",
+		{Option: plan.RetainOption, To: false}:  "no longer retain on delete",
+	}
+	var parts []string
+	for _, d := range diffs {
+		parts = append(parts, meanings[d])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// optionLines has a line for each option that a change turns on or off.
+func optionLines(c *plan.Change) []Line {
+	var lines []Line
+	for _, d := range c.OptionDiffs {
+		tone := Warning
+		if d.To {
+			tone = Changed
+		}
+		text := fmt.Sprintf("~ option %s  %t → %t", Escape(d.Option), !d.To, d.To)
+		lines = append(lines, Line{{text, tone}})
+	}
+	return lines
+}
