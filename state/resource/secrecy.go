@@ -1,36 +1,66 @@
 package resource
 
 import (
-	"encoding/base64"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
 
-// minEmbedded is the length below which a secret is looked for only as a whole value. Shorter text ("1", "on")
-// turns up inside other text by chance, and masking it there would tell more than it hides.
-const minEmbedded = 4
+const (
+	// minEmbedded is the length below which a secret is looked for only as a whole value. Shorter text ("1", "on")
+	// turns up inside other text by chance, and masking it there would tell more than it hides.
+	minEmbedded = 4
+	// minField keeps the small settings of a secret document, such as "prod" and 5432, readable in messages.
+	minField = 6
+)
 
-// SecretTexts is a growing set of secret strings, to find where they are echoed. The zero value is ready, and it
-// is safe for concurrent use.
+// SecretTexts is a growing set of secret strings, to find where they are echoed: as they are, escaped, or encoded.
+// The zero value is ready, and it is safe for concurrent use.
 type SecretTexts struct {
 	mu    sync.RWMutex
 	whole map[string]struct{}
-	// embedded holds each spelling of each secret, under its first minEmbedded bytes.
-	embedded map[string]map[string]struct{}
+	// spellings holds the secrets in each of their spellings.
+	spellings textIndex
+	// scrubOnly holds what is masked in messages but makes no value secret, such as one line of a secret file.
+	scrubOnly textIndex
+	// unsplit holds the secrets whose lines and fields are not in scrubOnly yet. Most sets never scrub anything.
+	unsplit []string
 }
 
 // Add remembers every secret string and number in v.
-func (s *SecretTexts) Add(v Value) {
+func (s *SecretTexts) Add(v Value) { eachSecretText(v, s.add) }
+
+// AddWithParts is Add for a secret that code may take apart. Each of its lines is a secret too, and if it is JSON, so
+// is each of its fields.
+func (s *SecretTexts) AddWithParts(v Value) {
+	eachSecretText(v, func(text string) {
+		s.add(text)
+		for _, part := range partsOf(text, 1) {
+			s.add(part)
+		}
+	})
+}
+
+// AddForScrub remembers the secrets in v for Scrub, and not for Mark.
+func (s *SecretTexts) AddForScrub(v Value) {
+	eachSecretText(v, func(text string) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.scrubOnly.add(spellingsOf(text)...)
+		s.unsplit = append(s.unsplit, text)
+	})
+}
+
+func eachSecretText(v Value, visit func(string)) {
 	switch {
 	case !v.HasSecret():
 	case v.kids != nil:
 		for i := range v.kids.items {
-			s.Add(v.child(i))
+			eachSecretText(v.child(i), visit)
 		}
 	case (v.kind == KindString || v.kind == KindNumber) && v.text != "":
-		s.add(v.text)
+		visit(v.text)
 	}
 }
 
@@ -41,60 +71,68 @@ func (s *SecretTexts) add(text string) {
 		return
 	}
 	if s.whole == nil {
-		s.whole, s.embedded = map[string]struct{}{}, map[string]map[string]struct{}{}
+		s.whole = map[string]struct{}{}
 	}
 	s.whole[text] = struct{}{}
-	if len(text) < minEmbedded {
-		return
-	}
-	quoted := strconv.Quote(text)
-	spellings := []string{text, strings.TrimSpace(text), quoted[1 : len(quoted)-1], base64.RawStdEncoding.EncodeToString([]byte(text))}
-	for _, spelling := range spellings {
-		if len(spelling) < minEmbedded {
-			continue
-		}
-		head := spelling[:minEmbedded]
-		if s.embedded[head] == nil {
-			s.embedded[head] = map[string]struct{}{}
-		}
-		s.embedded[head][spelling] = struct{}{}
-	}
+	s.spellings.add(spellingsOf(text)...)
+	s.unsplit = append(s.unsplit, text)
 }
 
-// matchAt returns the length of the longest secret that text starts with.
-func (s *SecretTexts) matchAt(text string) int {
-	if len(text) < minEmbedded {
-		return 0
-	}
-	longest := 0
-	for spelling := range s.embedded[text[:minEmbedded]] {
-		if len(spelling) > longest && strings.HasPrefix(text, spelling) {
-			longest = len(spelling)
+func (s *SecretTexts) splitSecrets() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, text := range s.unsplit {
+		for _, part := range partsOf(text, minField) {
+			s.scrubOnly.add(spellingsOf(part)...)
 		}
 	}
-	return longest
+	s.unsplit = nil
 }
 
-// Scrub returns text with every known secret replaced by SecretText.
+// Scrub returns text with SecretText in place of every known secret, of each line and JSON field of one, and of the
+// start of one that was cut off with an ellipsis. Scrub before you shorten a text: half a secret is not recognised.
 func (s *SecretTexts) Scrub(text string) string {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if len(s.embedded) == 0 {
+	if len(text) < minEmbedded {
 		return text
 	}
-	var out strings.Builder
-	for i, hiddenTo := 0, 0; i < len(text); i++ {
-		if n := s.matchAt(text[i:]); n > 0 {
-			if i >= hiddenTo {
-				out.WriteString(SecretText)
-			}
-			hiddenTo = max(hiddenTo, i+n)
-		}
-		if i >= hiddenTo {
-			out.WriteByte(text[i])
-		}
+	s.splitSecrets()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.spellings.isEmpty() && s.scrubOnly.isEmpty() {
+		return text
 	}
+	found := findThroughEscapes(text, func(text string) []byteRange {
+		return slices.Concat(s.spellings.find(text, true), s.scrubOnly.find(text, true))
+	})
+	if len(found) == 0 {
+		return text
+	}
+	slices.SortFunc(found, func(a, b byteRange) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for _, secret := range found {
+		if secret.start >= done {
+			out.WriteString(text[done:secret.start])
+			out.WriteString(SecretText)
+		}
+		done = max(done, secret.end)
+	}
+	out.WriteString(text[done:])
 	return out.String()
+}
+
+// FoundIn reports whether text holds a known secret of four bytes or more.
+func (s *SecretTexts) FoundIn(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.foundIn(text)
+}
+
+func (s *SecretTexts) foundIn(text string) bool {
+	if s.spellings.isEmpty() {
+		return false
+	}
+	return len(findThroughEscapes(text, func(text string) []byteRange { return s.spellings.find(text, false) })) > 0
 }
 
 // Mark returns v with every string that is or holds a known secret marked as secret. A map with such a key is
@@ -125,15 +163,8 @@ func (s *SecretTexts) mark(v Value, top bool) Value {
 }
 
 func (s *SecretTexts) within(text string) bool {
-	if _, known := s.whole[text]; known {
-		return true
-	}
-	for i := range len(text) {
-		if s.matchAt(text[i:]) > 0 {
-			return true
-		}
-	}
-	return false
+	_, known := s.whole[text]
+	return known || s.foundIn(text)
 }
 
 // SecretLike returns v marked as secret wherever model is. Where a list of model holds a secret, the items may

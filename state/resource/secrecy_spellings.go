@@ -1,0 +1,160 @@
+package resource
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
+// minFragment is the length below which a piece of a spelling could be there by chance.
+const minFragment = 8
+
+// spellingsOf returns the forms in which programs commonly print a text. Escapes are not among them, since each
+// encoder escapes other characters: findThroughEscapes undoes those instead.
+func spellingsOf(text string) []string {
+	if len(text) < minEmbedded {
+		return nil
+	}
+	trimmed := strings.TrimSpace(text)
+	inHex := hex.EncodeToString([]byte(trimmed))
+	spellings := []string{
+		text,
+		trimmed,
+		strings.ReplaceAll(trimmed, " ", "+"),    // a URL's query
+		strings.ReplaceAll(trimmed, `'`, `'\''`), // a shell
+		strings.ReplaceAll(trimmed, `'`, `'"'"'`), // a shell, by Python's shlex
+		strings.ReplaceAll(trimmed, `'`, `''`),    // SQL, YAML and PowerShell
+		strings.ReplaceAll(trimmed, `"`, `""`),    // CSV
+	}
+	if len(trimmed) >= minEmbedded {
+		spellings = append(spellings, inHex, strings.ToUpper(inHex))
+	}
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		spellings = append(spellings, encoding.EncodeToString([]byte(text)))
+		spellings = append(spellings, base64Within(encoding, trimmed)...)
+	}
+	return spellings
+}
+
+// base64Within returns what text becomes inside a longer encoded text, such as the "user:password" of HTTP's basic
+// login. That depends on where in a group of three bytes it starts. The characters that it shares with its
+// neighbours are left out.
+func base64Within(encoding *base64.Encoding, text string) []string {
+	const bitsPerByte, bitsPerCharacter = 8, 6
+	var forms []string
+	for offset := range 3 {
+		encoded := encoding.EncodeToString(append(make([]byte, offset), text...))
+		first := (offset*bitsPerByte + bitsPerCharacter - 1) / bitsPerCharacter
+		end := (offset + len(text)) * bitsPerByte / bitsPerCharacter
+		if end-first >= minFragment {
+			forms = append(forms, encoded[first:end])
+		}
+	}
+	return forms
+}
+
+// partsOf returns the lines of a secret that has several, or if it is JSON its fields of at least shortest bytes.
+func partsOf(text string, shortest int) []string {
+	text = strings.TrimSpace(text)
+	var parts []string
+	if strings.IndexAny(text, `{["`) == 0 {
+		if document, err := ParseJSON(text); err == nil {
+			eachSecretText(document.AsSecret(), func(field string) {
+				if len(field) >= shortest {
+					parts = append(append(parts, field), partsOf(field, shortest)...)
+				}
+			})
+			return parts
+		}
+	}
+	if !strings.ContainsAny(text, "\r\n") {
+		return nil
+	}
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(line)
+		// The first and last line of a PEM block are those of every other block of its kind.
+		isArmour := strings.HasPrefix(line, "-----") && strings.HasSuffix(line, "-----")
+		if len(line) >= minEmbedded && !isArmour {
+			parts = append(parts, line)
+		}
+	}
+	return parts
+}
+
+// byteRange is a range of bytes in a text.
+type byteRange struct{ start, end int }
+
+// textIndex finds any of many texts in one pass.
+type textIndex struct {
+	// byStart holds each text under its first minEmbedded bytes.
+	byStart map[string][]string
+	// firstBytes has a bit for each byte that a text starts with, which saves most lookups.
+	firstBytes [4]uint64
+	members    map[string]struct{}
+}
+
+func (x *textIndex) isEmpty() bool { return len(x.members) == 0 }
+
+func (x *textIndex) add(texts ...string) {
+	for _, text := range slices.Compact(texts) {
+		if _, known := x.members[text]; known || len(text) < minEmbedded {
+			continue
+		}
+		if x.members == nil {
+			x.members, x.byStart = map[string]struct{}{}, map[string][]string{}
+		}
+		x.members[text] = struct{}{}
+		x.byStart[text[:minEmbedded]] = append(x.byStart[text[:minEmbedded]], text)
+		x.firstBytes[text[0]/64] |= 1 << (text[0] % 64)
+	}
+}
+
+// find returns where the texts are, in order, with those that overlap joined. With cutOff, the start of one counts
+// too where an ellipsis follows it.
+func (x *textIndex) find(text string, cutOff bool) []byteRange {
+	if x.isEmpty() {
+		return nil
+	}
+	cutOff = cutOff && (strings.Contains(text, "…") || strings.Contains(text, "..."))
+	var found []byteRange
+	for i := 0; i+minEmbedded <= len(text); i++ {
+		if x.firstBytes[text[i]/64]&(1<<(text[i]%64)) == 0 {
+			continue
+		}
+		end := i + x.longestAt(text[i:], cutOff)
+		switch last := len(found) - 1; {
+		case end == i:
+		case last >= 0 && i < found[last].end:
+			found[last].end = max(found[last].end, end)
+		default:
+			found = append(found, byteRange{i, end})
+		}
+	}
+	return found
+}
+
+// longestAt returns the length of the longest match that text starts with, or 0.
+func (x *textIndex) longestAt(text string, cutOff bool) int {
+	longest := 0
+	for _, member := range x.byStart[text[:minEmbedded]] {
+		if strings.HasPrefix(text, member) {
+			longest = max(longest, len(member))
+		} else if cutOff {
+			longest = max(longest, cutOffLength(text, member))
+		}
+	}
+	return longest
+}
+
+// cutOffLength returns how much of whole text starts with, if an ellipsis follows that. Otherwise it returns 0.
+func cutOffLength(text, whole string) int {
+	n := 0
+	for n < len(text) && n < len(whole) && text[n] == whole[n] {
+		n++
+	}
+	if n >= minFragment && (strings.HasPrefix(text[n:], "…") || strings.HasPrefix(text[n:], "...")) {
+		return n
+	}
+	return 0
+}
