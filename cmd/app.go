@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -74,6 +75,7 @@ func Main() int {
 		env: os.Environ(), in: os.Stdin, out: newPrinter(os.Stdout), err: newPrinter(os.Stderr),
 		abort: make(chan struct{}), preferences: viper.New(),
 	}
+	forgetCredentials(a.env)
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	a.watchSignals(stop)
@@ -85,6 +87,15 @@ func Main() int {
 		err = errors.Join(err, a.opened.Close())
 	}
 	return int(a.exit(err))
+}
+
+// forgetCredentials keeps Cairn's own credentials from the programs that libraries start with the process's
+// environment, such as an S3 backend's credential_process.
+func forgetCredentials(env auto.Env) {
+	for _, entry := range env.Credentials() {
+		name, _, _ := strings.Cut(entry, "=")
+		_ = os.Unsetenv(name) // it fails only for a name that cannot have been set
+	}
 }
 
 // exit reports whatever err holds besides an exit code, and returns the code to end with.

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/tui"
@@ -40,10 +39,10 @@ func (a *app) consoleOnMany(ctx context.Context, stacks []*auto.Stack, runs map[
 
 // showConsole completes the options from the process and the user's preferences.
 func (a *app) showConsole(ctx context.Context, w *auto.Workspace, options tui.Options) error {
-	options.In, options.Out, options.Env, options.Abort = a.in, a.out.Writer, a.env, a.abort
+	options.In, options.Out, options.Env, options.Abort = a.in, a.out.Writer, a.env.WithoutCredentials(), a.abort
 	options.Preferences = tui.Preferences{Theme: a.preferences.GetString("theme"), Mouse: a.preferences.GetBool("mouse"), Dir: a.folders.Config}
 	if !a.out.colour {
-		options.Env = append(slices.Clone(a.env), "NO_COLOR=1")
+		options.Env = append(options.Env, "NO_COLOR=1")
 	}
 	a.onScreen.Store(true)
 	defer a.onScreen.Store(false)

@@ -76,7 +76,7 @@ func (a *app) editDefinition(ctx context.Context, e envCall) error {
 	}
 	for base := revision.Number; ; {
 		editor := exec.Command(words[0], append(words[1:], draft)...)
-		editor.Env, editor.Stdin, editor.Stdout, editor.Stderr = a.env, a.in, a.out.Writer, a.err.Writer
+		editor.Env, editor.Stdin, editor.Stdout, editor.Stderr = a.env.WithoutCredentials(), a.in, a.out.Writer, a.err.Writer
 		if err := editor.Run(); err != nil {
 			return fmt.Errorf("the editor failed, so nothing was saved: %w", err)
 		}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -36,7 +35,7 @@ func (a *app) envRunCommand() *cobra.Command {
 		child.Dir, child.Env, child.Stdin, child.Stdout, child.Stderr = a.dir, environ, a.in, a.out.Writer, a.err.Writer
 		if !attached && opened.Values.HasSecret() {
 			known := &resource.SecretTexts{}
-			addLines(known, opened.Values)
+			known.Add(opened.Values)
 			out, log := &masking{to: child.Stdout, known: known}, &masking{to: child.Stderr, known: known}
 			defer out.flush()
 			defer log.flush()
@@ -79,20 +78,6 @@ func (a *app) runChild(child *exec.Cmd) error {
 		return nil
 	}
 	return err
-}
-
-// addLines remembers each line of each secret, since output is masked a line at a time.
-func addLines(known *resource.SecretTexts, v resource.Value) {
-	for _, item := range v.Items() {
-		addLines(known, item)
-	}
-	for _, field := range v.Fields() {
-		addLines(known, field)
-	}
-	known.Add(v)
-	for line := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		known.Add(resource.String(line).SecretIf(v.IsSecret()))
-	}
 }
 
 // masking holds back the last, unfinished line, in which a secret may be only half written.

@@ -23,9 +23,6 @@ func (r *run) declare(urn resource.URN, goal *Goal) (*node, error) {
 	} else {
 		n.goal.Inputs = r.secrecy.declared(asMap(goal.Inputs), goal.InApply)
 	}
-	if r.secrecy.configured.Scrub(goal.Name) != goal.Name {
-		r.warn("", "%s: a resource's name holds the text of a secret, and names are stored and shown in clear", goal.Source)
-	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -38,6 +35,13 @@ func (r *run) declare(urn resource.URN, goal *Goal) (*node, error) {
 	n.aliases = r.aliases(n)
 	if err := r.claim(n); err != nil {
 		return nil, err
+	}
+	warning, err := r.secrecy.checkClearTexts(goal, r.ledger.get(n.instance))
+	if err != nil {
+		return nil, err
+	}
+	if warning != "" {
+		r.warn("", "%s", warning)
 	}
 	r.place(n)
 	r.nodes[urn] = n

@@ -36,6 +36,9 @@ type Monitor interface {
 	SkippedCallback()
 	// MarkSecret tells the engine of a secret that the program made, so that it is scrubbed from logs and errors.
 	MarkSecret(v resource.Value)
+	// MarkUntracked tells the engine of a secret that plain code now holds, and may take apart. Its text, and each of
+	// its lines and JSON fields, is secret in every value from then on.
+	MarkUntracked(v resource.Value)
 	// Log shows a message. One of severity Error fails the run.
 	Log(severity event.Severity, urn resource.URN, message string)
 }
@@ -88,6 +91,8 @@ type Goal struct {
 	Timeouts                        resource.Timeouts
 	// ImportID adopts an existing object in place of creating one.
 	ImportID string
+	// SecretOptions names the options that were given a secret, such as "import".
+	SecretOptions []string
 
 	// InApply says that the declaration ran inside an apply callback, or in async code that one started.
 	InApply bool

@@ -47,6 +47,9 @@ func (r *run) propose(t *task, n *node, record *resource.Record) (*step, error) 
 		return nil, err
 	}
 	s.echoes = r.secrecy.echoes(n.goal.Inputs, n.goal.SecretOutputs, s.config, s.old)
+	if n.goal.ImportID != "" {
+		s.echoes.own.Add(r.secrecy.importID(n.goal))
+	}
 
 	switch taken := r.casualty(s.old); {
 	case taken != nil:
@@ -155,7 +158,7 @@ func (r *run) proposeChange(s *step) error {
 	n, old, change := s.node, s.old, s.change
 	if id := n.goal.ImportID; id != "" && id != old.ID.Text() && s.provider != nil {
 		// Many types are imported by other text than their id.
-		named, err := r.importObject(r.ctx, s.config, n.urn, resource.String(id), old.Inputs, n.goal.SecretOutputs)
+		named, err := r.importObject(r.ctx, s.config, n.urn, r.secrecy.importID(n.goal), old.Inputs, n.goal.SecretOutputs)
 		if err != nil || !named.ID.Equal(old.ID) {
 			r.warn(n.urn, "the import option is ignored, since this resource already has the object %s", old.ID)
 		}
@@ -200,7 +203,7 @@ func (r *run) proposeRecreate(s *step, taken *casualty) error {
 // proposeImport plans the adoption of an object, and its update if the program says something else of it.
 func (r *run) proposeImport(s *step) error {
 	n, change := s.node, s.change
-	change.Op, change.ID = plan.Import, resource.String(n.goal.ImportID)
+	change.Op, change.ID = plan.Import, r.secrecy.importID(n.goal)
 	if s.provider == nil {
 		s.imported = &resource.Object{ID: change.ID}
 		return r.planObject(s, nil, nil)

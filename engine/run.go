@@ -288,6 +288,7 @@ func (r *run) watchAbort() (end func()) {
 
 // fail makes the run end with an error. A refused write fails every step that was running, and is told once.
 func (r *run) fail(err error) {
+	err = r.secrecy.hideName(err)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.ContainsFunc(r.errs, func(known error) bool { return state.Repeats(err, known) }) {

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/state/resource"
@@ -14,16 +17,31 @@ import (
 // one that holds a region's name would mask every ARN in the stack.
 type secrecy struct {
 	// known holds every secret that the run has met. It is scrubbed from all text.
-	known resource.SecretTexts
+	known *resource.SecretTexts
 	// configured holds the stack's secret config, which a plain getter hands out unmarked. It is marked everywhere.
 	configured resource.SecretTexts
 }
 
+const (
+	// minMarkedCredential keeps a trial passphrase, such as "test" or "password", from sealing every value with that
+	// word in it. Children are not given it, and it is still scrubbed from text.
+	minMarkedCredential = 12
+	// maxErrorText bounds an error, which is kept in the stack's head and history.
+	maxErrorText = 128 << 10
+)
+
 func newSecrecy(stack Stack) *secrecy {
-	s := &secrecy{}
+	s := &secrecy{known: cmp.Or(stack.Secrets, &resource.SecretTexts{})}
 	for _, value := range stack.Config {
-		s.known.Add(value)
-		s.configured.Add(value)
+		s.markEverywhere(value)
+	}
+	s.markEverywhere(stack.Variables)
+	for _, text := range stack.Credentials {
+		if credential := resource.String(text).AsSecret(); len(text) >= minMarkedCredential {
+			s.markEverywhere(credential)
+		} else {
+			s.known.AddForScrub(credential)
+		}
 	}
 	for _, record := range stack.Snapshot.Records {
 		s.learn(record.Object)
@@ -34,7 +52,26 @@ func newSecrecy(stack Stack) *secrecy {
 	return s
 }
 
+func (s *secrecy) markEverywhere(v resource.Value) {
+	s.known.Add(v)
+	s.configured.Add(v)
+}
+
+// MarkUntracked is the only way in which a secret's parts come to mark values. Doing so for all secret config would
+// mask every id in a stack, since a cloud's credentials file names its project.
+func (m *monitor) MarkUntracked(v resource.Value) {
+	m.secrecy.known.AddWithParts(v)
+	m.secrecy.configured.AddWithParts(v)
+}
+
+// importID returns a goal's import option, marked if it was given a secret or holds one.
+func (s *secrecy) importID(goal *Goal) resource.Value {
+	id := resource.String(goal.ImportID).SecretIf(slices.Contains(goal.SecretOptions, "import"))
+	return s.declared(id, goal.InApply)
+}
+
 func (s *secrecy) learn(object resource.Object) {
+	s.known.Add(object.ID)
 	s.known.Add(object.Inputs)
 	s.known.Add(object.Outputs)
 }
@@ -65,6 +102,9 @@ func (s *secrecy) echoes(inputs resource.Value, always []string, provider, prior
 	e.own.Add(inputs)
 	if provider != nil {
 		e.own.Add(provider.Inputs)
+	}
+	if prior != nil {
+		e.own.Add(prior.ID)
 	}
 	if prior != nil && prior.Inputs.HasSecret() {
 		for key, old := range prior.Inputs.Fields() {
@@ -102,15 +142,16 @@ func (e *echoes) object(o resource.Object) resource.Object {
 // reread marks a fresh reading of a recorded object: what was secret stays so, whatever it now holds.
 func (e *echoes) reread(live resource.Object, record *resource.Record) resource.Object {
 	e.own.Add(record.Outputs)
+	e.own.Add(record.ID)
 	live.Inputs = record.Inputs
 	live.Outputs = live.Outputs.SecretLike(record.Outputs)
 	live.ID = live.ID.SecretIf(record.ID.IsSecret())
 	return e.object(live)
 }
 
-// scrub returns err with no known secret in its text.
+// scrub returns err with no known secret in its text, and cut to a length that can be stored and read.
 func (s *secrecy) scrub(err error) error {
-	text := s.known.Scrub(err.Error())
+	text := shortenError(s.known.Scrub(err.Error()))
 	if text == err.Error() {
 		return err
 	}
@@ -118,7 +159,11 @@ func (s *secrecy) scrub(err error) error {
 	if !errors.As(err, &fault) {
 		return &scrubbedError{text: text, cause: err}
 	}
-	clean := &event.ProgramError{Message: s.known.Scrub(fault.Message), Source: fault.Source, Cause: &scrubbedError{text: text, cause: err}}
+	clean := &event.ProgramError{
+		Message: shortenError(s.known.Scrub(fault.Message)),
+		Source:  fault.Source,
+		Cause:   &scrubbedError{text: text, cause: err},
+	}
 	for _, line := range fault.Excerpt {
 		clean.Excerpt = append(clean.Excerpt, event.SourceLine{Number: line.Number, Text: s.known.Scrub(line.Text)})
 	}
@@ -126,6 +171,15 @@ func (s *secrecy) scrub(err error) error {
 		clean.Stack = append(clean.Stack, s.known.Scrub(frame))
 	}
 	return clean
+}
+
+func shortenError(text string) string {
+	if len(text) <= maxErrorText {
+		return text
+	}
+	const kept = 4 << 10
+	short := fmt.Sprintf("%s… (%d bytes left out) …%s", text[:kept], len(text)-2*kept, text[len(text)-kept:])
+	return strings.ToValidUTF8(short, "")
 }
 
 // scrubbedError answers errors.Is for its cause, but does not unwrap to it: the cause's text holds the secret.

@@ -19,6 +19,13 @@ type Stack struct {
 	Organization, Project, Name string
 	// Config is as in Info, with its secrets opened.
 	Config map[string]resource.Value
+	// Variables holds the variables that the program and providers get from environments. Its secrets are treated as
+	// those of Config are.
+	Variables resource.Value
+	// Credentials are Cairn's own passphrases and identities, to be masked wherever they turn up.
+	Credentials []string
+	// Secrets, if set, is where the engine gathers each secret that it meets, for others that must mask text.
+	Secrets *resource.SecretTexts
 	// Snapshot has its secrets opened.
 	Snapshot *state.Snapshot
 	Host     providers.Host

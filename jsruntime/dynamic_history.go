@@ -123,6 +123,7 @@ func (p *recollection) Invoke(call engine.Call, done func(resource.Value, error)
 
 func (*recollection) RegisterOutputs(resource.URN, resource.Value) {}
 func (*recollection) SkippedCallback()                             {}
+func (*recollection) MarkUntracked(resource.Value)                 {}
 func (*recollection) MarkSecret(resource.Value)                    {}
 func (*recollection) Log(event.Severity, resource.URN, string)     {}
 

@@ -23,9 +23,9 @@ func (b *Bundle) Inspect(ctx context.Context, options Options, trace *lint.Trace
 	}
 	r := newRun(ctx, b, options, trace.Monitor)
 	stack := r.stackBindings()
-	stack["config"] = func(key string) goja.Value {
+	stack["config"] = func(key string, tracked bool) goja.Value {
 		trace.Read(key)
-		return r.config(key)
+		return r.config(key, tracked)
 	}
 	stack["notice"] = func(rule lint.Rule, message string) { trace.Notice(rule, r.ownPlace(r.frames()).Position, message) }
 	r.modules["host/stack"] = r.object(stack)

@@ -51,7 +51,7 @@ func (t *tester) config(key string) goja.Value {
 			defer delete(r.info.Config, key)
 		}
 	}
-	return r.config(key)
+	return r.config(key, false)
 }
 
 // ask calls a method of a test's mocks on the test's loop, from any goroutine. The answer is null if there is no such

@@ -16,6 +16,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/providers/command"
+	"github.com/cairn/cairn/state/resource"
 )
 
 // pipeGrace is how long a child's own children may keep its output open after it has ended.
@@ -23,12 +24,17 @@ const pipeGrace = 2 * time.Second
 
 func (r *run) processBindings() bindings {
 	return bindings{
-		"environ":  append([]string{}, r.options.Environ...),
-		"platform": strings.Replace(runtime.GOOS, "windows", "win32", 1),
-		"arch":     strings.Replace(runtime.GOARCH, "amd64", "x64", 1),
-		"pid":      os.Getpid(),
-		"cpus":     runtime.NumCPU(),
-		"hostname": os.Hostname,
+		"environ":     append([]string{}, r.options.Environ...),
+		"platform":    strings.Replace(runtime.GOOS, "windows", "win32", 1),
+		"arch":        strings.Replace(runtime.GOARCH, "amd64", "x64", 1),
+		"pid":         os.Getpid(),
+		"cpus":        runtime.NumCPU(),
+		"hostname":    os.Hostname,
+		"credentials": append([]string{}, r.options.Credentials...),
+		"expose": func(text string) string {
+			r.monitor.MarkUntracked(resource.String(text).AsSecret())
+			return text
+		},
 		"exit": func(code int) {
 			// Even a clean exit leaves the rest of the program undeclared, which must not read as deleted.
 			r.vm.Interrupt(r.faultIn(r.frames(), fmt.Sprintf("the program called process.exit(%d) before its end", code)))

@@ -22,6 +22,9 @@ func setOptions(goal *engine.Goal, options resource.Value) error {
 		if err := setOption(goal, key, v); err != nil {
 			return fmt.Errorf("the %s option: %w", key, err)
 		}
+		if v.HasSecret() {
+			goal.SecretOptions = append(goal.SecretOptions, key)
+		}
 	}
 	return nil
 }

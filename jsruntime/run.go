@@ -26,6 +26,8 @@ type Options struct {
 	WorkDir string
 	// Environ is the program's environment, as KEY=value.
 	Environ []string
+	// Credentials are more variables, which a program gets only by naming them, and its children do not inherit.
+	Credentials []string
 	// Derived returns the package "@cairn/provider/<name>". If it is nil, there are none.
 	Derived func(ctx context.Context, name string) (*names.Package, error)
 	// Dynamic is the provider that the engine has for DynamicPackage, if any. It serves one run.

@@ -44,14 +44,18 @@ func sdkSatisfies(ranges string) error {
 	return fmt.Errorf("the program needs Pulumi %s, and Cairn's SDK follows Pulumi %s", ranges, sdkVersion)
 }
 
-// config returns a key's text, which is JSON for a list or a map, and whether any of it is secret.
-func (r *run) config(key string) goja.Value {
+// config returns a key's text, which is JSON for a list or a map, and whether any of it is secret. Tracked says
+// that the text does not reach the program outside a secret Output.
+func (r *run) config(key string, tracked bool) goja.Value {
 	v, ok := r.info.Config[key]
 	if !ok || v.IsNull() {
 		return goja.Undefined()
 	}
 	if v.HasSecret() {
 		r.monitor.MarkSecret(v)
+	}
+	if v.HasSecret() && !tracked {
+		r.monitor.MarkUntracked(v)
 	}
 	return r.object(bindings{"text": configText(v), "secret": v.HasSecret()})
 }

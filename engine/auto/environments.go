@@ -10,7 +10,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/environment"
 	"github.com/cairn/cairn/engine/environment/source"
 	"github.com/cairn/cairn/engine/project"
@@ -40,12 +39,12 @@ func (w *Workspace) Environments(ctx context.Context) (*environment.Store, error
 
 func (w *Workspace) environments(store *state.Store, access *secrets.Access) *environment.Store {
 	return &environment.Store{
-		Documents: store.Documents(), Access: access, Sources: source.All(w.env.Get), User: w.user(), Host: hostname(), ReadOnly: w.writable(),
+		Documents: store.Documents(), Access: access, Sources: source.All(w.ownEnv().Get), User: w.user(), Host: hostname(), ReadOnly: w.writable(),
 	}
 }
 
-// Environ returns the workspace's variables with an environment's laid over them, in clear. The environment's
-// `files` last until the workspace is closed.
+// Environ returns the workspace's variables with an environment's laid over them, in clear. Cairn's own
+// credentials are left out. The environment's `files` last until the workspace is closed.
 func (w *Workspace) Environ(opened *environment.Opened) ([]string, error) {
 	own, err := opened.Environ(func() (dir string, err error) {
 		w.mu.Lock()
@@ -135,24 +134,9 @@ func (o *session) addVariables(in *inputs) error {
 		in.environ = o.workspace().env
 		return o.explain(err)
 	}
-	in.variables = opened.Values.Field(environment.VariablesKey)
+	in.variables = resource.List(opened.Values.Field(environment.VariablesKey), opened.Values.Field(environment.FilesKey))
 	in.environ, err = o.workspace().Environ(opened)
 	return err
-}
-
-// withSecretVariables has the engine mask an environment's secret variables wherever the program repeats them.
-func withSecretVariables(program engine.Program, variables resource.Value) engine.Program {
-	if program == nil || !variables.HasSecret() {
-		return program
-	}
-	return engine.Func(func(ctx context.Context, m engine.Monitor) error {
-		for _, v := range variables.Fields() {
-			if v.IsSecret() {
-				m.MarkSecret(v)
-			}
-		}
-		return program.Run(ctx, m)
-	})
 }
 
 // Environments lists the environments in the stack's file, the weakest first.

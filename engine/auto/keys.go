@@ -14,7 +14,7 @@ import (
 )
 
 func (w *Workspace) ownAccess() *secrets.Access {
-	return w.newAccess(secrets.Options{Getenv: w.env.Get})
+	return w.newAccess(secrets.Options{Getenv: w.ownEnv().Get})
 }
 
 // PublicKey returns the operator's age public key, for a teammate to add as a recipient. The identity behind it is
@@ -81,7 +81,7 @@ func (s *Stack) KeyInfo(ctx context.Context) (*KeyInfo, error) {
 }
 
 func (o *session) keyWarning() string {
-	if keys, err := o.key.Keys(); err != nil || !keys.OnlyOneIdentity() || o.workspace().env.Get("CAIRN_IDENTITY") != "" {
+	if keys, err := o.key.Keys(); err != nil || !keys.OnlyOneIdentity() || o.workspace().ownEnv().Get("CAIRN_IDENTITY") != "" {
 		return ""
 	}
 	return fmt.Sprintf("only one keyring can open the secrets of %s, and they would be lost with it. Add a teammate, a passphrase "+

@@ -88,7 +88,7 @@ func (s *Stack) access() *secrets.Access {
 
 // askingAccess may ask the operator for the passphrase of subject.
 func (w *Workspace) askingAccess(subject string) *secrets.Access {
-	options := secrets.Options{Getenv: w.env.Get}
+	options := secrets.Options{Getenv: w.ownEnv().Get}
 	if ask := w.options.Passphrase; ask != nil {
 		options.Prompt = func(ctx context.Context, create bool) (string, error) { return ask(ctx, subject, create) }
 	}
@@ -97,7 +97,7 @@ func (w *Workspace) askingAccess(subject string) *secrets.Access {
 
 // newAccess completes the options that all of the workspace's stacks share.
 func (w *Workspace) newAccess(options secrets.Options) *secrets.Access {
-	options.Name, options.Services = w.user(), keyServices(w.env.Get)
+	options.Name, options.Services = w.user(), keyServices(w.ownEnv().Get)
 	return secrets.NewAccess(options)
 }
 
@@ -105,7 +105,7 @@ func (w *Workspace) newAccess(options secrets.Options) *secrets.Access {
 // remembered for as long as the Workspace is open.
 func (s *Stack) Unlock(ctx context.Context, passphrase string) error {
 	w := s.workspace()
-	env := append(Env{}, w.env...)
+	env := slices.Clone(w.ownEnv())
 	access := w.newAccess(secrets.Options{Getenv: append(env, "CAIRN_PASSPHRASE="+passphrase).Get})
 	open, err := s.open(ctx)
 	if err != nil {

@@ -27,7 +27,7 @@ type inputs struct {
 	configPin string
 	// guardrails is nil until the first run needs it.
 	guardrails *guardrails
-	// environ is what the program and providers get, and variables the part of it that environments set.
+	// environ is what the program and providers get, and variables lists the variables and files that environments set.
 	environ   []string
 	variables resource.Value
 }
@@ -93,8 +93,11 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	w, events := o.workspace(), serial(events)
 	r := &run{references: &references{reader: o.Stack, marks: map[string]string{}}}
 	js := jsruntime.Options{Dir: o.Project.Dir, WorkDir: o.Project.file.WorkDir(), Environ: in.environ}
-	installed := o.Project.hostWith(in.environ, events, map[string]host.Factory{
-		jsruntime.DynamicPackage: func(context.Context, providers.Setup) (providers.Provider, error) { return js.Dynamic, nil },
+	js.Credentials = w.ownEnv().Credentials()
+	known := &resource.SecretTexts{}
+	dynamic := func(context.Context, providers.Setup) (providers.Provider, error) { return js.Dynamic, nil }
+	installed := o.Project.hostWith(events, host.Options{
+		Env: in.environ, Secrets: known, Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
 	})
 	js.Derived = installed.Package
 	js.Dynamic = jsruntime.NewDynamic(jsruntime.DynamicOptions{
@@ -114,6 +117,7 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	r.stack = engine.Stack{
 		Organization: organization, Project: o.Project.Name, Name: o.Name, Config: in.config, Snapshot: snapshot,
 		Host: r.references, Events: events, Parallel: w.options.Parallel,
+		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known,
 	}
 	switch {
 	case in.bundle != nil:
@@ -121,24 +125,23 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	case withProgram:
 		r.program = o.program
 	}
-	r.program = withSecretVariables(r.program, in.variables)
 	return r
 }
 
 // host returns the project's real providers.
 func (p *Project) host(events event.Sink, extra map[string]host.Factory) *host.Host {
-	return p.hostWith(p.workspace.env, events, extra)
+	return p.hostWith(events, host.Options{Env: p.workspace.env, Extra: extra})
 }
 
-func (p *Project) hostWith(environ []string, events event.Sink, extra map[string]host.Factory) *host.Host {
+// hostWith completes options from the project and its workspace.
+func (p *Project) hostWith(events event.Sink, options host.Options) *host.Host {
 	declared := map[string]host.Declared{}
 	for name, provider := range p.file.Providers {
 		declared[name] = host.Declared{Source: provider.Source, Version: provider.Version}
 	}
-	w := p.workspace
-	return host.New(host.Options{
-		Dir: p.file.WorkDir(), Env: environ, CacheDir: w.folders.Cache, Installer: p.installer(events), Declared: declared, Extra: extra,
-	})
+	options.Dir, options.CacheDir = p.file.WorkDir(), p.workspace.folders.Cache
+	options.Installer, options.Declared = p.installer(events), declared
+	return host.New(options)
 }
 
 func (p *Project) installer(events event.Sink) *install.Installer {

@@ -23,8 +23,9 @@ import (
 type Options struct {
 	// Dir is a folder in the workspace. The default is the working directory.
 	Dir string
-	// Env is in the form of os.Environ. Cairn reads its own variables from it, and hands it to programs and providers.
-	// It must name a home for Cairn's files: CAIRN_HOME, or the platform's own variables.
+	// Env is in the form of os.Environ. Cairn reads its own variables from it, and hands it to programs and
+	// providers, less its own credentials. It must name a home for Cairn's files: CAIRN_HOME, or the platform's own
+	// variables.
 	Env []string
 	// Backend is the URL of state, where neither Env nor the project file names one. The default is Folders.Data.
 	Backend string
@@ -49,6 +50,7 @@ type Options struct {
 // Workspace is a folder tree that holds projects.
 type Workspace struct {
 	options Options
+	// env is what children get. Cairn's own credentials are only in options.Env.
 	env     Env
 	root    string
 	folders Folders
@@ -86,7 +88,7 @@ func Open(_ context.Context, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	return &Workspace{
-		options: options, env: options.Env, root: project.Root(dir), folders: folders,
+		options: options, env: Env(options.Env).WithoutCredentials(), root: project.Root(dir), folders: folders,
 		stores: map[storeKey]*state.Store{}, access: map[accessKey]*secrets.Access{},
 	}, nil
 }
@@ -101,6 +103,9 @@ func (w *Workspace) Close() error {
 	w.scratch = ""
 	return os.RemoveAll(scratch)
 }
+
+// ownEnv has Cairn's own credentials too, and is never handed to a child.
+func (w *Workspace) ownEnv() Env { return w.options.Env }
 
 // Root returns the workspace's top folder.
 func (w *Workspace) Root() string { return w.root }

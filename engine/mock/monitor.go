@@ -82,6 +82,9 @@ func (*Monitor) SkippedCallback() {}
 // MarkSecret implements engine.Monitor.
 func (*Monitor) MarkSecret(resource.Value) {}
 
+// MarkUntracked implements engine.Monitor.
+func (*Monitor) MarkUntracked(resource.Value) {}
+
 // Record is what a program has asked of a Monitor.
 type Record struct {
 	Goals map[resource.URN]engine.Goal

@@ -2,10 +2,12 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
@@ -15,14 +17,17 @@ import (
 type provider struct {
 	dir string
 	env []string
+	// secrets are masked in what a failed command printed.
+	secrets *resource.SecretTexts
 	// running ends when the provider is stopped or closed, and takes every command with it.
 	running context.Context
 	stop    context.CancelFunc
 }
 
-// New returns the provider for a project. Commands start in its folder, with env as their environment.
-func New(dir string, env []string) providers.Provider {
-	p := &provider{dir: dir, env: env}
+// New returns the provider for a project. Commands start in its folder, with env as their environment. Secrets
+// are those that the run knows, and may be nil.
+func New(dir string, env []string, secrets *resource.SecretTexts) providers.Provider {
+	p := &provider{dir: dir, env: env, secrets: cmp.Or(secrets, &resource.SecretTexts{})}
 	p.running, p.stop = context.WithCancel(context.Background())
 	return p
 }
@@ -68,11 +73,21 @@ func withResults(inputs, from resource.Value) resource.Value {
 	return inputs
 }
 
-func (p *provider) Plan(_ context.Context, req providers.PlanRequest) (*providers.Proposal, error) {
+func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*providers.Proposal, error) {
 	if err := check(string(req.URN.Type()), names.KindResource, req.Inputs); err != nil {
 		return nil, err
 	}
 	inputs, prior := withSecretLogin(req.Inputs, connectionKey), req.Prior
+	watched, before := &triggers{ctx: ctx, dir: p.dir}, resource.Null()
+	if prior != nil {
+		before = prior.Inputs
+	}
+	if declared := inputs.Field(triggersKey); !declared.IsEmpty() {
+		inputs = inputs.With(triggersKey, watched.withHashes(declared, before.Field(triggersKey)))
+	}
+	if watched.err != nil {
+		return nil, watched.err
+	}
 	pending := resource.Unknown().SecretIf(givenSecret(inputs))
 	results := resource.Null().With("stdout", pending).With("stderr", pending)
 	for input, output := range map[string]string{"assetPaths": "assets", "archivePaths": "archive"} {
@@ -82,19 +97,22 @@ func (p *provider) Plan(_ context.Context, req providers.PlanRequest) (*provider
 	}
 	// Cairn cannot know what a delete command removes, so it must not run after its successor's create.
 	proposal := &providers.Proposal{Inputs: inputs, Changed: true, Distinct: inputs.Field("delete").IsNull(), Sensitive: inputs.HasSecret()}
+	proposal.Warnings = slices.Compact(watched.warnings)
 	if prior == nil {
 		proposal.After = withResults(inputs, results).With("id", resource.Unknown())
 		return proposal, nil
 	}
 
-	proposal.Changed = inputs.HasUnknown() || !given(inputs).Equal(given(prior.Inputs))
+	now, before := given(inputs), given(before)
+	triggered := now.Field(triggersKey).HasUnknown() || !watched.same(now.Field(triggersKey), before.Field(triggersKey))
+	proposal.Changed = triggered || now.HasUnknown() || !now.Without(triggersKey).Equal(before.Without(triggersKey))
 	if !proposal.Changed || script(inputs, prior).IsNull() {
 		results = prior.Outputs
 	}
 	outputs := withResults(inputs, results)
 	proposal.Before, proposal.After = prior.Outputs.With("id", prior.ID), outputs.With("id", prior.ID)
-	if before, now := given(prior.Inputs).Field("triggers"), given(inputs).Field("triggers"); now.HasUnknown() || !now.Equal(before) {
-		proposal.Replace = []resource.Path{resource.Keys("triggers")}
+	if triggered {
+		proposal.Replace = []resource.Path{resource.Keys(triggersKey)}
 	}
 	if !proposal.Changed {
 		proposal.Unchanged = &resource.Object{ID: prior.ID, Inputs: inputs, Outputs: outputs}

@@ -24,7 +24,7 @@ const urn = resource.URN("urn:pulumi:dev::test::" + names.CommandType + "::task"
 
 func open(t *testing.T) (providers.Provider, string) {
 	dir := t.TempDir()
-	p := New(dir, []string{"PATH=" + os.Getenv("PATH"), "WHO=cairn"})
+	p := New(dir, []string{"PATH=" + os.Getenv("PATH"), "WHO=cairn"}, nil)
 	t.Cleanup(func() { _ = p.Close() })
 	return p, dir
 }
@@ -158,7 +158,7 @@ func TestStopEndsACommandsChildren(t *testing.T) {
 	if _, err := io.ReadAll(held); err != nil {
 		t.Errorf("the child outlived the stop: %v", err)
 	}
-	if err := <-done; err == nil || !strings.Contains(err.Error(), "stopped") {
+	if err := <-done; !errors.Is(err, providers.ErrOutcomeUnknown) {
 		t.Errorf("got %v", err)
 	}
 }

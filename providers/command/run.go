@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,10 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -22,33 +23,15 @@ const (
 	maxPassedOutput = 127 << 10
 	// linger is how long a process that a command left in the background may keep its streams open.
 	linger = 2 * time.Second
-	// shownLines is how much of each stream an error shows.
-	shownLines = 30
 )
+
+var errStopped = errors.New("it was stopped")
 
 // job is one run of a command.
 type job struct {
 	// previous holds the outputs of the resource's last command, if any.
 	command, inputs, previous resource.Value
 	timeout                   time.Duration
-}
-
-// capture keeps a stream, and ends the command when that grows too long.
-type capture struct {
-	text     strings.Builder
-	overflow func()
-}
-
-func (c *capture) Write(p []byte) (int, error) {
-	if c.text.Len()+len(p) > maxOutput {
-		c.overflow()
-		return len(p), nil
-	}
-	return c.text.Write(p)
-}
-
-func (c *capture) String() string {
-	return strings.ToValidUTF8(strings.TrimSuffix(c.text.String(), "\n"), "\uFFFD")
 }
 
 func (p *provider) workingDir(inputs resource.Value) string {
@@ -62,26 +45,37 @@ func (p *provider) workingDir(inputs resource.Value) string {
 // run returns a map of stdout and stderr. A command can print a secret in any form, so both are secret if it was
 // given one.
 func (p *provider) run(ctx context.Context, j job) (resource.Value, error) {
+	if ctx.Err() != nil || p.running.Err() != nil {
+		return resource.Null(), errors.New("the command was stopped before it started")
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(p.running, func() { cancel(errors.New("it was stopped")) })()
+	defer context.AfterFunc(p.running, func() { cancel(errStopped) })()
 	if j.timeout > 0 {
 		defer time.AfterFunc(j.timeout, func() { cancel(fmt.Errorf("it ran for longer than its timeout of %s", j.timeout)) }).Stop()
 	}
 	overflow := func() { cancel(fmt.Errorf("it printed more than %d MiB; send its output to a file", maxOutput>>20)) }
-	stdout, stderr := &capture{overflow: overflow}, &capture{overflow: overflow}
+	stdout := &capture{name: "stdout", overflow: overflow}
+	stderr := &capture{name: "stderr", overflow: overflow}
 
 	start := p.runLocal
 	if !j.inputs.Field(connectionKey).IsNull() {
 		start = p.runRemote
 	}
 	err := start(ctx, j, stdout, stderr)
-	if cause := context.Cause(ctx); cause != nil && (err != nil || !errors.Is(cause, context.Canceled)) {
-		err = cause
+	switch cause := context.Cause(ctx); {
+	case !errors.Is(cause, errStopped) && !errors.Is(cause, context.Canceled):
+		err = cmp.Or(cause, err)
+	case err != nil:
+		// Nobody knows how far it got. One that ended well just as the stop came has simply succeeded.
+		err = fmt.Errorf("%w, so %w", errStopped, providers.ErrOutcomeUnknown)
 	}
 	secret := givenSecret(j.inputs) || j.passesOutput() && (j.previous.Field("stdout").IsSecret() || j.previous.Field("stderr").IsSecret())
 	if err != nil {
-		return resource.Null(), fmt.Errorf("the command failed: %w%s", err, transcript(j, secret, stdout, stderr))
+		p.secrets.Add(j.inputs)
+		p.secrets.Add(j.previous)
+		printed := transcript(j.inputs.Field("logging").Text(), secret, p.secrets, stdout, stderr)
+		return resource.Null(), fmt.Errorf("the command failed: %w%s", err, printed)
 	}
 	return resource.Map(map[string]resource.Value{
 		"stdout": resource.String(stdout.String()).SecretIf(secret),
@@ -135,22 +129,4 @@ func (j job) variables() []string {
 		}
 	}
 	return env
-}
-
-// transcript returns the end of each stream that the logging input lets out. Where the command was given a secret,
-// that takes an explicit logging input.
-func transcript(j job, secret bool, stdout, stderr *capture) string {
-	logging := j.inputs.Field("logging").Text()
-	if logging == "" && secret {
-		return "\nIts output is hidden because it was given a secret. To see it, set logging: \"stdoutAndStderr\"."
-	}
-	var text string
-	for i, stream := range []*capture{stdout, stderr} {
-		name := [...]string{"stdout", "stderr"}[i]
-		if stream.text.Len() > 0 && slices.Contains([]string{"", name, "stdoutAndStderr"}, logging) {
-			lines := strings.Split(stream.String(), "\n")
-			text += "\n" + name + ":\n" + strings.Join(lines[max(0, len(lines)-shownLines):], "\n")
-		}
-	}
-	return text
 }

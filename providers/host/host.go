@@ -17,6 +17,7 @@ import (
 	"github.com/cairn/cairn/providers/local"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/state/resource"
 )
 
 // Options describes the project that a Host serves.
@@ -25,6 +26,8 @@ type Options struct {
 	Dir string
 	// Env is the providers' environment.
 	Env []string
+	// Secrets, which may be nil, are masked in what providers print, before any of it is cut.
+	Secrets *resource.SecretTexts
 	// CacheDir holds schemas, and assets while a provider reads them.
 	CacheDir  string
 	Installer *install.Installer
@@ -69,7 +72,7 @@ func (h *Host) inProcess(pkg string) Factory {
 	case names.LocalPackage:
 		open = func() providers.Provider { return local.New(h.options.Dir) }
 	case names.CommandPackage:
-		open = func() providers.Provider { return command.New(h.options.Dir, h.options.Env) }
+		open = func() providers.Provider { return command.New(h.options.Dir, h.options.Env, h.options.Secrets) }
 	default:
 		return h.options.Extra[pkg]
 	}

@@ -1,11 +1,15 @@
 // What node_process.go gives the SDK.
 
 export const environ: readonly string[];
+/** Cairn's own credentials, in the same form. */
+export const credentials: readonly string[];
 export const platform: string;
 export const arch: string;
 export const pid: number;
 export const cpus: number;
 
+/** Returns a credential's text, which is masked wherever the program repeats it. */
+export function expose(text: string): string;
 export function hostname(): string;
 /** Fails the run, in a way that cannot be caught. */
 export function exit(code: number): never;

@@ -10,8 +10,8 @@ export const root: string;
 export const directory: string;
 
 export function configKeys(): string[];
-/** The text of a list or a map is JSON. */
-export function config(key: string): { text: string; secret: boolean } | undefined;
+/** The text of a list or a map is JSON. Tracked promises that the program gets it only in a secret Output. */
+export function config(key: string, tracked?: boolean): { text: string; secret: boolean } | undefined;
 export function log(severity: "debug" | "info" | "warning" | "error", message: string, resource?: object): void;
 /** Throws unless the version of Pulumi that the SDK follows is in a range. */
 export function sdkSatisfies(range: string): void;

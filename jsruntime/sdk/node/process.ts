@@ -17,6 +17,19 @@ for (const pair of host.environ) {
   variables[spelling(pair.slice(0, at))] = pair.slice(at + 1);
 }
 
+// These are not enumerable, so neither a child process nor `{ ...process.env }` gets them.
+for (const pair of host.credentials) {
+  const at = pair.indexOf("=");
+  const name = spelling(pair.slice(0, at));
+  if (!Object.keys(variables).includes(name)) {
+    Object.defineProperty(variables, name, {
+      configurable: true,
+      get: () => host.expose(pair.slice(at + 1)),
+      set: (value) => Object.defineProperty(variables, name, { value, enumerable: true, writable: true }),
+    });
+  }
+}
+
 /** The program's own copy: a change reaches its child processes, and not providers or other stacks. */
 const env = new Proxy(variables, {
   get: (target, key) => Reflect.get(target, typeof key === "string" && Object.hasOwn(target, spelling(key)) ? spelling(key) : key),

@@ -76,7 +76,7 @@ function fault(rule: string, message: string): void {
 
 /** Reads one key. A getter is named if it returns a plain value, which cannot carry the mark of a secret. */
 function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: string): any {
-  let found = stack.config(key);
+  let found = stack.config(key, !getter);
   if (!found) {
     if (!required) {
       return undefined;

@@ -42,7 +42,7 @@ export function allConfig(): Record<string, string | undefined> {
 }
 
 export function isConfigSecret(key: string): boolean {
-  return stack.config(key)?.secret ?? false;
+  return stack.config(key, true)?.secret ?? false;
 }
 
 /** Applies to every resource that is declared from now on. */
