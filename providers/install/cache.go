@@ -31,6 +31,7 @@ type receipt struct {
 	Format   int               `json:"format"`
 	Hash     string            `json:"hash"`
 	Archives map[string]string `json:"archives"`
+	Unsigned bool              `json:"unsigned,omitempty"`
 }
 
 const receiptFormat = 1
@@ -52,11 +53,12 @@ func (in *Installer) fromCache(a address, version string) (installed, error) {
 	case err == nil && binary.Hash != r.Hash:
 		return installed{}, fmt.Errorf("provider %s %s has changed since it was downloaded: delete %s to download it again", a.short(), version, dir)
 	}
+	binary.Unsigned = r.Unsigned
 	return installed{Binary: binary, archives: r.Archives}, err
 }
 
 // store moves a verified archive's content into the cache.
-func (in *Installer) store(a address, version, archive string, archives map[string]string) (installed, error) {
+func (in *Installer) store(a address, version, archive string, sums checksums) (installed, error) {
 	dir := in.cacheDir(a, version)
 	if err := unpack(archive, dir); err != nil {
 		return installed{}, err
@@ -65,11 +67,13 @@ func (in *Installer) store(a address, version, archive string, archives map[stri
 	if err != nil {
 		return installed{}, err
 	}
-	data, err := json.Marshal(receipt{Format: receiptFormat, Hash: binary.Hash, Archives: archives})
+	binary.Unsigned = sums.unsigned
+	made := receipt{Format: receiptFormat, Hash: binary.Hash, Archives: sums.archives, Unsigned: sums.unsigned}
+	data, err := json.Marshal(made)
 	if err != nil {
 		return installed{}, err
 	}
-	return installed{Binary: binary, archives: archives}, atomic.WriteFile(dir+".json", bytes.NewReader(data))
+	return installed{Binary: binary, archives: sums.archives}, atomic.WriteFile(dir+".json", bytes.NewReader(data))
 }
 
 // exclusively runs f while no other goroutine or process does so for the same path.

@@ -69,17 +69,17 @@ func TestRefusedDownloadsLeaveNothing(t *testing.T) {
 		want  string
 	}{
 		"another archive":              {func(_ *registry, p *published) { p.archive = other }, "damaged or altered"},
-		"another archive and checksum": {func(_ *registry, p *published) { p.archive, p.sum = other, otherSum }, "not the one that its publisher signed"},
+		"another archive and checksum": {func(_ *registry, p *published) { p.archive, p.sum = other, otherSum }, "not the one that its publisher lists"},
 		"altered checksums": {func(_ *registry, p *published) {
 			p.archive, p.sum, p.sums = other, otherSum, []byte(otherSum+"  "+p.filename+"\n")
 		}, "signature on its checksums"},
-		"another signer":  {func(_ *registry, p *published) { p.signature = newPublisher(time.Now(), 0).sign(p.sums) }, "signature on its checksums"},
-		"no signature":    {func(_ *registry, p *published) { p.signature = nil }, "signature on its checksums"},
-		"no key":          {func(_ *registry, p *published) { p.keys = nil }, "no signing key"},
-		"another release": {func(r *registry, p *published) { *p = *r.publish("0.9.0", other) }, "offers"},
-		"old protocol":    {func(_ *registry, p *published) { p.protocols = []string{"4.0"} }, "speaks 5 and 6"},
-		"no such version": {func(r *registry, _ *published) { clear(r.versions) }, "has no version 1.0.0"},
-		"not a zip":       {func(r *registry, _ *published) { r.publish("1.0.0", []byte("text")) }, "not a valid zip"},
+		"another signer":               {func(_ *registry, p *published) { p.signature = newPublisher(time.Now(), 0).sign(p.sums) }, "signature on its checksums"},
+		"no signature":                 {func(_ *registry, p *published) { p.signature = nil }, "signature on its checksums"},
+		"another archive, with no key": {func(_ *registry, p *published) { p.keys, p.archive = nil, other }, "damaged or altered"},
+		"another release":              {func(r *registry, p *published) { *p = *r.publish("0.9.0", other) }, "offers"},
+		"old protocol":                 {func(_ *registry, p *published) { p.protocols = []string{"4.0"} }, "speaks 5 and 6"},
+		"no such version":              {func(r *registry, _ *published) { clear(r.versions) }, "has no version 1.0.0"},
+		"not a zip":                    {func(r *registry, _ *published) { r.publish("1.0.0", []byte("text")) }, "not a valid zip"},
 		"revoked key": {func(r *registry, p *published) {
 			must(0, r.publisher.entity.RevokeKey(2, "", r.publisher.config))
 			p.keys = []string{r.publisher.armored()}

@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
-
-	"github.com/hashicorp/go-version"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH
@@ -27,6 +25,8 @@ type Options struct {
 	Client *http.Client
 	// Progress, if set, hears of downloads, from any goroutine.
 	Progress func(Progress)
+	// Warn, if set, hears of a provider that is unsigned, or pinned outside its constraint.
+	Warn func(message string)
 }
 
 // Progress says how far a download has come. The last report of each has Finished set, even if it failed.
@@ -55,6 +55,8 @@ type Binary struct {
 	Path string
 	// Hash covers the package's files, in Terraform's "h1:" form.
 	Hash string
+	// Unsigned says that it came from a registry which lists no signing key for its publisher.
+	Unsigned bool
 }
 
 // ErrNotInstalled says that a provider would have to be downloaded.
@@ -75,7 +77,7 @@ func New(options Options) *Installer {
 type request struct {
 	Want
 	address address
-	allows  func(*version.Version) bool
+	allowed constraint
 	// offline forbids downloads; newest asks the registry even though there is a default version.
 	offline, newest bool
 }
@@ -85,20 +87,12 @@ func parseWant(want Want) (request, error) {
 	if err != nil {
 		return request{}, err
 	}
-	r := request{Want: want, address: address, allows: func(v *version.Version) bool { return v.Prerelease() == "" }}
-	if want.Version != "" {
-		constraints, err := version.NewConstraint(want.Version)
-		if err != nil {
-			return r, fmt.Errorf(`provider %s: %q is not a version or a constraint such as "~> 1.2"`, want.Source, want.Version)
-		}
-		r.allows = constraints.Check
+	allowed, err := parseConstraint(want.Version)
+	if err != nil {
+		return request{}, fmt.Errorf(`provider %s: %q is not a version or a constraint such as "~> 1.2"`,
+			want.Source, want.Version)
 	}
-	return r, nil
-}
-
-func (r request) allowsText(text string) bool {
-	v, err := version.NewSemver(text)
-	return err == nil && r.allows(v)
+	return request{Want: want, address: address, allowed: allowed}, nil
 }
 
 // Ensure returns the provider that want stands for, downloading and pinning it if need be. The version is the
@@ -112,18 +106,26 @@ func (in *Installer) Ensure(ctx context.Context, want Want) (Binary, error) {
 	if err != nil {
 		return Binary{}, err
 	}
-	if pinned != nil && slices.Contains(pinned.Contents[platform], found.Hash) {
-		return found.Binary, nil
+	known := pinned != nil && slices.Contains(pinned.Contents[platform], found.Hash)
+	if !known {
+		err = in.editLock(ctx, func(l *lock) error {
+			// Another process may have pinned this version since the file was read.
+			pin := l.add(found.Source, found.Version)
+			if err := in.check(pin, found); err != nil {
+				return err
+			}
+			pin.accept(found)
+			return nil
+		})
 	}
-	return found.Binary, in.editLock(ctx, func(l *lock) error {
-		// Another process may have pinned this version since the file was read.
-		pin := l.add(found.Source, found.Version)
-		if err := in.check(pin, found); err != nil {
-			return err
-		}
-		pin.accept(found)
-		return nil
-	})
+	if err != nil {
+		return Binary{}, err
+	}
+	in.warnIfOutside(r, found)
+	if found.Unsigned && (found.downloaded || !known) {
+		in.warnUnsigned(r, found, nil)
+	}
+	return found.Binary, nil
 }
 
 // Locate is Ensure without downloading or pinning. It returns ErrNotInstalled where Ensure would download, beside
@@ -159,6 +161,10 @@ func (in *Installer) Lock(ctx context.Context, want Want, upgrade bool) (Binary,
 	if err != nil {
 		return Binary{}, err
 	}
+	in.warnIfOutside(r, found)
+	if found.Unsigned {
+		in.warnUnsigned(r, found, l.lostSignature(found))
+	}
 	return found.Binary, in.editLock(ctx, func(l *lock) error {
 		l.Providers = slices.DeleteFunc(l.Providers, func(p *Pin) bool { return p.Source == found.Source && p.Version != found.Version })
 		pin := l.add(found.Source, found.Version)
@@ -179,8 +185,10 @@ func (in *Installer) Pins() ([]*Pin, error) {
 // installed is a package on disk.
 type installed struct {
 	Binary
-	// archives holds the publisher's signed checksums by platform, for a package that was downloaded.
+	// archives holds the publisher's checksums by platform, for a package that came from a registry.
 	archives map[string]string
+	// downloaded says that it was not in the cache.
+	downloaded bool
 }
 
 func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, error) {
@@ -188,13 +196,20 @@ func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, e
 	if err != nil {
 		return installed{}, nil, err
 	}
-	pin := l.find(r)
-	if pin == nil {
-		found, err := in.obtain(ctx, r, "")
-		return found, nil, err
+	pin, exact := l.find(r), ""
+	if pin != nil {
+		exact = pin.Version
 	}
-	found, err := in.obtain(ctx, r, pin.Version)
-	if err == nil {
+	found, err := in.obtain(ctx, r, exact)
+	if err != nil {
+		return found, pin, err
+	}
+	if signed := l.lostSignature(found); signed != nil {
+		return found, pin, fmt.Errorf("provider %s %s is not signed, though %s pins a signed release (%s): "+
+			"ask its publisher why, and if you trust it, run `cairn provider lock`",
+			r.address.short(), found.Version, in.options.LockFile, signed.Version)
+	}
+	if pin != nil {
 		err = in.check(pin, found)
 	}
 	return found, pin, err
@@ -204,12 +219,12 @@ func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, e
 func (in *Installer) obtain(ctx context.Context, r request, exact string) (installed, error) {
 	offers := mirrored(in.options.Paths, r.address)
 	if i := slices.IndexFunc(offers, func(o offer) bool {
-		return o.version.Original() == exact || exact == "" && r.allows(o.version)
+		return o.version.Original() == exact || exact == "" && r.allowed.allows(o.version.Original())
 	}); i >= 0 {
 		return in.fromMirror(ctx, r.address, offers[i])
 	}
 
-	if exact == "" && !r.newest && r.allowsText(r.Default) {
+	if exact == "" && !r.newest && r.allowed.allows(r.Default) {
 		exact = r.Default
 	}
 	if exact == "" && fullVersion.MatchString(r.Version) {

@@ -28,7 +28,9 @@ const (
 type Pin struct {
 	Source  string `yaml:"source"`
 	Version string `yaml:"version"`
-	// Archives holds, by platform, the SHA-256 of the archive that the publisher signed. It covers platforms on
+	// Unsigned says that no signature covered Archives when they were pinned.
+	Unsigned bool `yaml:"unsigned,omitempty"`
+	// Archives holds, by platform, the SHA-256 that the publisher lists for the archive. It covers platforms on
 	// which nobody has yet run the project.
 	Archives map[string]string `yaml:"archives,omitempty"`
 	// Contents holds, by platform, the hashes of the packages that may run. Two builds of one version differ.
@@ -82,11 +84,30 @@ func (l *lock) validate() error {
 
 func (l *lock) find(r request) *Pin {
 	for _, pin := range l.Providers {
-		if pin.Source == r.address.String() && (r.Version == "" || r.allowsText(pin.Version)) {
+		if pin.Source == r.address.String() && r.allowed.keeps(pin.Version) {
 			return pin
 		}
 	}
 	return nil
+}
+
+// lostSignature returns the signed pin of an unsigned package's provider, if there is one. An archive whose checksum
+// was pinned under a signature has lost nothing, and neither has a version that is already pinned as unsigned.
+func (l *lock) lostSignature(found installed) *Pin {
+	if !found.Unsigned {
+		return nil
+	}
+	var signed *Pin
+	for _, pin := range l.Providers {
+		switch {
+		case pin.Source != found.Source:
+		case pin.Archives[platform] == found.archives[platform], pin.Unsigned && pin.Version == found.Version:
+			return nil
+		case len(pin.Archives) > 0 && !pin.Unsigned:
+			signed = pin
+		}
+	}
+	return signed
 }
 
 // add returns the pin of a version, which it makes if there is none.
@@ -104,7 +125,7 @@ func (l *lock) add(source, version string) *Pin {
 
 func (p *Pin) accept(found installed) {
 	if len(p.Archives) == 0 {
-		p.Archives = found.archives
+		p.Archives, p.Unsigned = found.archives, found.Unsigned
 	}
 	if p.Contents == nil {
 		p.Contents = map[string][]string{}
@@ -116,12 +137,12 @@ func (p *Pin) accept(found installed) {
 
 // check refuses a package that contradicts its pin. On a platform that the pin says nothing of, the first use pins.
 func (in *Installer) check(pin *Pin, found installed) error {
-	contents, signed, downloaded := pin.Contents[platform], pin.Archives[platform], found.archives[platform]
+	contents, listed, downloaded := pin.Contents[platform], pin.Archives[platform], found.archives[platform]
 	switch {
 	case slices.Contains(contents, found.Hash):
 		return nil
-	case signed != "" && downloaded != "":
-		if signed == downloaded {
+	case listed != "" && downloaded != "":
+		if listed == downloaded {
 			return nil
 		}
 	case len(contents) == 0:

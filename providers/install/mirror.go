@@ -85,12 +85,10 @@ func offersIn(dir string, a address) []offer {
 	entries, _ := os.ReadDir(dir) // like PATH, a mirror that is missing or unreadable offers nothing
 	var offers []offer
 	for _, entry := range entries {
-		text, packed := strings.CutSuffix(entry.Name(), "_"+platform+".zip")
-		path := filepath.Join(dir, entry.Name())
-		if packed {
-			text = strings.TrimPrefix(text, a.executablePrefix()+"_")
-		} else {
-			path = filepath.Join(path, platform)
+		text, target := a.parseArchiveName(entry.Name())
+		path, packed := filepath.Join(dir, entry.Name()), target == platform
+		if !packed {
+			text, path = entry.Name(), filepath.Join(path, platform)
 		}
 		v, err := version.NewSemver(text)
 		if _, missing := os.Stat(path); err == nil && missing == nil && fullVersion.MatchString(text) {

@@ -27,7 +27,7 @@ var errNotFound = errors.New("not found")
 
 func retrying(base *http.Client) *http.Client {
 	client := retryablehttp.NewClient()
-	client.Logger, client.RetryMax, client.RetryWaitMin = nil, 2, 200*time.Millisecond
+	client.Logger, client.RetryMax, client.RetryWaitMin = nil, maxTries-1, firstPause
 	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	if base != nil {
 		client.HTTPClient = base
@@ -59,7 +59,8 @@ func (in *Installer) get(ctx context.Context, at *url.URL, read func(body io.Rea
 		return nil, fmt.Errorf("%s: status %d %s", at.Redacted(), response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	alive := onWrite(func(int) { watch.Reset(maxSilence) })
-	return response.Request.URL, read(io.TeeReader(response.Body, alive), response.ContentLength)
+	body := responseBody{Reader: response.Body, host: at.Host}
+	return response.Request.URL, read(io.TeeReader(body, alive), response.ContentLength)
 }
 
 // onWrite hears how many bytes pass.
@@ -71,10 +72,15 @@ func (f onWrite) Write(p []byte) (int, error) {
 }
 
 func (in *Installer) document(ctx context.Context, at *url.URL) (data []byte, from *url.URL, err error) {
-	from, err = in.get(ctx, at, func(body io.Reader, _ int64) (err error) {
-		if data, err = io.ReadAll(io.LimitReader(body, maxDocumentBytes+1)); len(data) > maxDocumentBytes {
+	read := func(body io.Reader, _ int64) (err error) {
+		data, err = io.ReadAll(io.LimitReader(body, maxDocumentBytes+1))
+		if len(data) > maxDocumentBytes {
 			return fmt.Errorf("%s is larger than %d MiB", at.Redacted(), maxDocumentBytes>>20)
 		}
+		return err
+	}
+	err = untilWhole(ctx, documentDeadline, func(ctx context.Context) (err error) {
+		from, err = in.get(ctx, at, read)
 		return err
 	})
 	return data, from, err
@@ -140,7 +146,7 @@ func (in *Installer) newest(ctx context.Context, base *url.URL, r request) (stri
 	for _, listed := range listing.Versions {
 		v, err := version.NewSemver(listed.Version)
 		runs := speaks(listed.Protocols) && (len(listed.Platforms) == 0 || slices.Contains(listed.Platforms, target{runtime.GOOS, runtime.GOARCH}))
-		if err == nil && fullVersion.MatchString(listed.Version) && runs && r.allows(v) && (best == nil || v.GreaterThan(best)) {
+		if err == nil && fullVersion.MatchString(listed.Version) && runs && r.allowed.allows(listed.Version) && (best == nil || v.GreaterThan(best)) {
 			best = v
 		}
 	}

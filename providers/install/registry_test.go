@@ -89,6 +89,8 @@ type registry struct {
 	publisher publisher
 	versions  map[string]*published
 	downloads atomic.Int32
+	// intercept, if set, may answer the request for a file in the registry's place, and reports whether it did.
+	intercept func(w http.ResponseWriter, file string, data []byte) bool
 }
 
 func newRegistry(t *testing.T) *registry {
@@ -128,6 +130,9 @@ func newRegistry(t *testing.T) *registry {
 			r.downloads.Add(1)
 		}
 		data := map[string][]byte{"archive": p.archive, "sums": p.sums, "signature": p.signature}[req.PathValue("file")]
+		if r.intercept != nil && r.intercept(w, req.PathValue("file"), data) {
+			return
+		}
 		http.ServeContent(w, req, "", time.Time{}, bytes.NewReader(data))
 	})
 	r.Server = httptest.NewTLSServer(mux)

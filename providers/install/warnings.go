@@ -1,0 +1,30 @@
+package install
+
+import "fmt"
+
+func (in *Installer) warn(format string, args ...any) {
+	if in.options.Warn != nil {
+		in.options.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+// warnIfOutside tells of a version that is in use only because it is pinned.
+func (in *Installer) warnIfOutside(r request, found installed) {
+	if r.Version == "" || r.allowed.allows(found.Version) {
+		return
+	}
+	in.warn("provider %s is pinned at %s, which the constraint %q does not allow. The pinned version is used: "+
+		"change the constraint to allow it, or run `cairn provider lock --upgrade` to move to one that it allows",
+		r.address.short(), found.Version, r.Version)
+}
+
+// warnUnsigned tells of an unsigned package. signed is the pin of a signed release that it succeeds, or nil.
+func (in *Installer) warnUnsigned(r request, found installed, signed *Pin) {
+	if signed != nil {
+		in.warn("provider %s is no longer signed: the pinned %s was, and %s is not. It is now pinned by checksum alone; "+
+			"restore %s if you do not trust it", r.address.short(), signed.Version, found.Version, LockName)
+		return
+	}
+	in.warn("provider %s %s is not signed: %s lists no key for its publisher. It is pinned by its checksum in %s",
+		r.address.short(), found.Version, r.address.host, LockName)
+}
