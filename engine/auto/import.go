@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/codegen"
 	"github.com/cairn/cairn/engine/edit"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -67,7 +65,7 @@ func (s *Stack) PreviewImport(ctx context.Context, objects []ImportObject, optio
 	for _, object := range objects {
 		spec, err := object.spec(stack.Snapshot, options.Protect)
 		if err == nil {
-			spec.Type, err = s.Project.fullToken(ctx, spec.Type, options.Events)
+			spec.Type, err = s.Project.fullToken(ctx, object.Type, options.Events)
 		}
 		if err != nil {
 			return nil, err
@@ -100,45 +98,10 @@ func (o ImportObject) spec(snapshot *state.Snapshot, protect bool) (engine.Impor
 		return record.URN, nil
 	}
 	spec := engine.ImportSpec{Name: o.Name, ID: o.ID, Protect: protect}
-	var typeErr, parentErr, providerErr error
-	spec.Type, typeErr = typeNamed(o.Type)
+	var parentErr, providerErr error
 	spec.Parent, parentErr = urnOf(o.Parent)
 	spec.Provider, providerErr = urnOf(o.Provider)
-	return spec, errors.Join(typeErr, parentErr, providerErr)
-}
-
-// typeNamed returns the token of a type that is given as a token or as a class.
-func typeNamed(name string) (resource.Type, error) {
-	if strings.Contains(name, ":") {
-		return resource.Type(name), nil
-	}
-	parts := strings.Split(name, ".")
-	pkg := names.ByName(parts[0])
-	if pkg == nil || len(parts) < 2 {
-		return "", fmt.Errorf("%q is not a type: write a token such as aws:s3/bucket:Bucket, or a class such as aws.s3.Bucket", name)
-	}
-	member, err := pkg.Member(strings.Join(parts[1:len(parts)-1], "."), parts[len(parts)-1])
-	return resource.Type(member.Token), err
-}
-
-// fullToken spells out a short token, such as aws:s3:Bucket, as a program's resource has it. A record under the short
-// one would be another resource's, and the next up would delete its object.
-func (p *Project) fullToken(ctx context.Context, t resource.Type, events event.Sink) (_ resource.Type, err error) {
-	if strings.Contains(string(t), "/") {
-		return t, nil
-	}
-	pkg := names.ByName(t.Package())
-	if _, listed := p.file.Providers[t.Package()]; listed && pkg == nil {
-		pkg, err = p.host(events, nil).Package(ctx, t.Package())
-	}
-	if pkg == nil || err != nil {
-		return t, err
-	}
-	entry, err := pkg.Entry(string(t))
-	if err != nil {
-		return t, err
-	}
-	return resource.Type(entry.Token), nil
+	return spec, errors.Join(parentErr, providerErr)
 }
 
 // Import records objects, all or none, exactly as PreviewImport read them. It fails with ErrStale if state has changed since.

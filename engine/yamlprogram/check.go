@@ -67,6 +67,9 @@ func (r *run) describe(token *expr, want names.Kind) error {
 }
 
 func (r *run) lookUp(token string) (*names.Entry, error) {
+	if !strings.Contains(token, ":") {
+		token = string(resource.TypeNamed(token))
+	}
 	switch parts := strings.Split(token, ":"); {
 	case resource.Type(token) == resource.StackReferenceType:
 		return &names.Entry{Token: token, Kind: names.KindResource, Fields: &names.Object{}}, nil
