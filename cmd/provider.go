@@ -61,6 +61,9 @@ func (a *app) printProviders(providers []auto.Provider) {
 		case p.Path != "":
 			status = plain("not pinned")
 		}
+		if p.Unsigned {
+			status = span(progress.Warning, "%s, unsigned", status.Text)
+		}
 		source := strings.TrimPrefix(p.Source, "registry.opentofu.org/")
 		rows = append(rows, []progress.Span{strong(p.Name), plain(source), plain(cmp.Or(p.Version, p.Constraint, "newest")), status, muted(p.Path)})
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // registry serves the sample provider as $REGISTRY/acme/sample. Version 1.0.0 is as its publisher signed it. In 2.0.0
-// the archive has been altered since, and in 3.0.0 the checksums as well.
+// the archive has been altered since, and in 3.0.0 the checksums as well. For 0.9.0 the registry lists no key.
 func registry(ts *testscript.TestScript, _ bool, _ []string) {
 	genuine := sampleArchive(ts)
 	altered := append(bytes.Clone(genuine), 0)
@@ -46,7 +46,8 @@ func registry(ts *testscript.TestScript, _ bool, _ []string) {
 		file(path, data)
 	}
 	var versions []object
-	release := func(version string, listed, served []byte) {
+	keys := []object{{"ascii_armor": key.String()}}
+	release := func(version string, listed, served []byte, keys []object) {
 		name := fmt.Sprintf("terraform-provider-sample_%s_%s_%s.zip", version, runtime.GOOS, runtime.GOARCH)
 		sums := func(archive []byte) []byte { return fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(archive), name) }
 		var signature bytes.Buffer
@@ -58,12 +59,13 @@ func registry(ts *testscript.TestScript, _ bool, _ []string) {
 			"download_url":          file("/"+name, served),
 			"shasums_url":           file("/"+name+".sums", sums(listed)),
 			"shasums_signature_url": file("/"+name+".sig", signature.Bytes()),
-			"signing_keys":          object{"gpg_public_keys": []object{{"ascii_armor": key.String()}}},
+			"signing_keys":          object{"gpg_public_keys": keys},
 		})
 	}
-	release("1.0.0", genuine, genuine)
-	release("2.0.0", genuine, altered)
-	release("3.0.0", altered, altered)
+	release("0.9.0", genuine, genuine, nil)
+	release("1.0.0", genuine, genuine, keys)
+	release("2.0.0", genuine, altered, keys)
+	release("3.0.0", altered, altered, keys)
 	document("/v1/acme/sample/versions", object{"versions": versions})
 	document("/.well-known/terraform.json", object{"providers.v1": "/v1/"})
 

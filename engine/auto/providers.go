@@ -19,6 +19,8 @@ type Provider struct {
 	Constraint string `json:"constraint,omitempty"`
 	Version    string `json:"version,omitempty"`
 	Pinned     bool   `json:"pinned"`
+	// Unsigned says that its registry lists no signing key for it, so that it is pinned by checksum alone.
+	Unsigned bool `json:"unsigned,omitempty"`
 	// Path is the executable, and empty if the provider is not installed.
 	Path string `json:"path,omitempty"`
 	// Problem says why the provider that was found cannot be used.
@@ -85,6 +87,7 @@ func (p *Project) eachProvider(ctx context.Context, options ProviderOptions, act
 			return providers, err
 		}
 		found.Source, found.Version, found.Path = cmp.Or(binary.Source, want.Source), binary.Version, binary.Path
+		found.Unsigned = binary.Unsigned
 		found.Pinned = slices.ContainsFunc(pins, func(pin *install.Pin) bool { return pin.Source == found.Source && pin.Version == found.Version })
 		providers = append(providers, found)
 	}
