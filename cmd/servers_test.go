@@ -33,6 +33,8 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 		serveMoto(ts, t)
 	case "eks":
 		serveEKS(ts, t)
+	case "google":
+		serveGoogle(ts, t)
 	case "vault":
 		port := testbed.Port(t)
 		testbed.Serve(t, port, exec.Command(testbed.Program(t, "vault"), "server", "-dev", "-dev-no-store-token", "-dev-root-token-id=root", "-dev-listen-address=127.0.0.1:"+port))

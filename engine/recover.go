@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -37,6 +38,7 @@ type Finding struct {
 // delete stays as it was before.
 func (f Finding) Forget() Finding {
 	f.Verdict, f.Object, f.Detail = Absent, nil, "it is forgotten; if the object does exist, Cairn will not know of it"
+	f.Detail += nameHint(f.Operation)
 	if f.Operation.Action != state.Creating {
 		f.Verdict, f.Detail = Exists, "its record stays as it was"
 	}
@@ -50,7 +52,12 @@ func Investigate(ctx context.Context, stack Stack) ([]Finding, error) {
 	findings := make([]Finding, len(s.stack.Snapshot.Open))
 	lookups := &scheduler{limit: s.stack.Parallel}
 	for i, op := range s.stack.Snapshot.Open {
-		lookups.submit(func(*task) { findings[i] = s.investigate(ctx, op) })
+		lookups.submit(func(*task) {
+			findings[i] = s.investigate(ctx, op)
+			if findings[i].Verdict != Exists {
+				findings[i].Detail += nameHint(op)
+			}
+		})
 	}
 	lookups.wait()
 	if ctx.Err() != nil {
@@ -81,6 +88,23 @@ func (s *session) investigate(ctx context.Context, op state.Operation) Finding {
 		}
 		return Finding{Operation: op, Verdict: Exists, Object: object, Detail: details[op.Action]}
 	}
+}
+
+// nameHint tells the operator what to look for after a cut-off create. The program does not say if Cairn made up the
+// name, and the next up would make up another.
+func nameHint(op state.Operation) string {
+	if op.Action != state.Creating {
+		return ""
+	}
+	field := "name"
+	if entry, err := names.Lookup(string(op.Record.URN.Type())); err == nil && entry.AutoName != nil {
+		field = entry.AutoName.Field
+	}
+	name := op.Record.Inputs.Field(field)
+	if name.Text() == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (it was to have the %s %s)", field, name)
 }
 
 func (s *session) lookUp(ctx context.Context, op state.Operation) (*resource.Object, error) {
