@@ -253,6 +253,9 @@ func (w *sweep) start(d *deletion) {
 // remove deals with one record whose doomed users have all been dealt with, and reports whether what it uses may go.
 func (w *sweep) remove(t *task, d *deletion) bool {
 	if w.preview {
+		if !d.forget && !d.rides && d.change.Op != plan.Undetermined {
+			previewDelete(w.ctx, w.session, d.record)
+		}
 		return true
 	}
 	users := w.ledger.usersOf(d.record.Instance)

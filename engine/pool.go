@@ -17,6 +17,8 @@ var errUnconfigured = errors.New("the provider's configuration is not known yet"
 type pool struct {
 	host   providers.Host
 	config map[string]resource.Value
+	// warn hears what the providers warn of outside a proposal.
+	warn func(urn resource.URN, message string)
 
 	byRecord onceMap[*resource.Record, providers.Provider]
 	bySetup  onceMap[string, providers.Provider]
@@ -92,6 +94,7 @@ func (p *pool) open(ctx context.Context, setup providers.Setup) (providers.Provi
 	// A stop ends the start-up, but must not reach a provider that is running steps.
 	starting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()
+	setup.Warn = p.warn
 	provider, err := p.host.Open(starting, setup)
 	if err != nil {
 		return nil, err

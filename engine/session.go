@@ -29,13 +29,15 @@ func newSession(stack Stack, journal state.Journal) *session {
 	if stack.Parallel <= 0 {
 		stack.Parallel = DefaultParallel
 	}
-	return &session{
+	s := &session{
 		stack:   stack,
 		ledger:  newLedger(stack.Snapshot, journal),
 		pool:    newPool(stack.Host, stack.Config),
 		secrecy: newSecrecy(stack),
 		slots:   make(chan struct{}, stack.Parallel),
 	}
+	s.pool.warn = func(urn resource.URN, message string) { s.warn(urn, "%s", message) }
+	return s
 }
 
 func (s *session) close() {

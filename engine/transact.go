@@ -99,7 +99,9 @@ func (r *run) queueEnd(entry state.Entry, op state.Operation) error {
 // if another resource has taken it over, as when two files swap names.
 func (r *run) deleteObject(last *task, change *plan.Change, record *resource.Record, recreate bool) error {
 	var provider providers.Provider
-	if !r.preview {
+	if r.preview {
+		previewDelete(r.ctx, r.session, record)
+	} else {
 		var err error
 		if provider, err = r.pool.get(r.ctx, r.ledger.get(record.Provider)); err != nil {
 			return err

@@ -29,6 +29,9 @@ type Setup struct {
 	// Anchors, set by Resolve, names the settings that say where objects live, such as a region. When one changes,
 	// the objects are replaced; other settings, such as credentials, change in place.
 	Anchors []string
+	// Warn, if it is set for Open, hears the warnings that are not part of a Proposal, from any goroutine. The urn is
+	// empty for one that is about no resource.
+	Warn func(urn resource.URN, message string)
 }
 
 // Provider manages the objects of one configuration. It is safe for concurrent use.
@@ -71,8 +74,12 @@ type PlanRequest struct {
 	URN resource.URN
 	// Inputs is a map, which in a preview may hold unknowns.
 	Inputs resource.Value
+	// Declared, if it is not null, is Inputs as the program gave them, with nothing kept for IgnoreChanges.
+	Declared resource.Value
 	// Prior is nil for a create, and for the create half of a replace.
 	Prior *resource.Object
+	// Imported says that Prior has just been read, so that no program wrote its Inputs.
+	Imported bool
 	// Seed is the only source of chance for automatic names, so that up chooses the names that the preview showed.
 	// A name in Prior's Inputs is kept.
 	Seed [32]byte
@@ -139,6 +146,12 @@ type Reading struct {
 	// Settable reports whether a property is optional and not computed, so that a difference in it is drift even
 	// if the program does not set it. Nil means that none is.
 	Settable func(resource.Path) bool
+}
+
+// DeletePlanner is a Provider that has a say in a delete before it is made, such as that the object is only forgotten.
+type DeletePlanner interface {
+	// PlanDelete gives the warnings that Delete would, and an error if it would be refused. It changes nothing.
+	PlanDelete(ctx context.Context, req ObjectRequest) error
 }
 
 // Locator is a Provider that can tell from inputs which real thing they name. Deletes come last, so without it the

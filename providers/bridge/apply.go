@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/tfplugin"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -21,9 +22,12 @@ func (p *provider) Apply(ctx context.Context, req providers.ApplyRequest) (*reso
 			return nil, fmt.Errorf("preparing an asset: %w", err)
 		}
 	}
-	state, err := p.client.Apply(ctx, d.plan)
+	state, err := p.client.Apply(p.warnings.listen(ctx, d.class, req.URN), d.plan)
 	if state == nil {
 		return nil, d.class.explain(err)
+	}
+	if err == nil && len(d.unsettled) > 0 {
+		p.warnings.say(req.URN, d.checkUnsettled(state.Attributes, req.Prior.Inputs)...)
 	}
 	return p.object(d.class, state, d.inputs, req.Prior), d.class.explain(err)
 }
@@ -33,16 +37,38 @@ func (p *provider) Delete(ctx context.Context, req providers.ObjectRequest) erro
 	if err != nil {
 		return err
 	}
-	state, _, err := p.recall(ctx, c, &req.Object)
+	ctx = p.warnings.listen(ctx, c, req.URN)
+	plan, err := p.planDelete(ctx, c, req)
+	if err == nil {
+		_, err = p.client.Apply(ctx, plan)
+	}
+	return c.explain(err)
+}
+
+// PlanDelete implements providers.DeletePlanner.
+func (p *provider) PlanDelete(ctx context.Context, req providers.ObjectRequest) error {
+	if !p.client.PlansDeletes() {
+		return nil
+	}
+	c, err := p.resourceClass(req.URN)
 	if err != nil {
 		return err
+	}
+	_, err = p.planDelete(p.warnings.listen(ctx, c, req.URN), c, req)
+	return c.explain(err)
+}
+
+func (p *provider) planDelete(ctx context.Context, c *class, req providers.ObjectRequest) (*tfplugin.Plan, error) {
+	state, _, err := p.recall(ctx, c, &req.Object)
+	if err != nil {
+		return nil, err
 	}
 	if req.Timeout > 0 {
 		c.limitDelete(state, req.Timeout)
 	}
 	plan, err := p.client.Plan(ctx, c.block, state, resource.Null())
 	if err == nil {
-		_, err = p.client.Apply(ctx, plan)
+		p.warnings.say(req.URN, c.warnings(plan.Warnings)...)
 	}
-	return c.explain(err)
+	return plan, err
 }

@@ -20,6 +20,7 @@ func (p *provider) Find(ctx context.Context, urn resource.URN, inputs resource.V
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.warnings.listen(ctx, c, urn)
 	d, err := p.draft(ctx, c, urn, inputs, nil, nil)
 	if err != nil {
 		return nil, err

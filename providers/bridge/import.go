@@ -16,6 +16,7 @@ func (p *provider) Import(ctx context.Context, req providers.ImportRequest) (*re
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.warnings.listen(ctx, c, req.URN)
 	state, err := p.fetch(ctx, c, req.ID, resource.Null())
 	if state == nil || err != nil {
 		return nil, c.explain(err)
@@ -34,6 +35,7 @@ func (p *provider) Adopt(ctx context.Context, urn resource.URN, state *tfplugin.
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.warnings.listen(ctx, c, urn)
 	if state, err = p.client.Upgrade(ctx, c.block, state); err != nil {
 		return nil, c.explain(err)
 	}
@@ -55,6 +57,7 @@ func (p *provider) fetch(ctx context.Context, c *class, id string, identity reso
 // would alter is put in, until it is content or nothing more helps. A required input that the provider cannot read
 // back, such as a password, is left for the program to supply.
 func (p *provider) adopt(ctx context.Context, c *class, state *tfplugin.State, prior *resource.Object) (*resource.Object, error) {
+	ctx = muted(ctx)
 	d := &draft{class: c, prior: state, config: c.likelyConfig(state.Attributes)}
 	if region := d.config.Field("region"); region.Equal(p.Config.Field("region")) && !region.IsNull() && c.block.Type.Attribute("region").Computed {
 		d.config = d.config.Without("region") // the provider's own
@@ -107,7 +110,7 @@ func meaningful(t *tfplugin.Type, v resource.Value) resource.Value {
 		field := v.Field(a.Name)
 		// A plain object's type does not say what is required, and there a zero, such as a rule's port, often is.
 		needed := a.Required || !t.Nested && a.Type.Kind == tfplugin.Number
-		if needed && !field.IsNull() || a.Optional && !blank(field) && (!a.Deprecated || !a.Computed && !a.Block) {
+		if needed && !field.IsNull() || a.Optional && !a.Type.Blank(field) && (!a.Deprecated || !a.Computed && !a.Block) {
 			fields[a.Name] = meaningful(a.Type, field)
 		}
 	}
@@ -185,7 +188,7 @@ func (p *provider) settle(ctx context.Context, d *draft) error {
 		if !d.differsAt(resource.Keys(name)) || m.attribute.WriteOnly || d.plan.Planned.Field(name).IsUnknown() {
 			continue
 		}
-		spelt := spellOut(d.config.Field(name), have.Field(name), d.plan.Planned.Field(name))
+		spelt := spellOut(m.attribute.Type, d.config.Field(name), have.Field(name), d.plan.Planned.Field(name))
 		for _, config := range [...]resource.Value{d.config.With(name, spelt), d.config.Without(name)} {
 			attempt := &draft{class: d.class, prior: d.prior, config: config}
 			_, err := p.client.Validate(ctx, d.class.block, config)
@@ -199,14 +202,15 @@ func (p *provider) settle(ctx context.Context, d *draft) error {
 }
 
 // spellOut adds to config those parts of have that planned gets wrong.
-func spellOut(config, have, planned resource.Value) resource.Value {
+func spellOut(t *tfplugin.Type, config, have, planned resource.Value) resource.Value {
 	switch {
 	case config.Kind() != have.Kind() || have.Kind() != planned.Kind() || have.Len() == 0:
 		return have
 	case have.Kind() == resource.KindMap:
 		for key, field := range have.Fields() {
-			if !field.IsNull() && !alike(field, planned.Field(key)) {
-				config = config.With(key, spellOut(config.Field(key), field, planned.Field(key)))
+			inner := typeAt(t, resource.Keys(key))
+			if !field.IsNull() && !inner.Alike(field, planned.Field(key)) {
+				config = config.With(key, spellOut(inner, config.Field(key), field, planned.Field(key)))
 			}
 		}
 		return config
@@ -215,7 +219,7 @@ func spellOut(config, have, planned resource.Value) resource.Value {
 	}
 	return config.MapChildren(func(step resource.Step, item resource.Value) resource.Value {
 		i, _ := step.Index()
-		return spellOut(item, have.Index(i), planned.Index(i))
+		return spellOut(typeAt(t, resource.Path{step}), item, have.Index(i), planned.Index(i))
 	})
 }
 

@@ -40,7 +40,7 @@ func (s *shape) translate(v resource.Value, pick func(*members) []*member) resou
 		}
 		return resource.Map(fields)
 	case s.wire.Kind == tfplugin.Object:
-		return s.keys.Map(s.translateFields(v, pick))
+		return s.keys.Map(s.translateFields(v, pick)).AsBlock()
 	case s.wire.Kind == tfplugin.Dynamic:
 		return tfplugin.Unwrap(v)
 	default:
@@ -89,6 +89,8 @@ func (s *shape) markInputs(v resource.Value) resource.Value {
 		return v
 	case s.wire.IsSequence() && v.Kind() != resource.KindList:
 		return s.elem.markInputs(v)
+	case s.wire.Kind == tfplugin.Object && !s.isResource && v.IsEmpty():
+		return v.AsBlock() // so that the preview of a create shows it
 	}
 	return v.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
 		name, isKey := step.Key()
@@ -104,42 +106,4 @@ func (s *shape) markInputs(v resource.Value) resource.Value {
 		}
 		return m.shape.markInputs(child).SecretIf(m.secret() && !nothingToHide(child))
 	})
-}
-
-// quieten returns v spelt as model is wherever the two differ only in how they say "nothing": the older SDK moves
-// freely between null, empty, false and zero.
-func quieten(v, model resource.Value) resource.Value {
-	switch {
-	case alike(v, model):
-		return model
-	case v.Kind() != model.Kind():
-		return v
-	case v.Kind() == resource.KindMap:
-		for key, other := range model.Fields() {
-			if next := quieten(v.Field(key), other); !next.Identical(v.Field(key)) {
-				v = v.With(key, next)
-			}
-		}
-		for key, field := range v.Fields() {
-			if blank(field) && model.Field(key).IsNull() {
-				v = v.Without(key)
-			}
-		}
-		return v
-	}
-	return v.MapChildren(func(step resource.Step, item resource.Value) resource.Value {
-		for _, other := range model.Items() {
-			if alike(item, other) {
-				return other
-			}
-		}
-		if i, _ := step.Index(); i < model.Len() && v.Len() == model.Len() {
-			return quieten(item, model.Index(i))
-		}
-		return item
-	})
-}
-
-func alike(a, b resource.Value) bool {
-	return !b.HasUnknown() && (a.Equal(b) || tfplugin.Prune(a, blank).Equal(tfplugin.Prune(b, blank)))
 }

@@ -9,7 +9,12 @@ import (
 )
 
 // programPath spells a provider's path as a program does, as far as it can be followed.
-func (s *shape) programPath(native resource.Path) resource.Path {
+func (s *shape) programPath(native resource.Path) resource.Path { return s.spellPath(native, false) }
+
+// inputPath is programPath for a path into a configuration, whose sets are in the program's order.
+func (s *shape) inputPath(native resource.Path) resource.Path { return s.spellPath(native, true) }
+
+func (s *shape) spellPath(native resource.Path, intoSets bool) resource.Path {
 	var path resource.Path
 	for _, step := range native {
 		name, isKey := step.Key()
@@ -25,7 +30,7 @@ func (s *shape) programPath(native resource.Path) resource.Path {
 			path, s = append(path, resource.Key(m.field.Name)), m.shape
 		case s.single:
 			s = s.elem
-		case s.wire.Kind == tfplugin.List && !isKey, s.wire.Kind == tfplugin.Map:
+		case s.wire.Kind == tfplugin.List && !isKey, s.wire.Kind == tfplugin.Map, s.wire.Kind == tfplugin.Set && intoSets:
 			path, s = append(path, step), s.elem
 		default:
 			return path
@@ -35,7 +40,7 @@ func (s *shape) programPath(native resource.Path) resource.Path {
 }
 
 // nativePaths returns the provider's paths for a program's, which may hold wildcards. There are none for a path
-// into a set, whose elements have no position, or to what the provider does not keep.
+// to what the provider does not keep. An index into a set counts the program's items.
 func (s *shape) nativePaths(at, path resource.Path) []resource.Path {
 	if len(path) == 0 {
 		return []resource.Path{at}
@@ -52,11 +57,27 @@ func (s *shape) nativePaths(at, path resource.Path) []resource.Path {
 		return found
 	case s.single && isKey:
 		return s.elem.nativePaths(at.Child(resource.Index(0)), path)
-	case s.single, s.wire.Kind == tfplugin.List, s.wire.Kind == tfplugin.Map:
+	case s.elem != nil:
 		return s.elem.nativePaths(at.Child(path[0]), path[1:])
 	default:
 		return nil
 	}
+}
+
+// typeAt returns the type of what a provider's path leads to. Where the schema does not say, it is dynamic.
+func typeAt(t *tfplugin.Type, native resource.Path) *tfplugin.Type {
+	for _, step := range native {
+		name, _ := step.Key()
+		switch a := t.Attribute(name); {
+		case a != nil:
+			t = a.Type
+		case t.Elem != nil:
+			t = t.Elem
+		default:
+			return &tfplugin.Type{Kind: tfplugin.Dynamic}
+		}
+	}
+	return t
 }
 
 // settable reports whether an output, and everything above it, is one that only a configuration sets.
@@ -90,14 +111,4 @@ func (c *class) rename(said tfplugin.Diagnostics) tfplugin.Diagnostics {
 		said[i].Path = c.shape.programPath(said[i].Path)
 	}
 	return said
-}
-
-func (c *class) warnings(said tfplugin.Diagnostics) []string {
-	var texts []string
-	for _, d := range c.rename(said) {
-		if text := d.String(); !slices.Contains(texts, text) {
-			texts = append(texts, text)
-		}
-	}
-	return texts
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/tfplugin"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -22,6 +21,8 @@ type draft struct {
 	plan    *tfplugin.Plan
 	// changed says whether plan does anything.
 	changed bool
+	// unsettled are inputs that the program has dropped, and of which only the apply will tell what becomes.
+	unsettled []resource.Path
 }
 
 func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*providers.Proposal, error) {
@@ -29,6 +30,7 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.warnings.listen(ctx, c, req.URN)
 	var prior *tfplugin.State
 	var current bool
 	if req.Prior != nil {
@@ -36,10 +38,11 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 			return nil, err
 		}
 	}
-	inputs, err := c.complete(req, p.Launch.Env)
+	named, err := p.name(c, req, c.withDefaults(req.Inputs, p.Launch.Env))
 	if err != nil {
 		return nil, err
 	}
+	inputs := named.inputs
 	if p.locations != nil && c.shape.members().byInput[locationField] != nil {
 		if inputs, err = p.locations.complete(ctx, c.entry.Native, inputs, req.Prior); err != nil {
 			return nil, err
@@ -52,12 +55,26 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 	proposal := &providers.Proposal{Inputs: d.inputs, Handle: d}
 	// This version of the provider has accepted these very inputs before.
 	settled := current && d.inputs.Identical(req.Prior.Inputs)
-	if proposal.Warnings, err = p.check(ctx, d, req, settled); err != nil {
+	warnings, err := p.check(ctx, d, req, settled)
+	if err != nil {
+		p.warnings.say(req.URN, warnings...)
 		return nil, err
 	}
-	switch {
-	case d.changed:
+	proposal.Warnings = append(named.warnings, warnings...)
+	if d.changed {
 		d.describe(proposal, req)
+		proposal.Distinct = d.prior == nil && named.distinct(c)
+	}
+	if d.replacesForEmptyObject(proposal, req.Prior) {
+		warning := fmt.Sprintf("%s differs from the program only in an empty block, and to change that would replace "+
+			"the object. It is left as it is; pass --replace to replace it", proposal.Replace[0])
+		proposal = &providers.Proposal{Inputs: d.inputs, Handle: d, Warnings: append(proposal.Warnings, warning)}
+	}
+	if req.Prior != nil && !req.Imported && !settled && len(proposal.Replace) == 0 {
+		proposal.Warnings = append(proposal.Warnings, p.checkRemoved(ctx, d, req.Prior.Inputs)...)
+	}
+	switch {
+	case proposal.Changed:
 		return proposal, nil
 	case settled:
 		proposal.Unchanged = req.Prior
@@ -66,24 +83,6 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 	}
 	proposal.Before, proposal.After = proposal.Unchanged.Outputs, proposal.Unchanged.Outputs
 	return proposal, nil
-}
-
-// complete returns a request's inputs with the automatic name and the defaults.
-func (c *class) complete(req providers.PlanRequest, env []string) (resource.Value, error) {
-	inputs := c.withDefaults(req.Inputs, env)
-	auto := c.entry.AutoName
-	if !auto.Wanted(inputs) || c.shape.members().byInput[auto.Field] == nil {
-		return inputs, nil
-	}
-	if req.Prior != nil {
-		for _, from := range [...]resource.Value{req.Prior.Inputs, req.Prior.Outputs} {
-			if kept := from.Field(auto.Field); kept.Text() != "" {
-				return inputs.With(auto.Field, kept), nil
-			}
-		}
-	}
-	name, err := auto.Generate(req.URN, inputs, req.Seed)
-	return inputs.With(auto.Field, resource.String(name)), err
 }
 
 // draft translates inputs. recorded is the object that prior came from, and both are nil for a create.
@@ -110,60 +109,18 @@ func (p *provider) check(ctx context.Context, d *draft, req providers.PlanReques
 	var said tfplugin.Diagnostics
 	if !settled {
 		if said, err = p.client.Validate(ctx, c.block, d.config); err != nil {
-			return nil, c.explain(err)
+			return c.warnings(said), c.explain(err)
 		}
 	}
-	warnings = append(warnings, d.ignore(req.IgnoreChanges)...)
+	warnings = append(warnings, d.ignore(req.IgnoreChanges, req.Declared)...)
 	plan := p.plan
 	if req.Prior != nil && req.Prior.Native.IsNull() {
 		plan = p.adoptDefaults // Pulumi's provider may have been older, and lacked some attributes
 	}
 	if err := plan(ctx, d); err != nil {
-		return nil, c.explain(err)
-	}
-	select {
-	case first := <-p.warnings:
-		warnings = append(first, warnings...)
-	default:
+		return c.warnings(said), c.explain(err)
 	}
 	return append(warnings, c.warnings(append(said, d.plan.Warnings...))...), nil
-}
-
-// ignore configures each of the paths as the object stands, and warns of those that name no property.
-func (d *draft) ignore(paths []resource.Path) (warnings []string) {
-	s := d.class.shape
-	for _, path := range paths {
-		if name, isKey := path[0].Key(); isKey && s.members().byInput[name] == nil && s.members().byOutput[name] == nil {
-			warnings = append(warnings, fmt.Sprintf("ignoreChanges has no effect: %v", (&conversion{owner: d.class.owner}).unknownInput(s, name, nil)))
-		}
-		if d.prior == nil {
-			continue
-		}
-		for _, native := range s.nativePaths(nil, path) {
-			// A computed attribute that is not configured keeps its value anyway.
-			if a := s.wire.Attribute(native.Root()); !a.Computed || !d.config.Field(a.Name).IsNull() {
-				d.config = d.config.Keep(configurable(s.wire, d.prior.Attributes), []resource.Path{native})
-			}
-		}
-	}
-	return warnings
-}
-
-// configurable returns a state without the attributes that only the provider sets.
-func configurable(t *tfplugin.Type, v resource.Value) resource.Value {
-	if !t.Innermost().Nested {
-		return v
-	}
-	return v.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
-		if t.Elem != nil {
-			return configurable(t.Elem, child)
-		}
-		name, _ := step.Key()
-		if a := t.Attribute(name); a != nil && a.Settable() {
-			return configurable(a.Type, child)
-		}
-		return resource.Null()
-	})
 }
 
 // plan asks the provider for a draft's plan.
@@ -173,12 +130,23 @@ func (p *provider) plan(ctx context.Context, d *draft) (err error) {
 	if limits := d.config.Field(timeoutsAttribute); d.prior != nil && !limits.HasUnknown() && !limits.Equal(d.prior.Attributes.Field(timeoutsAttribute)) {
 		d.prior.Attributes = d.prior.Attributes.With(timeoutsAttribute, limits)
 	}
+	prior := d.prior
 	for {
-		if d.plan, err = p.client.Plan(ctx, b, d.prior, d.config); err != nil {
+		if d.plan, err = p.client.Plan(ctx, b, prior, d.config); err != nil {
 			return err
 		}
-		d.changed = d.prior == nil || !tfplugin.Same(d.prior.Attributes, d.plan.Planned)
-		if d.prior == nil || !d.changed || d.plan.Legacy {
+		d.changed = prior == nil || !b.Type.Same(prior.Attributes, d.plan.Planned)
+		if prior == nil || !d.changed {
+			return nil
+		}
+		if prior == d.prior && p.isGoogle() {
+			if relabelled := spareAttribution(prior.Attributes, d.plan.Planned); !relabelled.Equal(prior.Attributes) {
+				prior = new(*prior)
+				prior.Attributes = relabelled
+				continue
+			}
+		}
+		if d.plan.Legacy {
 			return nil
 		}
 		// The newer SDK takes an absent collection that becomes an empty one for a change, and may replace for it.
@@ -190,30 +158,6 @@ func (p *provider) plan(ctx context.Context, d *draft) (err error) {
 	}
 }
 
-// emptyLike returns config with each absent or empty collection spelt as prior has it.
-func emptyLike(t *tfplugin.Type, config, prior resource.Value) resource.Value {
-	switch {
-	case !t.Innermost().Nested || config.Kind() != prior.Kind() || config.IsNull():
-		return config
-	case t.Elem != nil:
-		return config.MapChildren(func(step resource.Step, item resource.Value) resource.Value {
-			old, _ := prior.Get(resource.Path{step})
-			return emptyLike(t.Elem, item, old)
-		})
-	}
-	for _, a := range t.Attributes {
-		v, old := config.Field(a.Name), prior.Field(a.Name)
-		next := emptyLike(a.Type, v, old)
-		if a.Type.Elem != nil && !a.Block && !a.Computed && v.IsEmpty() && old.IsEmpty() {
-			next = old
-		}
-		if !next.Equal(v) {
-			config = config.With(a.Name, next)
-		}
-	}
-	return config
-}
-
 // describe fills in the proposal for a draft that changes something.
 func (d *draft) describe(proposal *providers.Proposal, req providers.PlanRequest) {
 	c, planned := d.class, d.plan.Planned
@@ -221,12 +165,11 @@ func (d *draft) describe(proposal *providers.Proposal, req providers.PlanRequest
 	proposal.Sensitive = c.computesSecret || c.sensitive && d.plan.Legacy
 	proposal.After = c.outputs(planned, d.inputs, req.Prior)
 	if d.prior == nil {
-		proposal.Distinct = c.distinct(req.Inputs)
 		return
 	}
 	before := d.prior.Attributes
-	if d.plan.Legacy && !alike(before, planned) {
-		before = quieten(before, planned)
+	if d.plan.Legacy && !c.block.Type.Alike(before, planned) {
+		before = blanksLike(c.block.Type, before, planned)
 	}
 	proposal.Before = c.outputs(before, req.Prior.Inputs, req.Prior).SecretLike(req.Prior.Outputs)
 	for _, native := range d.plan.RequiresReplace {
@@ -249,15 +192,15 @@ func (d *draft) differsAt(native resource.Path) bool {
 	}
 	old, _ := d.prior.Attributes.Get(native)
 	next, _ := d.plan.Planned.Get(native)
-	return a != nil && a.WriteOnly || !tfplugin.Same(old, next)
+	return a != nil && a.WriteOnly || !typeAt(d.class.block.Type, native).Same(old, next)
 }
 
-// distinct reports whether an object made from a program's inputs cannot be one that they made before.
-func (c *class) distinct(inputs resource.Value) bool {
-	if c.entry.Order != names.OrderByName {
-		return c.entry.Order == names.CreateFirst
+// replacesForEmptyObject reports whether a proposal would replace an object, with no edit to the program, over nothing
+// but an empty object against none. State may hold such a difference from a release that took the two for the same.
+func (d *draft) replacesForEmptyObject(proposal *providers.Proposal, recorded *resource.Object) bool {
+	if len(proposal.Replace) == 0 || !d.inputs.Equal(recorded.Inputs) {
+		return false
 	}
-	// With no name given, either Cairn or the provider makes up a new one.
-	auto := c.entry.AutoName
-	return auto != nil && !auto.Verbatim && inputs.Field(auto.Field).IsNull() && c.shape.members().byInput[auto.Field] != nil
+	return withoutEmptyFields(d.prior.Attributes).Equal(withoutEmptyFields(d.plan.Planned)) &&
+		!d.class.block.Type.Same(d.prior.Attributes, d.plan.Planned)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/providers/tfplugin"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -25,15 +26,18 @@ type Options struct {
 	Config resource.Value
 	// AssetDir holds assets as files while the provider reads them.
 	AssetDir string
+	// Naming is the stack's rules for automatic names, or nil.
+	Naming *naming.Rules
+	// Warn, if set, hears the warnings that are not part of a proposal.
+	Warn func(urn resource.URN, message string)
 }
 
 type provider struct {
 	Options
-	client  *tfplugin.Client
-	derived *names.Package
-	classes sync.Map // token to *class
-	// warnings are those of the provider's settings, until a proposal has carried them to the operator.
-	warnings chan []string
+	client   *tfplugin.Client
+	derived  *names.Package
+	classes  sync.Map // token to *class
+	warnings *warnings
 	// locations is nil except in azure.
 	locations *locations
 }
@@ -60,7 +64,7 @@ func Open(ctx context.Context, options Options) (providers.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &provider{Options: options, client: client, warnings: make(chan []string, 1)}
+	p := &provider{Options: options, client: client, warnings: &warnings{warn: options.Warn}}
 	p.derived = Derive(options.Launch.Name, options.Source, options.Version, client.Schema())
 	if options.Table != nil && options.Table.Name == azurePackage {
 		p.locations, p.Config = newLocations(options.Config, options.Launch.Env, p.Invoke)
@@ -142,7 +146,7 @@ func (p *provider) Invoke(ctx context.Context, token string, args resource.Value
 	if err != nil {
 		return resource.Null(), err
 	}
-	result, err := p.client.ReadData(ctx, c.block, config)
+	result, err := p.client.ReadData(p.warnings.listen(ctx, c, ""), c.block, config)
 	if err != nil {
 		return resource.Null(), c.explain(err)
 	}

@@ -13,6 +13,7 @@ func (p *provider) Read(ctx context.Context, req providers.ObjectRequest) (*prov
 	if err != nil {
 		return nil, err
 	}
+	ctx = p.warnings.listen(ctx, c, req.URN)
 	recorded := &req.Object
 	state, current, err := p.recall(ctx, c, recorded)
 	if err != nil {
@@ -35,7 +36,7 @@ func (p *provider) Read(ctx context.Context, req providers.ObjectRequest) (*prov
 	reading.Live.Outputs = reading.Live.Outputs.SecretLike(recorded.Outputs)
 	reading.Live.ID = reading.Live.ID.SecretIf(recorded.ID.IsSecret())
 	reading.Live.Native = reading.Live.Native.SecretIf(recorded.HasSecret())
-	before := quieten(state.Attributes, live.Attributes)
+	before := blanksLike(c.block.Type, state.Attributes, live.Attributes)
 	reading.Recorded = c.outputs(before, recorded.Inputs, recorded).SecretLike(recorded.Outputs)
 	if !before.Equal(live.Attributes) {
 		reading.Settable = p.settable(ctx, c, req, before, live)

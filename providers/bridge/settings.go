@@ -53,7 +53,9 @@ func (p *provider) configure(ctx context.Context) error {
 		return err
 	}
 	said, err := p.client.Configure(ctx, config)
-	p.warnings <- c.warnings(said)
+	for _, text := range c.warnings(said) {
+		p.warnings.say("", c.owner+": "+text)
+	}
 	return c.explain(err)
 }
 
@@ -64,7 +66,11 @@ func (p *provider) settings(from *names.Package) (*class, resource.Value, error)
 	}
 	block, _ := blockOf(p.client.Schema(), names.KindProvider, "")
 	c, given := newClass(from.Name+".Provider", entry, block), p.Config
-	for _, name := range pulumiSettings {
+	pulumisOwn := pulumiSettings
+	if p.isGoogle() {
+		pulumisOwn = slices.Concat(pulumisOwn, pulumiGoogleSettings)
+	}
+	for _, name := range pulumisOwn {
 		if c.shape.members().byInput[name] == nil {
 			given = given.Without(name)
 		}

@@ -115,17 +115,3 @@ func forAttribute(list []*member, name string) *member {
 func (m *member) secret() bool {
 	return m.attribute.Sensitive || m.attribute.WriteOnly || m.field.Is(names.Secret)
 }
-
-// blank reports whether v is what the older SDK puts where nothing was set.
-func blank(v resource.Value) bool {
-	switch v.Kind() {
-	case resource.KindString:
-		return v.Text() == ""
-	case resource.KindBool:
-		return !v.IsTrue()
-	case resource.KindNumber:
-		return v.Float() == 0
-	default:
-		return v.IsEmpty()
-	}
-}

@@ -96,9 +96,9 @@ func (c *Client) Configure(ctx context.Context, config resource.Value) (Diagnost
 	if err := p.call(ctx, validateProvider, &wire.ValidateProviderConfig_Request{Config: encoded}, &checked); err != nil {
 		return nil, err
 	}
-	said := diagnostics(checked.GetDiagnostics())
+	said := append(diagnostics(c.schema.raw.GetDiagnostics()), diagnostics(checked.GetDiagnostics())...)
 	if err := said.Err(); err != nil {
-		return nil, err
+		return said.only(true), err
 	}
 	c.config = encoded
 	more, err := c.configure(ctx, p)
@@ -133,6 +133,13 @@ func (c *Client) ask(ctx context.Context, m method, request proto.Message, respo
 	}
 	said := diagnostics(response.GetDiagnostics())
 	return said.only(true), said.Err()
+}
+
+// call is ask for a call whose warnings go to the context's listener.
+func (c *Client) call(ctx context.Context, m method, request proto.Message, response reply) error {
+	warnings, err := c.ask(ctx, m, request, response)
+	warnings.report(ctx)
+	return err
 }
 
 // acquire returns a live process, with one unit of inUse held.

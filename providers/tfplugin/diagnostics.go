@@ -1,6 +1,7 @@
 package tfplugin
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -42,6 +43,22 @@ func (ds Diagnostics) Err() error {
 
 func (ds Diagnostics) only(warnings bool) Diagnostics {
 	return slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Warning != warnings })
+}
+
+type listenerKey struct{}
+
+// WithWarnings returns a context whose calls pass their warnings to listen, also when they fail. Configure, Validate
+// and Plan return theirs instead, since a caller may make those calls only to try something out.
+func WithWarnings(ctx context.Context, listen func(Diagnostics)) context.Context {
+	return context.WithValue(ctx, listenerKey{}, listen)
+}
+
+// report passes the warnings among ds to the context's listener.
+func (ds Diagnostics) report(ctx context.Context) {
+	listen, listening := ctx.Value(listenerKey{}).(func(Diagnostics))
+	if warnings := ds.only(true); listening && len(warnings) > 0 {
+		listen(warnings)
+	}
 }
 
 func diagnostics(raw []*wire.Diagnostic) Diagnostics {

@@ -53,7 +53,7 @@ func (c *Client) Upgrade(ctx context.Context, b *Block, old *State) (*State, err
 	}
 	var response wire.UpgradeResourceState_Response
 	request := &wire.UpgradeResourceState_Request{TypeName: b.Name, Version: old.Version, RawState: rawState(old.Attributes)}
-	if _, err := c.ask(ctx, upgradeState, request, &response); err != nil {
+	if err := c.call(ctx, upgradeState, request, &response); err != nil {
 		return nil, err
 	}
 	identity, err := c.upgradeIdentity(ctx, b, old)
@@ -73,7 +73,7 @@ func (c *Client) upgradeIdentity(ctx context.Context, b *Block, old *State) (*wi
 	}
 	var response wire.UpgradeResourceIdentity_Response
 	request := &wire.UpgradeResourceIdentity_Request{TypeName: b.Name, Version: old.IdentityVersion, RawIdentity: rawState(old.Identity)}
-	_, err := c.ask(ctx, upgradeIdentity, request, &response)
+	err := c.call(ctx, upgradeIdentity, request, &response)
 	return response.GetUpgradedIdentity(), err
 }
 
@@ -92,13 +92,17 @@ func (c *Client) Read(ctx context.Context, b *Block, state *State) (*State, erro
 		TypeName: b.Name, CurrentState: attributes, Private: state.Private, CurrentIdentity: identity,
 		ProviderMeta: c.schema.meta, ClientCapabilities: capabilities(),
 	}
-	if _, err := c.ask(ctx, readResource, request, &response); err != nil {
+	if err := c.call(ctx, readResource, request, &response); err != nil {
 		return nil, err
 	}
 	return b.state(response.GetNewState(), response.GetPrivate(), response.GetNewIdentity())
 }
 
-// Plan asks what it takes to bring an object, or nothing if prior is nil, to a configuration.
+// PlansDeletes reports whether the provider asks to be told of a delete before it is applied.
+func (c *Client) PlansDeletes() bool { return c.schema.raw.GetServerCapabilities().GetPlanDestroy() }
+
+// Plan asks what it takes to bring an object, or nothing if prior is nil, to a configuration. The warnings that come
+// with a refusal go to the context's listener.
 func (c *Client) Plan(ctx context.Context, b *Block, prior *State, config resource.Value) (*Plan, error) {
 	request, err := c.planRequest(b, prior, config)
 	if err != nil {
@@ -106,8 +110,9 @@ func (c *Client) Plan(ctx context.Context, b *Block, prior *State, config resour
 	}
 	response := &wire.PlanResourceChange_Response{PlannedState: null(), PlannedPrivate: request.GetPriorPrivate()}
 	plan := &Plan{block: b}
-	if !config.IsNull() || c.schema.raw.GetServerCapabilities().GetPlanDestroy() {
+	if !config.IsNull() || c.PlansDeletes() {
 		if plan.Warnings, err = c.ask(ctx, planChange, request, response); err != nil {
+			plan.Warnings.report(ctx)
 			return nil, err
 		}
 	}
@@ -155,7 +160,9 @@ func (c *Client) Apply(ctx context.Context, plan *Plan) (*State, error) {
 	if err := p.call(ctx, applyChange, plan.apply, &response); err != nil {
 		return nil, fmt.Errorf("%w: %w", providers.ErrOutcomeUnknown, err)
 	}
-	failure := diagnostics(response.GetDiagnostics()).Err()
+	said := diagnostics(response.GetDiagnostics())
+	said.report(ctx)
+	failure := said.Err()
 	state, err := plan.block.state(response.GetNewState(), response.GetPrivate(), response.GetNewIdentity())
 	switch {
 	case err != nil:
@@ -176,7 +183,7 @@ func (c *Client) Import(ctx context.Context, b *Block, id string, identity resou
 	}
 	var response wire.ImportResourceState_Response
 	request := &wire.ImportResourceState_Request{TypeName: b.Name, Id: id, Identity: encoded, ClientCapabilities: capabilities()}
-	if _, err := c.ask(ctx, importState, request, &response); err != nil {
+	if err := c.call(ctx, importState, request, &response); err != nil {
 		return nil, err
 	}
 	for _, found := range response.GetImportedResources() {
@@ -195,12 +202,12 @@ func (c *Client) ReadData(ctx context.Context, b *Block, config resource.Value) 
 	}
 	// A data source's request is a resource's without the capabilities.
 	check := &wire.ValidateResourceConfig_Request{TypeName: b.Name, Config: encoded}
-	if _, err := c.ask(ctx, validateDataSource, check, &wire.ValidateResourceConfig_Response{}); err != nil {
+	if err := c.call(ctx, validateDataSource, check, &wire.ValidateResourceConfig_Response{}); err != nil {
 		return resource.Null(), err
 	}
 	var response wire.ReadDataSource_Response
 	request := &wire.ReadDataSource_Request{TypeName: b.Name, Config: encoded, ProviderMeta: c.schema.meta, ClientCapabilities: capabilities()}
-	if _, err := c.ask(ctx, readDataSource, request, &response); err != nil {
+	if err := c.call(ctx, readDataSource, request, &response); err != nil {
 		return resource.Null(), err
 	}
 	v, err := decode(b.Type, response.GetState())

@@ -55,7 +55,7 @@ func proposeSet(elem *Type, prior, config resource.Value) resource.Value {
 	}
 	return config.MapChildren(func(_ resource.Step, item resource.Value) resource.Value {
 		for i, old := range unpaired {
-			if merged := propose(elem, old, item); Same(merged, old) {
+			if merged := propose(elem, old, item); elem.Same(merged, old) {
 				unpaired = slices.Delete(unpaired, i, i+1)
 				return merged
 			}
@@ -78,33 +78,4 @@ func configured(t *Type, v resource.Value) (found bool) {
 		return child
 	})
 	return found
-}
-
-// Same reports whether two values are known and hold the same data, counting an absent collection as an empty one.
-func Same(a, b resource.Value) bool {
-	return !a.HasUnknown() && !b.HasUnknown() && (a.Equal(b) || Prune(a, absent).Equal(Prune(b, absent)))
-}
-
-func absent(v resource.Value) bool { return v.IsEmpty() }
-
-// Prune returns v without the fields, at any depth, for which drop is true, and null if it is true of v.
-func Prune(v resource.Value, drop func(resource.Value) bool) resource.Value {
-	switch {
-	case drop(v):
-		return resource.Null()
-	case v.Kind() != resource.KindMap:
-		return v.MapChildren(func(_ resource.Step, item resource.Value) resource.Value {
-			if item.Len() == 0 {
-				return item
-			}
-			return Prune(item, drop)
-		})
-	}
-	fields := make(map[string]resource.Value, v.Len())
-	for key, field := range v.Fields() {
-		if !drop(field) {
-			fields[key] = Prune(field, drop)
-		}
-	}
-	return resource.Map(fields)
 }

@@ -15,7 +15,7 @@ type Difference struct {
 //
 // Lists are aligned on insertions, and sets compared without order. Null against empty, JSON text that is only
 // formatted differently, and a change of secrecy alone are no differences. An unknown on the new side always is.
-// Nothing is said of the inside of a secret.
+// So is a block that comes or goes, even an empty one. Nothing is said of the inside of a secret.
 func Diff(before, after Value) []Difference {
 	var d differ
 	d.compare(nil, before, after)
@@ -42,7 +42,10 @@ func (d *differ) add(at Path, before, after Value) {
 
 func (d *differ) compare(at Path, before, after Value) {
 	switch {
-	case d.firstOnly && len(d.found) > 0, before.IsEmpty() && after.IsEmpty():
+	case d.firstOnly && len(d.found) > 0:
+	case before.IsNull() && emptyBlock(after), after.IsNull() && emptyBlock(before):
+		d.add(at, before, after)
+	case before.IsEmpty() && after.IsEmpty():
 	case !after.HasUnknown() && before.Equal(after):
 	case before.kind == KindSealed || after.kind == KindSealed:
 		d.add(at, before, after)
@@ -62,6 +65,19 @@ func (d *differ) compare(at Path, before, after Value) {
 		}
 		d.add(at, before, after)
 	}
+}
+
+// emptyBlock reports whether v is a block that holds no value which could be shown in its place.
+func emptyBlock(v Value) bool {
+	if !v.isBlock() {
+		return false
+	}
+	for _, field := range v.Fields() {
+		if !field.IsEmpty() || field.isBlock() {
+			return false
+		}
+	}
+	return true
 }
 
 func (d *differ) maps(at Path, before, after Value) {

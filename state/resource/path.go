@@ -256,6 +256,9 @@ func (v Value) Expand(p Path) []Path {
 func (v Value) Keep(old Value, paths []Path) Value {
 	for _, pattern := range paths {
 		for _, p := range append(v.Expand(pattern), old.Expand(pattern)...) {
+			if v.lacksItemOf(pattern, p) {
+				continue
+			}
 			if kept, ok := old.Get(p); ok {
 				v, _ = v.Put(p, kept)
 			} else if _, isKey := p[len(p)-1].Key(); isKey {
@@ -264,4 +267,15 @@ func (v Value) Keep(old Value, paths []Path) Value {
 		}
 	}
 	return v
+}
+
+// lacksItemOf reports whether p, a match of pattern, leads through an item that a wildcard matched and v does not
+// have. To ignore rules[*].port must not bring back a removed rule, with nothing in it but its port.
+func (v Value) lacksItemOf(pattern, p Path) bool {
+	for i, step := range pattern[:len(pattern)-1] {
+		if _, there := v.Get(p[:i+1]); step == Any() && !there {
+			return true
+		}
+	}
+	return false
 }

@@ -36,6 +36,7 @@ type flags uint8
 const (
 	flagSecret flags = 1 << iota
 	flagUnordered
+	flagBlock
 	// The holds flags cover the value and everything below it, so that asking costs O(1).
 	holdsSecret
 	holdsUnknown
@@ -110,6 +111,17 @@ func Map(fields map[string]Value) Value {
 	}
 	return container(KindMap, keys, items)
 }
+
+// AsBlock returns a map marked as a block of settings, which says something by being there: to Diff, the block
+// `everyone: {}` is not the same as no block, while empty tags are the same as none. Stored, it is an ordinary map.
+func (v Value) AsBlock() Value {
+	if v.kind == KindMap {
+		v.flags |= flagBlock
+	}
+	return v
+}
+
+func (v Value) isBlock() bool { return v.flags&flagBlock != 0 }
 
 func container(kind Kind, keys []string, items []Value) Value {
 	return holding(kind, &children{keys: keys, items: items})
@@ -308,7 +320,7 @@ func (v Value) MapChildren(f func(Step, Value) Value) Value {
 		}
 	}
 	out := holding(v.kind, kids)
-	out.flags |= v.flags & flagUnordered
+	out.flags |= v.flags & (flagUnordered | flagBlock)
 	return out.SecretIf(v.IsSecret())
 }
 

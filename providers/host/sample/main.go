@@ -23,6 +23,9 @@ func main() {
 	}
 }
 
+// manyNotes is the max_notes above which the settings and the data source give a warning.
+const manyNotes = 1000
+
 type sample struct {
 	Folder   types.String `tfsdk:"folder"`
 	MaxNotes types.Int64  `tfsdk:"max_notes"`
@@ -44,10 +47,16 @@ func (s *sample) Configure(ctx context.Context, req provider.ConfigureRequest, r
 	if s.MaxNotes.ValueInt64() < 0 {
 		resp.Diagnostics.AddAttributeError(path.Root("max_notes"), "Out of range", "It cannot be negative.")
 	}
+	if s.MaxNotes.ValueInt64() > manyNotes {
+		resp.Diagnostics.AddAttributeWarning(path.Root("max_notes"), "Heed", "That is a lot.")
+	}
 }
 
 func (s *sample) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{func() resource.Resource { return notes{s} }}
+	return []func() resource.Resource{
+		func() resource.Resource { return notes{s} },
+		func() resource.Resource { return policies{s} },
+	}
 }
 
 func (s *sample) DataSources(context.Context) []func() datasource.DataSource {
@@ -71,4 +80,7 @@ func (process) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datas
 func (p process) Read(ctx context.Context, _ datasource.ReadRequest, resp *datasource.ReadResponse) {
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("pid"), os.Getpid())...)
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("max_notes"), p.MaxNotes)...)
+	if p.MaxNotes.ValueInt64() > manyNotes {
+		resp.Diagnostics.AddWarning("Heed", "The process is busy.")
+	}
 }

@@ -60,8 +60,21 @@ types:
 
 autoNames:
   cloudfunctions.Function: {maxLen: 63}
+  cloudrun.Service: {maxLen: 63, lower: true}
   cloudrunv2.Service: {maxLen: 50, lower: true}
+  compute.BackendService: {maxLen: 63, lower: true}
+  compute.HttpHealthCheck: {maxLen: 63, lower: true}
+  compute.HttpsHealthCheck: {maxLen: 63, lower: true}
+  compute.Network: {maxLen: 63, lower: true}
+  compute.Router: {maxLen: 63, lower: true}
+  compute.RouterNat: {maxLen: 63, lower: true}
+  compute.SecurityPolicy: {maxLen: 63, lower: true}
+  compute.Subnetwork: {maxLen: 63, lower: true}
+  compute.TargetHttpProxy: {maxLen: 63, lower: true}
+  compute.TargetHttpsProxy: {maxLen: 63, lower: true}
+  compute.URLMap: {maxLen: 63, lower: true}
   dataproc.MetastoreService: {field: serviceId, maxLen: 63}
+  firestore.Database: {maxLen: 63, lower: true}
   organizations.IAMCustomRole: {field: roleId, separator: _, maxLen: 255}
   organizations.Project: {field: projectId, maxLen: 30, lower: true}
   projects.IAMCustomRole: {field: roleId, separator: _, maxLen: 255}
