@@ -77,7 +77,8 @@ func (r *run) planObject(s *step, prior, replaced *resource.Object) error {
 	request := providers.PlanRequest{URN: n.urn, Inputs: n.goal.Inputs, Prior: prior, Timeouts: n.goal.Timeouts}
 	existing := prior
 	if prior != nil {
-		request.IgnoreChanges = n.goal.IgnoreChanges
+		request.IgnoreChanges, request.Declared = n.goal.IgnoreChanges, n.goal.Inputs
+		request.Imported = prior == s.imported
 	} else {
 		existing = replaced
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/providers/install"
 	"github.com/cairn/cairn/providers/local"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/providers/tfplugin"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -33,6 +34,8 @@ type Options struct {
 	Installer *install.Installer
 	// Declared is the project file's list of providers, by package.
 	Declared map[string]Declared
+	// Naming is the stack's rules for automatic names, or nil.
+	Naming *naming.Rules
 	// Extra serves packages that neither Cairn's built-ins nor Terraform's providers do.
 	Extra map[string]Factory
 }
@@ -112,6 +115,7 @@ func (h *Host) Open(ctx context.Context, setup providers.Setup) (providers.Provi
 	return bridge.Open(ctx, bridge.Options{
 		Launch: h.launch(setup.Package, found), Source: found.Source, Version: found.Version,
 		Table: names.ByName(setup.Package), Config: setup.Config, AssetDir: filepath.Join(h.options.CacheDir, "assets"),
+		Naming: h.options.Naming, Warn: setup.Warn,
 	})
 }
 
