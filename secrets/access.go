@@ -108,6 +108,7 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 		return key, nil
 	}
 	var reasons []string
+	toldHowToJoin := false
 	for _, try := range []way{a.byEnvIdentity, a.byKnownPassphrase, a.byKeyring, a.byService, a.byAskedPassphrase} {
 		key, err := try(ctx, keys)
 		if key != nil {
@@ -119,9 +120,17 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 		}
 		if stranger, ok := errors.AsType[*strangerError](err); ok {
 			err = fmt.Errorf("%w. Ask one of %s to run `%s %s`", err, listed(keys.All()), shareCommand, stranger.public)
+			toldHowToJoin = true
 		}
 		if err != nil {
 			reasons = append(reasons, err.Error())
+		}
+	}
+	// A key with only a passphrase or a key service can be shared with an identity too.
+	if !toldHowToJoin {
+		if public := a.ungrantedPublicKey(ctx, keys); public != "" {
+			reasons = append(reasons, fmt.Sprintf("or ask someone who can open the secrets to run `%s %s`, which adds your identity",
+				shareCommand, public))
 		}
 	}
 	return nil, fmt.Errorf("%w: %s", ErrNoKey, strings.Join(reasons, "; "))

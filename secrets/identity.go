@@ -83,6 +83,22 @@ func (a *Access) publicKey(ctx context.Context) (string, error) {
 	return identities[0].Recipient().String(), nil
 }
 
+// ungrantedPublicKey returns the operator's public key for a key that has no age recipient. It returns "" if the
+// operator has no identity, and makes none.
+func (a *Access) ungrantedPublicKey(ctx context.Context, keys Keys) string {
+	if slices.ContainsFunc(keys.Recipients, Recipient.isAge) {
+		return ""
+	}
+	identities, err := a.identitiesFromEnv()
+	if err == nil && identities == nil {
+		identities, _ = a.keyringIdentities(ctx) // a keyring that cannot be read has no identity to suggest
+	}
+	if len(identities) == 0 {
+		return ""
+	}
+	return identities[0].Recipient().String()
+}
+
 func (a *Access) byEnvIdentity(_ context.Context, keys Keys) (*dataKey, error) {
 	if !slices.ContainsFunc(keys.Recipients, Recipient.isAge) {
 		return nil, nil
