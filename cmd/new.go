@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -89,6 +90,11 @@ func (a *app) newProject(ctx context.Context, f newFlags, args []string) error {
 		return err
 	}
 	a.sayNextSteps(w, p)
+	if f.Template != nil && f.Template.Quickstart != "" {
+		for _, line := range progress.EscapeLines("\n" + strings.TrimSpace(f.Template.Quickstart)) {
+			a.out.line(progress.Span{Text: line})
+		}
+	}
 	return nil
 }
 

@@ -1,15 +1,13 @@
 package jsruntime
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja"
-	"github.com/hashicorp/go-version"
 
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -25,23 +23,9 @@ func (r *run) stackBindings() bindings {
 		"configKeys":   func() []string { return slices.Sorted(maps.Keys(r.info.Config)) },
 		"config":       r.config,
 		"log":          r.log,
-		"sdkSatisfies": sdkSatisfies,
+		"sdkSatisfies": project.CheckPulumiVersion,
 		"caller":       func() string { return r.ownPlace(r.frames()).String() },
 	}
-}
-
-// sdkVersion is the release of Pulumi whose SDK this one follows.
-const sdkVersion = "3.248.0"
-
-// sdkSatisfies checks sdkVersion against a range in Pulumi's spelling, such as ">=3.5.0 <4.0.0 || =2.0.0".
-func sdkSatisfies(ranges string) error {
-	for alternative := range strings.SplitSeq(ranges, "||") {
-		constraints, err := version.NewConstraint(strings.Join(strings.Fields(alternative), ","))
-		if err != nil || constraints.Check(version.Must(version.NewVersion(sdkVersion))) {
-			return err
-		}
-	}
-	return fmt.Errorf("the program needs Pulumi %s, and Cairn's SDK follows Pulumi %s", ranges, sdkVersion)
 }
 
 // config returns a key's text, which is JSON for a list or a map, and whether any of it is secret. Tracked says

@@ -118,8 +118,8 @@ func (p *Project) testConfig(given map[string]resource.Value) (map[string]resour
 // lintTimeLimit bounds the run of a program under lint.
 const lintTimeLimit = 5 * time.Minute
 
-// Lint checks the program with one stack's config. It reads the stack's file, which need not exist, and no backend
-// or key; the program runs against stand-in values.
+// Lint checks the program with one stack's config. It reads the stack's file, which need not exist, and its
+// environments, but no state or key; the program runs against stand-in values.
 func (p *Project) Lint(ctx context.Context, stack string) ([]lint.Finding, error) {
 	if p.Err != nil {
 		return nil, p.Err
@@ -137,7 +137,9 @@ func (p *Project) Lint(ctx context.Context, stack string) ([]lint.Finding, error
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, lintTimeLimit, fmt.Errorf("the program ran for more than %v", lintTimeLimit))
 	defer cancel()
-	runtime, trace := p.offlineRuntime(), lint.NewTrace(p.file, file, organization, stack)
+	checked, environ := lintStack(ctx, p, stack, file)
+	runtime, trace := p.offlineRuntime(), lint.NewTrace(p.file, checked)
+	runtime.Environ = environ
 	derive, derived := runtime.Derived, []*names.Package{}
 	runtime.Derived = func(ctx context.Context, name string) (*names.Package, error) {
 		pkg, err := derive(ctx, name)

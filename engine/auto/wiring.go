@@ -34,7 +34,7 @@ type inputs struct {
 
 // inputs reads the config and, for a run that needs it, bundles the program.
 func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sink) (*inputs, error) {
-	for _, warning := range o.file.Warnings {
+	for _, warning := range settingWarnings(o) {
 		emit(events, event.Warning, warning)
 	}
 	pinned, _ := replaceSecrets(resource.Map(o.sealedConfig()), func(secret resource.Value) (resource.Value, error) {
@@ -60,6 +60,11 @@ func (s *Stack) build(ctx context.Context) (bundle, error) {
 		return nil, nil
 	case s.source != "":
 		return jsruntime.BuildSource(s.Project.Dir, s.source)
+	}
+	if err := file.CheckProgram(); err != nil {
+		return nil, err
+	}
+	switch {
 	case file.Runtime == yamlprogram.Runtime:
 		return yamlprogram.Build(ctx, file, s.workspace().env)
 	case file.Runtime != "nodejs" && file.Runtime != "bun":

@@ -139,7 +139,7 @@ func (s *Store) History(ctx context.Context, name string) ([]Revision, error) {
 
 // Create makes an environment from a definition, which may be empty. Secrets in it are sealed.
 func (s *Store) Create(ctx context.Context, name, definition string) error {
-	return s.save(ctx, name, nil, definition)
+	return s.save(ctx, name, nil, definition, wholeText)
 }
 
 // Write saves a new revision. If base is not 0, it fails with ErrChanged unless that is the latest.
@@ -151,7 +151,7 @@ func (s *Store) Write(ctx context.Context, name, definition string, base int) er
 	if base != 0 && base != latest.Number {
 		return ErrChanged
 	}
-	return s.save(ctx, name, r, definition)
+	return s.save(ctx, name, r, definition, wholeText)
 }
 
 // Set puts a value at a path within `values`, or within `imports` if the path starts there. A string may hold
@@ -181,25 +181,41 @@ func (s *Store) edit(ctx context.Context, name string, path resource.Path, value
 		if err != nil {
 			return err
 		}
-		tree, _, err := parseSource(name, latest.Definition)
+		text, err := editedDefinition(name, latest.Definition, path, value)
 		if err != nil {
 			return err
 		}
-		if err := put(tree.root, path, 0, value); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		// A secret in the value is sealed by making the edit again, so that the rest of the text stays as it is.
+		sealedText := func(tree *source) (string, error) {
+			sealed, _ := project.PlainLiteral(tree.root).Get(path)
+			return project.EditYAML(name, latest.Definition, path, project.Node(sealed))
 		}
-		text, err := tree.text()
-		if err != nil {
-			return err
-		}
-		if err := s.save(ctx, name, r, text); !errors.Is(err, ErrChanged) {
+		if err := s.save(ctx, name, r, text, sealedText); !errors.Is(err, ErrChanged) {
 			return err
 		}
 	}
 }
 
-// save seals and checks a definition, and adds it to the record that was read, or to none.
-func (s *Store) save(ctx context.Context, name string, read *record, text string) error {
+// editedDefinition is project.EditYAML, except that removing what is not set is an error.
+func editedDefinition(name, text string, path resource.Path, value *yaml.Node) (string, error) {
+	root, _, err := project.ParseYAML(name, []byte(text))
+	if err != nil {
+		return "", err
+	}
+	if _, set := project.PlainLiteral(root).Get(path); !set && value == nil {
+		return "", fmt.Errorf("%s: %s is not set", name, path)
+	}
+	return project.EditYAML(name, text, path, value)
+}
+
+// wholeText writes a definition that was given whole, once its secrets are sealed.
+func wholeText(tree *source) (string, error) { return project.EncodeYAML(&tree.document) }
+
+// save seals and checks a definition, and adds it to the record that was read, or to none. If anything was sealed,
+// sealedText gives the text to store.
+func (s *Store) save(
+	ctx context.Context, name string, read *record, text string, sealedText func(*source) (string, error),
+) error {
 	if s.ReadOnly != nil {
 		return s.ReadOnly
 	}
@@ -220,7 +236,7 @@ func (s *Store) save(ctx context.Context, name string, read *record, text string
 		_, err = s.newOpening(ctx, false, name).evaluate(name, name, tree.root, &next)
 	}
 	if err == nil && sealed {
-		text, err = tree.text()
+		text, err = sealedText(tree)
 	}
 	if err != nil {
 		return placed(name, err)

@@ -1,10 +1,6 @@
 package environment
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -31,14 +27,6 @@ func parseSource(name, text string) (*source, string, error) {
 		s.document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}
 	}
 	return s, text, nil
-}
-
-func (s *source) text() (string, error) {
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(&s.document), encoder.Close())
-	return out.String(), err
 }
 
 // eachSecret calls visit with the argument of every fn::secret.
@@ -75,47 +63,4 @@ func replace(n *yaml.Node, v resource.Value) {
 		with.Content[len(with.Content)-1].LineComment = n.LineComment
 	}
 	*n = *with
-}
-
-// put sets or, if value is nil, removes what a path leads to below n. It makes the maps on the way, and one index
-// past the end of a list appends.
-func put(n *yaml.Node, path resource.Path, depth int, value *yaml.Node) error {
-	key, byKey := path[depth].Key()
-	at, byIndex := path[depth].Index()
-	if n.Kind == 0 || n.Tag == "!!null" {
-		n.Kind, n.Tag, n.Value = yaml.SequenceNode, "", ""
-		if byKey {
-			n.Kind = yaml.MappingNode
-		}
-	}
-	if len(n.Content) == 0 {
-		n.Style = 0
-	}
-	width := 1
-	switch {
-	case byKey && n.Kind == yaml.MappingNode:
-		for width, at = 2, 1; at < len(n.Content) && n.Content[at-1].Value != key; {
-			at += 2
-		}
-	case !byIndex || n.Kind != yaml.SequenceNode || at > len(n.Content):
-		return fmt.Errorf("%s has no place for %s", path[:depth], path[depth:depth+1])
-	}
-	if at >= len(n.Content) {
-		if value == nil {
-			return fmt.Errorf("%s is not set", path[:depth+1])
-		}
-		if byKey {
-			n.Content = append(n.Content, project.Node(resource.String(key)))
-		}
-		n.Content = append(n.Content, &yaml.Node{})
-	}
-	switch {
-	case depth < len(path)-1:
-		return put(n.Content[at], path, depth+1, value)
-	case value == nil:
-		n.Content = slices.Delete(n.Content, at+1-width, at+1)
-	default:
-		n.Content[at] = value
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -24,8 +25,8 @@ var (
 // checkConfig returns the credentials that it found in clear, to keep them out of every message.
 func (t *Trace) checkConfig() *resource.SecretTexts {
 	var credentials resource.SecretTexts
-	for _, key := range slices.Sorted(maps.Keys(t.file.Config)) {
-		v, at := t.file.Config[key], t.place(t.file.Path(), t.file.Line(key))
+	for _, key := range slices.Sorted(maps.Keys(t.stack.File.Config)) {
+		v, at := t.stack.File.Config[key], t.place(t.stack.File.Path(), t.stack.File.Line(key))
 		namespace, name, _ := strings.Cut(key, ":")
 		d, declared := t.project.Declarations[key]
 		setting := t.checkSetting(namespace, name, v, at)
@@ -37,7 +38,7 @@ func (t *Trace) checkConfig() *resource.SecretTexts {
 			}
 			t.add(PlainCredential, at, "%s:%s looks like a credential, and is stored in clear; change it, and store it with `cairn config set %s`", namespace, path, flags)
 		}
-		if err := d.Check(credentials.Mark(v)); declared && err != nil {
+		if err := d.Check(credentials.Mark(t.stack.Config[key])); declared && err != nil {
 			t.add(InvalidConfig, at, "%s %v", key, err)
 		}
 		if t.unused(namespace, name) {
@@ -50,15 +51,36 @@ func (t *Trace) checkConfig() *resource.SecretTexts {
 		if len(plainCredentials(d.Default, resource.Keys(name), false, &credentials)) > 0 {
 			t.add(PlainCredential, at, "the default of %s looks like a credential; change it, and set it for each stack with `cairn config set --secret`", key)
 		}
-		switch _, set := t.file.Config[key]; {
+		_, inFile := t.stack.File.Config[key]
+		v, set := t.stack.Config[key]
+		switch {
+		case inFile:
 		case set:
+			t.checkFromEnvironment(key, d, v, &credentials)
 		case d.Default.IsNull():
-			t.add(MissingConfig, at, "%s is declared with no default, and %s does not set it", key, filepath.Base(t.file.Path()))
+			t.add(MissingConfig, at, "%s is declared with no default, and %s does not set it", key, filepath.Base(t.stack.File.Path()))
 		case t.unused(namespace, name):
 			t.add(UnusedConfig, at, "%s is declared, and the program never reads it", key)
 		}
 	}
 	return &credentials
+}
+
+// checkFromEnvironment makes the checks that a deploy would make of a declared key. An environment serves many
+// projects, so a key of its own that this one does not use is no mistake.
+func (t *Trace) checkFromEnvironment(key string, d project.Declaration, v resource.Value, credentials *resource.SecretTexts) {
+	if d.Secret && !v.HasSecret() {
+		credentials.Add(v.AsSecret())
+		t.add(PlainCredential, t.environmentPlace(),
+			"%s is declared secret, and an environment holds it in clear; change it, and store it with `cairn env set --secret`", key)
+	}
+	if err := d.Check(credentials.Mark(v)); err != nil {
+		t.add(InvalidConfig, t.environmentPlace(), "%s, from an environment, %v", key, err)
+	}
+}
+
+func (t *Trace) environmentPlace() resource.Position {
+	return t.place(t.stack.File.Path(), t.stack.File.EnvironmentLine())
 }
 
 func (t *Trace) place(path string, line int) resource.Position {

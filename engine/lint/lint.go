@@ -61,7 +61,7 @@ type Trace struct {
 	Monitor *mock.Monitor
 
 	project  *project.Project
-	file     *project.StackFile
+	stack    Stack
 	findings []Finding
 	// used has the full keys that were read, and the bare names that the program's text passes to a getter.
 	used map[string]bool
@@ -73,18 +73,37 @@ type Trace struct {
 	cut bool
 }
 
-// NewTrace prepares a run on a stack's file. Secrets stay sealed: the program gets a stand-in for each.
-func NewTrace(p *project.Project, file *project.StackFile, organization, stack string) *Trace {
-	t := &Trace{project: p, file: file, used: map[string]bool{}, secret: map[string]bool{}}
+// Stack is what a program is checked with.
+type Stack struct {
+	Organization, Name string
+	File               *project.StackFile
+	// Config is the file's config laid over that of its environments, with secrets sealed.
+	Config map[string]resource.Value
+	// Unread says why Config may lack keys that the stack's environments would give it. It is empty if none can.
+	Unread string
+}
+
+// NewTrace prepares a run on a stack's config. Secrets stay sealed: the program gets a stand-in for each.
+func NewTrace(p *project.Project, s Stack) *Trace {
+	t := &Trace{project: p, stack: s, used: map[string]bool{}, secret: map[string]bool{}}
 	config := map[string]resource.Value{}
 	for key, d := range p.Declarations {
-		config[key] = d.Default.SecretIf(d.Secret && !d.Default.IsNull())
+		if !d.Default.IsNull() {
+			config[key] = d.Default.SecretIf(d.Secret)
+		}
 	}
-	for key, v := range file.Config {
+	for key, v := range s.Config {
 		config[key] = unsealed(v)
 	}
+	if s.Unread != "" {
+		t.misled.Store(true)
+		t.add(NotChecked, t.environmentPlace(), "missing config is not looked for, since %s", s.Unread)
+	}
 	t.Monitor = &mock.Monitor{
-		Run: engine.Info{Organization: organization, Project: p.Name, Stack: stack, Root: resource.RootURN(stack, p.Name), Preview: true, Config: config},
+		Run: engine.Info{
+			Organization: s.Organization, Project: p.Name, Stack: s.Name, Root: resource.RootURN(s.Name, p.Name),
+			Preview: true, Config: config,
+		},
 		Registered: func(goal engine.Goal, result engine.Result, done func(engine.Result)) {
 			if t.misled.Store(true); goal.Type == resource.StackReferenceType {
 				result.Outputs = resource.Unknown()
@@ -145,6 +164,9 @@ func (t *Trace) Fault(fault *event.ProgramError) {
 }
 
 func (t *Trace) add(rule Rule, at resource.Position, format string, args ...any) {
+	if rule == MissingConfig && t.stack.Unread != "" {
+		return
+	}
 	t.findings = append(t.findings, Finding{rule, at, fmt.Sprintf(format, args...)})
 }
 

@@ -6,9 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"strings"
 
-	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cairn/cairn/state/userfile"
@@ -25,6 +23,8 @@ type document struct {
 	text      string
 	root      *yaml.Node
 	bom, crlf bool
+	// plain says that `secure` is a key like any other, and does not mark a sealed value.
+	plain bool
 }
 
 func readDocument(path string) (*document, error) {
@@ -74,7 +74,7 @@ func (d *document) Decode(key string, v any) error {
 }
 
 // refuseMisspelt fails on a key of n that is nearly a known one. Ignoring it would silently drop a setting, such
-// as a stack's protection; keys that are nothing like a known one belong to other tools.
+// as a stack's protection; a key that is nothing like a known one may be another tool's, and gets a warning.
 func (d *document) refuseMisspelt(n *yaml.Node, known ...string) error {
 	for key := range Entries(n) {
 		near := ""
@@ -83,7 +83,7 @@ func (d *document) refuseMisspelt(n *yaml.Node, known ...string) error {
 				near = ""
 				break
 			}
-			if levenshtein.Distance(strings.ToLower(key.Value), strings.ToLower(name), nil) <= len(name)/4 {
+			if isNear(key.Value, name) {
 				near = name
 			}
 		}

@@ -57,21 +57,11 @@ type Price struct {
 // Guardrails returns those of every workspace file above the project, outermost first, and then the project's own.
 // A nearer workspace file never hides a farther one, or adding a file would lift its policies.
 func (p *Project) Guardrails() ([]Guardrails, error) {
-	documents := []*document{p.document}
-	for dir := p.Dir(); ; {
-		path := nearest(dir, WorkspaceFile)
-		if path == "" {
-			break
-		}
-		d, err := readDocument(path)
-		if err != nil {
-			return nil, err
-		}
-		documents = slices.Insert(documents, 0, d)
-		if dir = filepath.Dir(filepath.Dir(path)); dir == filepath.Dir(path) {
-			break
-		}
+	documents, err := p.workspaceFiles()
+	if err != nil {
+		return nil, err
 	}
+	documents = append(documents, p.document)
 	all := make([]Guardrails, len(documents))
 	for i, d := range documents {
 		all[i].Path = d.path
@@ -80,6 +70,24 @@ func (p *Project) Guardrails() ([]Guardrails, error) {
 		}
 	}
 	return all, nil
+}
+
+// workspaceFiles reads every workspace file above the project, outermost first.
+func (p *Project) workspaceFiles() ([]*document, error) {
+	var documents []*document
+	for path := nearest(p.Dir(), WorkspaceFile); path != ""; {
+		d, err := readDocument(path)
+		if err != nil {
+			return nil, err
+		}
+		documents = slices.Insert(documents, 0, d)
+		dir := filepath.Dir(path)
+		if filepath.Dir(dir) == dir {
+			break
+		}
+		path = nearest(filepath.Dir(dir), WorkspaceFile)
+	}
+	return documents, nil
 }
 
 func (d *document) readGuardrails(g *Guardrails) error {

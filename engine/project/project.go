@@ -87,20 +87,19 @@ func Inline(dir, name string) (*Project, error) {
 
 func (d *document) project() (*Project, error) {
 	p := &Project{document: d, Runtime: d.runtime()}
-	var settings struct {
+	var sections struct {
 		backend struct{ URL string }
 		options struct{ Refresh string }
 		history struct{ Keep int }
 	}
-	if err := d.refuseMisspelt(d.root, "name", "runtime", "description", "main", "config", "stackConfigDir",
-		"backend", "options", "history", "providers"); err != nil {
+	if err := d.refuseMisspelt(d.root, strictKeys(inProject)...); err != nil {
 		return nil, err
 	}
 	for _, err := range []error{
 		d.Decode("name", &p.Name), d.Decode("description", &p.Description), d.Decode("main", &p.Main),
-		d.Decode("stackConfigDir", &p.stackConfigDir), d.section("backend", &settings.backend, "url"),
-		d.section("options", &settings.options, "refresh"), d.section("history", &settings.history, "keep"),
-		p.readProviders(), p.readDeclarations(),
+		d.Decode("stackConfigDir", &p.stackConfigDir), d.section("backend", &sections.backend, inBackend),
+		d.section("options", &sections.options, inOptions), d.section("history", &sections.history, inHistory),
+		p.readProviders(), p.readConfig(),
 	} {
 		if err != nil {
 			return nil, err
@@ -109,24 +108,45 @@ func (d *document) project() (*Project, error) {
 	if err := CheckName("project", p.Name); err != nil {
 		return nil, d.errorf(Field(d.root, "name"), "%v", err)
 	}
-	if settings.history.Keep < 0 {
+	if sections.history.Keep < 0 {
 		return nil, d.errorf(Field(d.root, "history"), "history.keep must be a number of updates, or 0 for all")
 	}
-	if refresh := strings.ToLower(settings.options.Refresh); refresh != "" && refresh != "always" && refresh != "never" {
-		return nil, d.errorf(Field(d.root, "options"), "options.refresh is always or never, not %q", settings.options.Refresh)
+	if refresh := strings.ToLower(sections.options.Refresh); refresh != "" && refresh != "always" && refresh != "never" {
+		return nil, d.errorf(Field(d.root, "options"), "options.refresh is always or never, not %q", sections.options.Refresh)
 	}
-	p.Backend, p.KeepHistory = settings.backend.URL, settings.history.Keep
-	p.Refresh = strings.EqualFold(settings.options.Refresh, "always")
+	p.Backend, p.KeepHistory = sections.backend.URL, sections.history.Keep
+	p.Refresh = strings.EqualFold(sections.options.Refresh, "always")
 	return p, nil
 }
 
-// section decodes a top-level map with the given keys.
-func (d *document) section(key string, v any, known ...string) error {
+// readConfig reads `config`, which in an old project file is text, and means what stackConfigDir does.
+func (p *Project) readConfig() error {
+	config := Field(p.root, "config")
+	if config == nil || config.Tag != "!!str" {
+		return p.readDeclarations()
+	}
+	if p.stackConfigDir != "" {
+		return p.errorf(config, "config names a folder, and so does stackConfigDir; remove config")
+	}
+	// `config: size=2` is a slip. Taken for a folder, it would hide every stack file.
+	folder := config.Value
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(p.Dir(), folder)
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return p.readDeclarations()
+	}
+	p.stackConfigDir = config.Value
+	return nil
+}
+
+// section decodes a top-level map.
+func (d *document) section(key string, v any, where place) error {
 	n, err := d.mapping(key)
 	if err != nil {
 		return err
 	}
-	if err := d.refuseMisspelt(n, known...); err != nil {
+	if err := d.refuseMisspelt(n, strictKeys(where)...); err != nil {
 		return err
 	}
 	return d.Decode(key, v)
@@ -151,7 +171,7 @@ func (p *Project) readProviders() error {
 	for key, value := range Entries(listed) {
 		provider := Provider{Source: value.Value}
 		if len(value.Content) > 0 {
-			if err := p.refuseMisspelt(value, "source", "version"); err != nil {
+			if err := p.refuseMisspelt(value, strictKeys(inProvider)...); err != nil {
 				return err
 			}
 			if err := value.Decode(&provider); err != nil {

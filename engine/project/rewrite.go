@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,14 +13,33 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
+// EditYAML returns text with value at path, or without what is there if value is nil. It edits as a stack file is
+// edited: only the lines of that entry change, and an edit that would change another value too is refused. The name
+// is for errors.
+func EditYAML(name, text string, path resource.Path, value *yaml.Node) (string, error) {
+	d, err := parseDocument(name, []byte(text))
+	if err != nil {
+		return "", err
+	}
+	d.plain = true
+	if err := d.rewrite(path, value); err != nil {
+		return "", err
+	}
+	return d.text, nil
+}
+
 // rewrite puts value at path, or removes what is there if value is nil. Encoding the whole tree would lose blank
 // lines and indentation, so only the lines of the innermost entry around path are written afresh. The result is
 // read back, and refused unless that one value is all that changed.
 func (d *document) rewrite(path resource.Path, value *yaml.Node) error {
-	want := Literal(d.root).Remove(path)
+	read := Literal
+	if d.plain {
+		read = PlainLiteral
+	}
+	want := read(d.root).Remove(path)
 	if value != nil {
 		var ok bool
-		if want, ok = Literal(d.root).Put(path, Literal(value)); !ok {
+		if want, ok = read(d.root).Put(path, read(value)); !ok {
 			return d.errorf(nil, "cannot set %s: it leads through a value of another kind, or past the end of a list", path[1:])
 		}
 	}
@@ -32,8 +52,8 @@ func (d *document) rewrite(path resource.Path, value *yaml.Node) error {
 		return err
 	}
 	next, err := parseDocument(d.path, []byte(text))
-	if err != nil || !Literal(next.root).Equal(want) {
-		return d.errorf(nil, "cannot change %s alone, as it shares a YAML anchor with another value; edit the file by hand", path[len(path)-1:])
+	if err != nil || !read(next.root).Equal(want) {
+		return d.errorf(nil, "cannot change %s alone, as it shares a YAML anchor with another value; edit the YAML by hand", path[len(path)-1:])
 	}
 	d.text, d.root = next.text, next.root
 	return nil
@@ -139,17 +159,25 @@ func edited(n *yaml.Node, path resource.Path, value *yaml.Node) *yaml.Node {
 	return n
 }
 
+// EncodeYAML writes a whole tree, with its comments and without its blank lines.
+func EncodeYAML(n *yaml.Node) (string, error) {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(n), encoder.Close())
+	return out.String(), err
+}
+
 func render(mapping *yaml.Node, indent int) (string, error) {
 	if len(mapping.Content) == 0 {
 		return "", nil
 	}
-	var encoded, out strings.Builder
-	encoder := yaml.NewEncoder(&encoded)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(mapping); err != nil {
+	encoded, err := EncodeYAML(mapping)
+	if err != nil {
 		return "", err
 	}
-	for line := range strings.Lines(encoded.String()) {
+	var out strings.Builder
+	for line := range strings.Lines(encoded) {
 		if line != "\n" {
 			out.WriteString(strings.Repeat(" ", indent))
 		}

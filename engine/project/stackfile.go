@@ -83,7 +83,7 @@ func (p *Project) LoadStackFile(path string) (*StackFile, error) {
 func (f *StackFile) read() error {
 	f.Protected, f.Accent = false, ""
 	for _, err := range []error{
-		f.refuseMisspelt(f.root, "config", "environment", "protected", "accent", "snooze", "encryptionsalt", "secretsprovider", "encryptedkey"),
+		f.refuseMisspelt(f.root, strictKeys(inStack)...),
 		f.Decode("protected", &f.Protected), f.Decode("accent", &f.Accent), f.readSnoozes(),
 	} {
 		if err != nil {

@@ -31,20 +31,25 @@ func configValue(n *yaml.Node) resource.Value {
 }
 
 // Literal reads a value as JSON would have it. A scalar that JSON cannot spell, such as 0123, stays text.
-func Literal(n *yaml.Node) resource.Value {
+func Literal(n *yaml.Node) resource.Value { return literal(n, true) }
+
+// PlainLiteral is Literal for YAML that is no stack file, where `secure` is a key like any other.
+func PlainLiteral(n *yaml.Node) resource.Value { return literal(n, false) }
+
+func literal(n *yaml.Node, sealed bool) resource.Value {
 	switch n = followAlias(n); {
 	case n.Kind == yaml.SequenceNode:
 		items := make([]resource.Value, len(n.Content))
 		for i, item := range n.Content {
-			items[i] = Literal(item)
+			items[i] = literal(item, sealed)
 		}
 		return resource.List(items...)
-	case isSecure(n):
+	case sealed && isSecure(n):
 		return resource.Sealed(n.Content[1].Value)
 	case n.Kind == yaml.MappingNode:
 		fields := map[string]resource.Value{}
 		for key, value := range Entries(n) {
-			fields[key.Value] = Literal(value)
+			fields[key.Value] = literal(value, sealed)
 		}
 		return resource.Map(fields)
 	case n.Tag == "!!null":

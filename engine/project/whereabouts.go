@@ -27,6 +27,28 @@ func (p *Project) DeclarationLine(key string) int {
 	return 0
 }
 
+// Origin returns the place that gives a stack a full config key: the stack's file, else the project's declaration, else
+// the stack's list of environments.
+func (p *Project) Origin(stack *StackFile, key string) (path string, line int) {
+	if line := stack.Line(key); line > 0 {
+		return stack.path, line
+	}
+	if line := p.DeclarationLine(key); line > 0 {
+		return p.path, line
+	}
+	return stack.path, stack.EnvironmentLine()
+}
+
+// EnvironmentLine returns the line that attaches environments, or 0.
+func (f *StackFile) EnvironmentLine() int {
+	for key := range Entries(f.root) {
+		if key.Value == "environment" {
+			return key.Line
+		}
+	}
+	return 0
+}
+
 var stackFileName = regexp.MustCompile(`^(?:Cairn|Pulumi)\.(.+)\.ya?ml$`)
 
 // StackNames lists the stacks that have a file.

@@ -32,6 +32,8 @@ const (
 // Template is a folder that has been read into memory.
 type Template struct {
 	Name, Title, Description string
+	// Quickstart is what the template has to say once a project has been made from it.
+	Quickstart string
 	// Catalogue is the folder or URL that it was found in, and empty for one that is built in.
 	Catalogue string
 	// Settings is the config to ask for, in order.
@@ -122,6 +124,7 @@ func (t *Template) describe() error {
 	}
 	section := project.Field(root, "template")
 	t.Title = cmp.Or(text(section, "displayName"), t.Name)
+	t.Quickstart = text(section, "quickstart")
 	t.Description = cmp.Or(text(section, "description"), strings.ReplaceAll(text(root, "description"), "${DESCRIPTION}", ""))
 	for key, value := range project.Entries(project.Field(section, "config")) {
 		t.Settings = append(t.Settings, Setting{
@@ -177,11 +180,8 @@ func renderProject(at string, data []byte, name, description string) ([]byte, er
 		}
 	}
 	root.Content = content
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err = errors.Join(encoder.Encode(root), encoder.Close())
-	return out.Bytes(), err
+	encoded, err := project.EncodeYAML(root)
+	return []byte(encoded), err
 }
 
 // Conflicts lists the files in dir that Write would replace, and any project file that it would hide or be hidden by.

@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/event"
@@ -36,7 +38,10 @@ const (
 // Bundle is a program that has been read and checked. It does not change, and may run many times at once.
 type Bundle struct {
 	stored   stored
+	root     *yaml.Node
 	template *template
+	// warnings names what the program's file holds and nothing reads.
+	warnings []string
 }
 
 // stored is a bundle as history holds it. Format comes first, as IsBundle expects.
@@ -62,7 +67,7 @@ func Build(ctx context.Context, p *project.Project, environ []string) (*Bundle, 
 			message := fmt.Sprintf("the compiler `%s` failed: %v\n%s", runtime.Options.Compiler, err, &faults)
 			return nil, &event.ProgramError{Message: strings.TrimSpace(message)}
 		}
-		return parse("(compiled)", source)
+		return build(p, "(compiled)", source)
 	}
 	path, err := sourcePath(p)
 	if err != nil {
@@ -76,7 +81,45 @@ func Build(ctx context.Context, p *project.Project, environ []string) (*Bundle, 
 	if err != nil {
 		return nil, err
 	}
-	return parse(filepath.ToSlash(file), source)
+	return build(p, filepath.ToSlash(file), source)
+}
+
+// build is parse, with the checks that nothing the author wrote goes unread.
+func build(p *project.Project, file string, source []byte) (*Bundle, error) {
+	b, err := parse(file, source)
+	if err != nil {
+		return nil, err
+	}
+	if file != filepath.Base(p.Path()) {
+		if err := checkSeparateFile(p, b); err != nil {
+			return nil, err
+		}
+		for _, key := range unreadKeys(b.root) {
+			b.warnings = append(b.warnings, fmt.Sprintf("%s:%d: %s is ignored: a YAML program has no such section", file, key.Line, key.Value))
+		}
+	}
+	if err := cmp.Or(checkTopLevel(b.root), checkSections(b.root, b.template), checkRequiredVersion(b.root)); err != nil {
+		return nil, b.fault(err)
+	}
+	return b, nil
+}
+
+// checkSeparateFile checks a program that is not in the project file, which must then hold no part of one.
+func checkSeparateFile(p *project.Project, b *Bundle) error {
+	own := filepath.Base(p.Path())
+	if key := p.ProgramSection(); key != nil && len(project.Field(p.Root(), key.Value).Content) > 0 {
+		return &event.ProgramError{
+			Message: fmt.Sprintf("%s would not be read, since the program is %s; move it there", key.Value, b.stored.File),
+			Source:  resource.Position{File: own, Line: key.Line},
+		}
+	}
+	if fault, found := errors.AsType[*expression.Error](checkTopLevel(p.Root())); found {
+		return &event.ProgramError{Message: fault.Err.Error(), Source: resource.Position{File: own, Line: fault.Line}}
+	}
+	if len(b.root.Content) == 0 {
+		return &event.ProgramError{Message: fmt.Sprintf("the program %s is empty; to declare nothing, write `resources: {}`", b.stored.File)}
+	}
+	return nil
 }
 
 // Packages lists the package that provides each resource and function in the program, with repeats.
@@ -114,7 +157,7 @@ func parse(file string, source []byte) (*Bundle, error) {
 	b := &Bundle{stored: stored{Format: bundleFormat, Version: bundleVersion, File: file, Source: string(source)}}
 	root, text, err := project.ParseYAML(file, source)
 	if err == nil {
-		b.stored.Source = text
+		b.stored.Source, b.root = text, root
 		b.template, err = parseTemplate(root)
 	}
 	if err != nil {
@@ -171,6 +214,9 @@ type Options struct {
 func (b *Bundle) Program(o Options) engine.Program {
 	o.WorkDir = cmp.Or(o.WorkDir, o.Dir)
 	return engine.Func(func(ctx context.Context, m engine.Monitor) error {
+		for _, warning := range b.warnings {
+			m.Log(event.Warning, "", warning)
+		}
 		r := &run{monitor: m, info: m.Info(), options: o, template: b.template, file: b.stored.File}
 		r.ctx, r.cancel = context.WithCancel(ctx)
 		defer r.cancel()

@@ -60,6 +60,9 @@ func parseTemplate(root *yaml.Node) (*template, error) {
 			}
 			continue
 		}
+		if name == "config" && value.Tag == "!!str" {
+			continue // the folder of the stack files, in an old project file
+		}
 		e, err := expression.Parse(value)
 		if err != nil {
 			return nil, err
@@ -86,8 +89,7 @@ func refuseStray(at *expr, key string, known []string) error {
 	if strings.EqualFold(key, "components") {
 		return at.Errorf("YAML component packages are not supported; declare the resources under `resources`")
 	}
-	projectKeys := []string{"name", "runtime", "description", "main", "stackConfigDir", "backend", "options", "history", "providers"}
-	if _, projects := expression.Spelling(key, projectKeys); !projects && len(names.Nearest(key, known)) > 0 {
+	if !project.IsProjectKey(key) && len(names.Nearest(key, known)) > 0 {
 		return at.Errorf("%w", expression.Unknown("a YAML program", "section", key, known))
 	}
 	return nil
@@ -122,7 +124,7 @@ func (t *template) declare(d *declaration) error {
 
 func checkResource(d *declaration) error {
 	what := "resource " + d.Key
-	if _, err := d.Fields(what, "type", "name", "defaultProvider", "properties", "options", "get"); err != nil {
+	if _, err := d.Fields(what, resourceKeys...); err != nil {
 		return err
 	}
 	if kind := d.Field("type"); kind == nil || kind.Value.Kind() != resource.KindString {

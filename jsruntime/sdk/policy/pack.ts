@@ -58,10 +58,22 @@ function describe(policy: AnyPolicy, usualLevel: string): object {
 
 class NotApplicable extends Error {}
 
+/** The config's `pulumi:tags`, which is a map, or that map as JSON text. */
+function stackTags(call: host.Call): Map<string, string> {
+  let tags = call.stackConfig("pulumi:tags");
+  try {
+    tags = typeof tags === "string" ? JSON.parse(tags) : tags;
+  } catch {
+    // Cairn has warned that the stack has no tags.
+  }
+  const isMap = typeof tags === "object" && tags !== null && !Array.isArray(tags);
+  return new Map(Object.entries(isMap ? tags : {}).map(([name, value]) => [name, String(value)]));
+}
+
 async function evaluate(policy: AnyPolicy, kind: host.Kind, call: host.Call, reply: host.Reply): Promise<void> {
   const shared: PolicyArgs = {
     getConfig: (key?: string) => (key === undefined ? call.config : Object.hasOwn(call.config, key) ? call.config[key] : call.stackConfig(key)),
-    stackTags: new Map(),
+    stackTags: stackTags(call),
     notApplicable(reason) {
       throw new NotApplicable(reason);
     },

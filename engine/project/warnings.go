@@ -1,0 +1,125 @@
+package project
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/cairn/cairn/state/resource"
+)
+
+// Warnings names each setting that Cairn does not obey: in the project file, in the workspace files above it, in a
+// stack's file, and among the `pulumi:` keys of config, which is the stack's with its environments and defaults.
+func (p *Project) Warnings(stack *StackFile, config map[string]resource.Value) []string {
+	w := &warnings{runtime: p.Runtime}
+	runtime := Field(p.root, "runtime")
+	w.checkMap(p.document, inProject, "", p.root)
+	w.checkMap(p.document, inRuntime, "runtime.", runtime)
+	w.checkMap(p.document, inRuntimeOptions, "runtime.options.", Field(runtime, "options"))
+	w.checkMap(p.document, inBackend, "backend.", Field(p.root, "backend"))
+	w.checkMap(p.document, inOptions, "options.", Field(p.root, "options"))
+	w.checkMap(p.document, inHistory, "history.", Field(p.root, "history"))
+	for name, provider := range Entries(Field(p.root, "providers")) {
+		w.checkMap(p.document, inProvider, "providers."+name.Value+".", provider)
+	}
+	workspaces, _ := p.workspaceFiles() // Guardrails reports a file that cannot be read
+	for _, d := range workspaces {
+		w.checkMap(d, inWorkspace, "", d.root)
+	}
+	w.checkMap(stack.document, inStack, "", stack.root)
+	if p.Name != "pulumi" {
+		w.checkConfig(p, stack, config)
+	}
+	return w.found
+}
+
+type warnings struct {
+	runtime string
+	found   []string
+}
+
+func (w *warnings) checkMap(d *document, where place, prefix string, n *yaml.Node) {
+	for key, value := range Entries(n) {
+		reason := w.whyIgnored(where, key.Value, value.Value)
+		_, known := findSetting(where, key.Value)
+		if reason != "" && (known || !IsAside(d.root, key, value)) {
+			w.found = append(w.found, d.errorf(key, "%s%s is ignored: %s", prefix, key.Value, reason).Error())
+		}
+	}
+}
+
+func (w *warnings) checkConfig(p *Project, stack *StackFile, config map[string]resource.Value) {
+	for _, key := range slices.Sorted(maps.Keys(config)) {
+		if !strings.HasPrefix(key, "pulumi:") {
+			continue
+		}
+		reason := w.whyIgnored(inPulumiConfig, key, "")
+		if reason == "" {
+			continue
+		}
+		at := &FileError{Message: fmt.Sprintf("%s is ignored: %s", key, reason)}
+		at.Path, at.Line = p.Origin(stack, key)
+		w.found = append(w.found, at.Error())
+	}
+}
+
+// whyIgnored returns "" for a key that is obeyed.
+func (w *warnings) whyIgnored(where place, key, value string) string {
+	// A YAML program's sections are read in any case.
+	if s, _ := findSetting(where, strings.ToLower(key)); where == inProject && slices.Contains(s.runtimes, w.runtime) {
+		return ""
+	}
+	s, known := findSetting(where, key)
+	switch {
+	case !known:
+		return fmt.Sprintf("%s has no such key%s", where, suggestSetting(where, key))
+	case len(s.runtimes) > 0 && !slices.Contains(s.runtimes, w.runtime):
+		return fmt.Sprintf("it is for `runtime: %s`, and this project's is %s", s.runtimes[0], w.runtime)
+	case s.ignoredValue != "" && !strings.EqualFold(value, s.ignoredValue):
+		return ""
+	}
+	return s.ignored
+}
+
+// suggestSetting looks for a misspelt key, and then for one that is in the wrong place.
+func suggestSetting(where place, key string) string {
+	for _, s := range settings {
+		if s.place == where && isNear(key, s.key) {
+			return fmt.Sprintf("; did you mean %s?", s.key)
+		}
+	}
+	for _, s := range settings {
+		if s.key == key {
+			return fmt.Sprintf("; it belongs in %s", s.place)
+		}
+	}
+	return ""
+}
+
+func isNear(typed, name string) bool {
+	return levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil) <= len(name)/4
+}
+
+// IsAside reports whether an entry of a file is plainly not meant as a setting: its key starts with "x-", or it holds an
+// anchor that the file uses.
+func IsAside(root, key, value *yaml.Node) bool {
+	return strings.HasPrefix(key.Value, "x-") || holdsUsedAnchor(root, value)
+}
+
+func holdsUsedAnchor(root, n *yaml.Node) bool {
+	if n.Anchor != "" && hasAliasOf(root, n) {
+		return true
+	}
+	return slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return holdsUsedAnchor(root, child) })
+}
+
+func hasAliasOf(n, anchor *yaml.Node) bool {
+	if n.Alias == anchor {
+		return true
+	}
+	return slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return hasAliasOf(child, anchor) })
+}
