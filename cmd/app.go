@@ -34,6 +34,10 @@ type app struct {
 	// onScreen says that the console owns the terminal, so that nothing else may print.
 	onScreen atomic.Bool
 
+	// commandLine is all that was typed after the program's name.
+	commandLine    []string
+	blankVariables *blankVariables
+
 	// The flags that every command has.
 	dir, stackRef  string
 	nonInteractive bool
@@ -73,7 +77,7 @@ const (
 func Main() int {
 	a := &app{
 		env: os.Environ(), in: os.Stdin, out: newPrinter(os.Stdout), err: newPrinter(os.Stderr),
-		abort: make(chan struct{}), preferences: viper.New(),
+		abort: make(chan struct{}), preferences: viper.New(), commandLine: os.Args[1:],
 	}
 	forgetCredentials(a.env)
 	ctx, stop := context.WithCancel(context.Background())
@@ -81,7 +85,7 @@ func Main() int {
 	a.watchSignals(stop)
 
 	root := a.rootCommand()
-	root.SetArgs(os.Args[1:])
+	root.SetArgs(a.commandLine)
 	err := a.events.end(root.ExecuteContext(ctx))
 	if a.opened != nil {
 		err = errors.Join(err, a.opened.Close())
@@ -216,6 +220,9 @@ func (a *app) stack(ctx context.Context) (*auto.Stack, error) {
 }
 
 func (a *app) stackNamed(ctx context.Context, ref string) (*auto.Stack, error) {
+	if err := a.blankVariables.check(ref); err != nil {
+		return nil, err
+	}
 	w, err := a.workspace(ctx)
 	if err != nil {
 		return nil, err

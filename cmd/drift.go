@@ -62,7 +62,7 @@ func (a *app) drift(ctx context.Context, flags driftFlags) error {
 	case formatJSON:
 		listErr = errors.Join(listErr, a.printJSON(driftDigest(scans)))
 	case formatMarkdown:
-		listErr = errors.Join(listErr, a.printDriftMarkdown(scans, listErr))
+		listErr = errors.Join(listErr, a.printDriftMarkdown(scans, listErr, flags.all))
 	default:
 		for _, scan := range scans {
 			a.out.lines(scanLines(scan))

@@ -73,7 +73,7 @@ func (a *app) watchDrift(ctx context.Context, flags driftFlags, scan auto.ScanOp
 		case formatJSON:
 			listErr = errors.Join(listErr, json.NewEncoder(a.out).Encode(driftDigest(scans)))
 		case formatMarkdown:
-			listErr = errors.Join(listErr, a.printDriftMarkdown(scans, nil))
+			listErr = errors.Join(listErr, a.printDriftMarkdown(scans, nil, flags.all))
 		default:
 			shown = a.showChanged(scans, shown)
 		}

@@ -17,6 +17,9 @@ import (
 // manyStacks reports whether the flags name a set of stacks.
 func (a *app) manyStacks(all bool) bool { return all || strings.ContainsAny(a.stackRef, "*?[") }
 
+// stackPattern returns the pattern for a set of stacks.
+func (a *app) stackPattern() string { return cmp.Or(a.stackRef, "*") }
+
 // stacks returns the stacks that the flags name. The error for a project that cannot be listed comes beside the rest.
 func (a *app) stacks(ctx context.Context, all bool) ([]*auto.Stack, error) {
 	if !a.manyStacks(all) {
@@ -33,7 +36,10 @@ func (a *app) stacks(ctx context.Context, all bool) ([]*auto.Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	pattern := cmp.Or(a.stackRef, "*")
+	pattern := a.stackPattern()
+	if err := a.blankVariables.check(pattern); err != nil {
+		return nil, err
+	}
 	stacks, err := w.Match(ctx, pattern)
 	if err == nil && len(stacks) == 0 {
 		err = fmt.Errorf("no stack below %s fits %q; `cairn stack ls --all` lists them, and `cairn stack init PROJECT/STACK` makes one", w.Root(), pattern)
@@ -70,6 +76,17 @@ func (a *app) operateOnMany(ctx context.Context, op *operation) error {
 	if a.onTerminal() && !op.forScripts() && !op.yes && op.step == plan.StepNone {
 		return a.consoleOnMany(ctx, stacks, runs)
 	}
+	applies := !op.previewOnly && (op.yes || a.interactive())
+	if applies && op.yes {
+		if err := confirmProtected(ctx, a, stacks, runs); err != nil {
+			return err
+		}
+	}
+	if applies && !op.up.ContinueOnError {
+		if refused := preflight(ctx, op, stacks, runs); refused != nil {
+			return errors.Join(a.concludeMany(op, stacks, runs, refused), errNothingChanged)
+		}
+	}
 	options := auto.EachOptions{Order: auto.ReadersLast}
 	if op.kind == destroying {
 		options.Order = auto.ReadersFirst
@@ -93,7 +110,8 @@ func (a *app) concludeMany(op *operation, stacks []*auto.Stack, runs map[string]
 		r := runs[s.String()]
 		changes = changes || r.plan != nil && r.plan.HasChanges()
 		rows, digests = append(rows, r.row(errs[i])), append(digests, r.digest(errs[i]))
-		if reports = append(reports, r.report(errs[i])); errs[i] != nil {
+		reports = append(reports, r.report(errs[i]))
+		if errs[i] != nil && !errors.Is(errs[i], errNotStarted) {
 			r.watch.log.report(errs[i])
 		}
 	}
@@ -102,7 +120,7 @@ func (a *app) concludeMany(op *operation, stacks []*auto.Stack, runs map[string]
 	case formatJSON:
 		err = a.printJSON(map[string]any{"stacks": digests})
 	case formatMarkdown:
-		err = a.printPreviewMarkdown(reports...)
+		err = a.printPreviewMarkdown(a.stackPattern(), reports...)
 	default:
 		a.out.lines(table([]string{"STACK", "RESULT", "CHANGES"}, rows))
 	}
@@ -122,6 +140,8 @@ func (r *run) row(err error) []progress.Span {
 	switch wait, held := errors.AsType[*auto.WaitError](err); {
 	case held:
 		outcome = span(progress.Warning, "held back by %s", wait.Stack)
+	case errors.Is(err, errNotStarted):
+		outcome = muted("not started")
 	case err != nil:
 		outcome = span(progress.Removed, "failed")
 	case r.result != nil:

@@ -23,12 +23,13 @@ func (r *run) report(err error) markdown.Preview {
 	return p
 }
 
-func (a *app) printPreviewMarkdown(previews ...markdown.Preview) error {
-	_, err := io.WriteString(a.out, markdown.Previews(previews...))
+// printPreviewMarkdown takes the name or pattern of the stacks, for the report's marker.
+func (a *app) printPreviewMarkdown(stacks string, previews ...markdown.Preview) error {
+	_, err := io.WriteString(a.out, markdown.Previews(previews...)+markdown.Marker("preview", stacks))
 	return err
 }
 
-func (a *app) printDriftMarkdown(scans []auto.Scan, listErr error) error {
+func (a *app) printDriftMarkdown(scans []auto.Scan, listErr error, all bool) error {
 	var checks []markdown.Drift
 	if listErr != nil {
 		checks = append(checks, markdown.Drift{Stack: "workspace", Err: listErr})
@@ -42,6 +43,10 @@ func (a *app) printDriftMarkdown(scans []auto.Scan, listErr error) error {
 		}
 		checks = append(checks, check)
 	}
-	_, err := io.WriteString(a.out, markdown.Drifts(checks...))
+	stacks := a.stackPattern()
+	if !a.manyStacks(all) && len(scans) == 1 {
+		stacks = scans[0].Stack.String()
+	}
+	_, err := io.WriteString(a.out, markdown.Drifts(checks...)+markdown.Marker("drift", stacks))
 	return err
 }

@@ -86,7 +86,7 @@ func (a *app) operate(ctx context.Context, op *operation) error {
 	case formatJSON:
 		err = errors.Join(err, a.printJSON(r.digest(err)))
 	case formatMarkdown:
-		err = errors.Join(err, a.printPreviewMarkdown(r.report(err)))
+		err = errors.Join(err, a.printPreviewMarkdown(op.stack.String(), r.report(err)))
 	}
 	if err == nil && op.detailedExit && r.plan.HasChanges() {
 		return exitChanges

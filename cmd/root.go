@@ -16,11 +16,17 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Infrastructure as code, with an operator's console",
 		Long: "Cairn deploys the infrastructure that a TypeScript, JavaScript or YAML program describes.\n" +
 			"With no command, it opens the console on the workspace around the current folder.",
-		Version:           auto.Version(),
-		Args:              takes(0, 0),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return a.loadPreferences(c) },
+		Version:       auto.Version(),
+		Args:          takes(0, 0),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(c *cobra.Command, args []string) error {
+			a.blankVariables = newBlankVariables(c, a.env, a.err.warn)
+			if err := refuseBlanks(c, a.commandLine, args); err != nil {
+				return err
+			}
+			return a.loadPreferences(c)
+		},
 		RunE: func(c *cobra.Command, _ []string) error {
 			if a.onTerminal() {
 				return a.console(c.Context(), nil)

@@ -22,6 +22,7 @@ func (a *app) stackCommand() *cobra.Command {
 		a.stackRemoveCommand(),
 		a.stackRenameCommand(),
 		a.stackOutputCommand(),
+		stackTagCommand(a),
 		a.stackExportCommand(),
 		a.stackImportCommand(),
 		a.stackHistoryCommand(),
@@ -55,6 +56,9 @@ func (a *app) stackFromArgument(ctx context.Context, args []string) (*auto.Stack
 }
 
 func (a *app) createStack(ctx context.Context, ref string, options auto.CreateOptions) (*auto.Stack, error) {
+	if err := a.blankVariables.check(ref); err != nil {
+		return nil, err
+	}
 	w, err := a.workspace(ctx)
 	if err != nil {
 		return nil, err

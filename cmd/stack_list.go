@@ -28,6 +28,7 @@ type stackDigest struct {
 
 func (a *app) stackListCommand() *cobra.Command {
 	var all, asJSON bool
+	var tag string
 	c := &cobra.Command{Use: "ls", Aliases: []string{"list"}, Short: "List the project's stacks", Args: takes(0, 0)}
 	c.RunE = func(c *cobra.Command, _ []string) error {
 		ctx := c.Context()
@@ -41,6 +42,12 @@ func (a *app) stackListCommand() *cobra.Command {
 		if err != nil && len(stacks) == 0 {
 			return err
 		}
+		if tag != "" {
+			var tagErr error
+			if stacks, tagErr = withTag(ctx, stacks, tag); tagErr != nil {
+				return tagErr
+			}
+		}
 		digests, rows, errs := describeStacks(ctx, stacks, all)
 		if asJSON {
 			return errors.Join(err, errs, a.printJSON(digests))
@@ -49,6 +56,7 @@ func (a *app) stackListCommand() *cobra.Command {
 		return errors.Join(err, errs)
 	}
 	c.Flags().BoolVarP(&all, "all", "a", false, "list the stacks of every project in the workspace")
+	c.Flags().StringVarP(&tag, "tag", "t", "", "only the stacks with this `tag`: NAME or NAME=VALUE")
 	jsonFlag(c.Flags(), &asJSON)
 	return c
 }

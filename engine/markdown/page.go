@@ -117,7 +117,7 @@ func code(text string) string {
 
 // fit chooses what to show. Within a rank every name comes before any explanation.
 func (p *page) fit() {
-	room := MaxSize - len(p.title) - frame
+	room := MaxSize - len(p.title) - frame - maxMarker
 	take := func(size int) bool {
 		if size > room {
 			return false
