@@ -78,9 +78,7 @@ func (in *Installer) fetch(ctx context.Context, base *url.URL, a address, versio
 	if err != nil {
 		return installed{}, err
 	}
-	found, err := in.store(a, version, archive, sums)
-	found.downloaded = true
-	return found, err
+	return in.store(a, version, archive, sums)
 }
 
 func (in *Installer) report(progress Progress) {

@@ -122,7 +122,7 @@ func (in *Installer) Ensure(ctx context.Context, want Want) (Binary, error) {
 		return Binary{}, err
 	}
 	in.warnIfOutside(r, found)
-	if found.Unsigned && (found.downloaded || !known) {
+	if found.Unsigned && (!known || !in.hasWarned(r, found)) {
 		in.warnUnsigned(r, found, nil)
 	}
 	return found.Binary, nil
@@ -187,8 +187,6 @@ type installed struct {
 	Binary
 	// archives holds the publisher's checksums by platform, for a package that came from a registry.
 	archives map[string]string
-	// downloaded says that it was not in the cache.
-	downloaded bool
 }
 
 func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, error) {

@@ -49,8 +49,11 @@ func TestAnUnsignedProviderIsPinnedAndSaidToBeSo(t *testing.T) {
 	must(New(options).Ensure(t.Context(), r.want()))
 	heard.want(t)
 
-	// Each machine and each project is told once.
+	// Each machine and each project is told once, even if nobody heard of the download.
 	options.Cache = t.TempDir()
+	unheard := options
+	unheard.Warn = nil
+	must(New(unheard).Ensure(t.Context(), r.want()))
 	must(New(options).Ensure(t.Context(), r.want()))
 	heard.want(t, "is not signed")
 	options.LockFile = filepath.Join(t.TempDir(), LockName)

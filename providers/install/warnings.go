@@ -1,6 +1,9 @@
 package install
 
-import "fmt"
+import (
+	"fmt"
+	"os"
+)
 
 func (in *Installer) warn(format string, args ...any) {
 	if in.options.Warn != nil {
@@ -18,8 +21,22 @@ func (in *Installer) warnIfOutside(r request, found installed) {
 		r.address.short(), found.Version, r.Version)
 }
 
+// warnedFile lies beside an unsigned package once somebody on this machine has been told of it. That need not be when
+// it is downloaded, since some commands install a provider with nobody listening.
+func (in *Installer) warnedFile(r request, found installed) string {
+	return in.cacheDir(r.address, found.Version) + ".warned"
+}
+
+func (in *Installer) hasWarned(r request, found installed) bool {
+	_, err := os.Stat(in.warnedFile(r, found))
+	return err == nil
+}
+
 // warnUnsigned tells of an unsigned package. signed is the pin of a signed release that it succeeds, or nil.
 func (in *Installer) warnUnsigned(r request, found installed, signed *Pin) {
+	if in.options.Warn != nil {
+		_ = os.WriteFile(in.warnedFile(r, found), nil, 0o600) // without the file, the warning is only repeated
+	}
 	if signed != nil {
 		in.warn("provider %s is no longer signed: the pinned %s was, and %s is not. It is now pinned by checksum alone; "+
 			"restore %s if you do not trust it", r.address.short(), signed.Version, found.Version, LockName)
