@@ -1,0 +1,3 @@
+import { steps } from "./steps.js";
+
+steps.push("later");

@@ -1,0 +1,2 @@
+export const size = 2;
+export default { kind: "default" };
