@@ -138,7 +138,10 @@ func (a *app) configCopyCommand() *cobra.Command {
 		if to.String() == s.String() {
 			return errors.New("--dest names the stack that is copied from")
 		}
-		return s.CopyConfig(ctx, to, strings.Join(args, ""), path)
+		if len(args) == 0 {
+			return copyAllConfig(ctx, s, to, a.err)
+		}
+		return s.CopyConfig(ctx, to, args[0], path)
 	})
 	c.Flags().StringVarP(&destination, "dest", "d", "", "the `stack` to copy to")
 	c.Flags().BoolVar(&path, "path", false, pathUsage)

@@ -98,7 +98,7 @@ func (a *app) stackInitCommand() *cobra.Command {
 		if err != nil || source == nil {
 			return err
 		}
-		return source.CopyConfig(c.Context(), s, "", false)
+		return copyAllConfig(c.Context(), source, s, a.err)
 	}
 	c.Flags().StringVar(&options.SecretsProvider, "secrets-provider", "", secretsProviderUsage)
 	c.Flags().StringVar(&copyFrom, "copy-config-from", "", "start with the config of this `stack`")
