@@ -41,6 +41,8 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv("VAULT_ADDR", "http://127.0.0.1:"+port)
 		ts.Setenv("VAULT_TOKEN", "root")
 		eventually(ts, func() error { return ts.Exec(testbed.Program(t, "vault"), "secrets", "enable", "transit") })
+	case "key-services":
+		serveKeyServices(ts, t)
 	case "keyring":
 		serveKeyring(ts, t)
 	case "pulumi":

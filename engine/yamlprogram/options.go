@@ -32,10 +32,6 @@ func (r *run) setOptions(goal *engine.Goal, e *expr) error {
 			if err := options[name](r, goal, v); err != nil {
 				return item.Errorf("%s %w", name, err)
 			}
-			if v.HasSecret() {
-				r.monitor.MarkSecret(v)
-				goal.SecretOptions = append(goal.SecretOptions, name)
-			}
 		}
 	}
 	return nil

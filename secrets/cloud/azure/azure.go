@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"net/url"
 	"strings"
@@ -83,6 +84,9 @@ func (k KeyVault) Unwrap(ctx context.Context, address *url.URL, wrapped []byte) 
 	if rest, marked := bytes.CutPrefix(wrapped, []byte(versionMark)); marked {
 		version, ciphertext, _ := bytes.Cut(rest, []byte(":"))
 		key.version, wrapped = string(version), ciphertext
+	} else if ciphertext, err := base64.RawURLEncoding.DecodeString(string(wrapped)); err == nil {
+		// Pulumi stores the ciphertext as the vault's API spells it. Only its release 3.104.0 stored the bytes.
+		wrapped = ciphertext
 	}
 	out, err := key.client.Decrypt(ctx, key.name, key.version, azkeys.KeyOperationParameters{Algorithm: &key.algorithm, Value: wrapped}, nil)
 	return out.Result, err

@@ -56,8 +56,9 @@ func TestKeyVaultOpensAfterItsKeyRotates(t *testing.T) {
 		t.Fatal(err)
 	}
 	vault.latest.Store("second")
-	asPulumiWraps := []byte("seconddata:\xff")
-	for _, wrapped := range [][]byte{wrapped, asPulumiWraps} {
+	bare := []byte("seconddata:\xff")
+	asPulumiWraps := base64.RawURLEncoding.AppendEncode(nil, bare)
+	for _, wrapped := range [][]byte{wrapped, asPulumiWraps, bare} {
 		if plain, err := service.Unwrap(t.Context(), address, wrapped); err != nil || string(plain) != "data:\xff" {
 			t.Fatalf("unwrapped %q: %v", plain, err)
 		}
