@@ -263,7 +263,12 @@ func (r *run) deleteFirst(s *step) error {
 		if r.ctx.Err() != nil {
 			return ErrStopped
 		}
-		if err := r.deleteObject(nil, c.change, c.record, true); err != nil {
+		spared, err := r.deleteObject(nil, c.change, c.record, true)
+		if spared {
+			err = r.write(emptying(c.record))
+			r.tell(event.Finished, c.change, plan.Delete)
+		}
+		if err != nil {
 			if c.change != s.change {
 				err = fmt.Errorf("deleting %s first: %w", label(c.record.URN), err)
 			}
@@ -271,7 +276,7 @@ func (r *run) deleteFirst(s *step) error {
 		}
 	}
 	for _, c := range all {
-		if c.rides {
+		if c.rides && !r.ledger.get(c.record.Instance).Managed() {
 			r.tell(event.Finished, c.change, plan.Delete)
 		}
 	}

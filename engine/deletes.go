@@ -28,6 +28,8 @@ type deletion struct {
 	half bool
 	// forget says that no object goes with the record. rides says that the object goes with another's.
 	forget, rides bool
+	// keeper is the declared resource that stands for the same object, if that is why the object stays.
+	keeper *resource.Record
 	// users counts the doomed users that have yet to be dealt with.
 	users int
 	// passed says that it no longer holds back what it uses, even if its record is still in state.
@@ -43,12 +45,7 @@ func (r *run) deleteUndeclared() {
 			order = append(order, w.doomed[record.Instance])
 		}
 	}
-	// Updates may have moved objects since the run's own index was loaded.
-	places := newPlaces(r)
-	survives := func(record *resource.Record) bool { return w.doomed[record.Instance] == nil }
-	for _, d := range order {
-		d.forget = !deletesObject(d.record) || places.shared(d.record, survives)
-	}
+	w.findSpared(order)
 	for _, d := range order {
 		w.classify(d)
 	}
@@ -61,7 +58,9 @@ func (r *run) deleteUndeclared() {
 	}
 
 	order = slices.DeleteFunc(order, func(d *deletion) bool { return w.doomed[d.record.Instance] == nil })
+	r.doomed = make(map[resource.Instance]bool, len(order))
 	for _, d := range order {
+		r.doomed[d.record.Instance] = true
 		for to := range d.record.Edges() {
 			if used := w.doomed[to]; used != nil {
 				used.users++
@@ -74,6 +73,31 @@ func (r *run) deleteUndeclared() {
 	r.scheduler.wait()
 	for _, d := range w.dealtWith {
 		w.finish(d)
+	}
+}
+
+// findSpared marks the records whose objects stay: by their own options, or because a declared resource owns or reads
+// the same object.
+func (w *sweep) findSpared(order []*deletion) {
+	declared := func(record *resource.Record) bool { return w.doomed[record.Instance] == nil }
+	// Only the indexes with a declared object are asked, so a preview starts no provider just to delete.
+	inUse := map[string]bool{}
+	for _, record := range w.ledger.all() {
+		if declared(record) && hasObject(record) {
+			inUse[indexName(record.URN)] = true
+		}
+	}
+	for _, d := range order {
+		d.forget = !deletesObject(d.record)
+		if d.forget || !inUse[indexName(d.record.URN)] {
+			continue
+		}
+		for _, other := range w.identities.relatives(w.ctx, d.record, declared).same {
+			// A read of an object that has been replaced was made before the replace, and does not ask to keep it.
+			if other.Managed() || d.record.Status != resource.Replaced {
+				d.forget, d.keeper = true, other
+			}
+		}
 	}
 }
 
@@ -294,14 +318,19 @@ func (w *sweep) removeObject(t *task, d *deletion) (plan.Hold, error) {
 	if hold, _ := w.admit(s); hold != "" {
 		return hold, nil
 	}
-	switch {
-	case d.rides:
+	if d.rides {
 		return "", nil
-	case d.forget:
-		return "", w.forget(d)
-	default:
-		return "", w.deleteObject(t, d.change, w.ledger.get(d.record.Instance), false)
 	}
+	if d.keeper != nil {
+		w.tellSpared(d.record, d.keeper)
+	}
+	if !d.forget {
+		spared, err := w.deleteObject(t, d.change, w.ledger.get(d.record.Instance), false)
+		if !spared {
+			return "", err
+		}
+	}
+	return "", w.forget(d)
 }
 
 // forget removes a record without a provider call.

@@ -23,6 +23,8 @@ type ledger struct {
 	named map[resource.URN]resource.Instance
 	// users counts the edges into each instance, stored and reserved, by where they start.
 	users map[resource.Instance]map[resource.Instance]int
+	// writes lists each instance once for every record that it has been given.
+	writes []resource.Instance
 }
 
 func newLedger(snapshot *state.Snapshot, journal state.Journal) *ledger {
@@ -43,6 +45,7 @@ func newLedger(snapshot *state.Snapshot, journal state.Journal) *ledger {
 func (l *ledger) add(record *resource.Record) {
 	l.drop(record.Instance)
 	l.records[record.Instance] = record
+	l.writes = append(l.writes, record.Instance)
 	if _, seen := l.rank[record.Instance]; !seen {
 		l.rank[record.Instance] = len(l.rank)
 	}
@@ -94,6 +97,18 @@ func (l *ledger) all() []*resource.Record {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.ranked(slices.Collect(maps.Values(l.records)))
+}
+
+// writtenSince returns the records that have been written since the first seen writes, and the number of writes so far.
+func (l *ledger) writtenSince(seen int) (records []*resource.Record, total int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, instance := range l.writes[seen:] {
+		if record := l.records[instance]; record != nil {
+			records = append(records, record)
+		}
+	}
+	return records, len(l.writes)
 }
 
 // usersOf returns the records with an edge to instance.

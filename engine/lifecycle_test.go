@@ -347,8 +347,8 @@ func (c located) Open(ctx context.Context, setup providers.Setup) (providers.Pro
 	return locatedProvider{p}, err
 }
 
-func (locatedProvider) Locate(_ resource.URN, in resource.Value) string {
-	return in.Field("path").Text()
+func (locatedProvider) Identify(_ resource.URN, object resource.Object) providers.Identity {
+	return providers.FileIdentity(object.Inputs.Field("path").Text())
 }
 
 func TestADeleteFirstReplaceSparesWhatAnotherHasTakenOver(t *testing.T) {

@@ -125,9 +125,9 @@ func (r *run) create(s *step, next *resource.Record) error {
 		op.Replaces = replaced.Instance
 	}
 	if !r.preview {
-		defer r.places.occupy(next)()
+		defer r.survivors.occupy(r.working(), next)()
 	}
-	return r.transact(s.task, s.change, plan.Create, op, func() (*state.Entry, error) {
+	return r.transact(s.task, s.shown(), plan.Create, op, func() (*state.Entry, error) {
 		object, err := r.apply(s, nil, next)
 		if object == nil {
 			return nil, err
@@ -144,15 +144,17 @@ func (r *run) create(s *step, next *resource.Record) error {
 				r.noteReplaced(replaced.Instance, s.change)
 			}
 		}
-		r.adopt(s.node, made.Instance)
-		s.node.unborn = r.preview
+		if !s.quiet {
+			r.adopt(s.node, made.Instance)
+			s.node.unborn = r.preview
+		}
 		return entry, err
 	})
 }
 
 func (r *run) update(s *step, old, next *resource.Record) error {
 	next.Object = resource.Object{ID: old.ID, Inputs: s.change.Inputs}
-	return r.transact(s.task, s.change, plan.Update, state.Operation{Action: state.Updating, Record: next}, func() (*state.Entry, error) {
+	return r.transact(s.task, s.shown(), plan.Update, state.Operation{Action: state.Updating, Record: next}, func() (*state.Entry, error) {
 		object, err := r.apply(s, &old.Object, next)
 		switch {
 		case object == nil:

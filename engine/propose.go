@@ -34,6 +34,16 @@ type step struct {
 	recreates bool
 	// secondHalf says that the step deletes the old object of a create-first replace, which was approved as a whole.
 	secondHalf bool
+	// quiet says that the step belongs to no resource of the program and is no part of the plan, so it sends no events.
+	quiet bool
+}
+
+// shown returns the change that the step's events are about, or nil if it sends none.
+func (s *step) shown() *plan.Change {
+	if s.quiet {
+		return nil
+	}
+	return s.change
 }
 
 // propose works out the step that makes an object match its goal, and sets n's change.

@@ -4,31 +4,20 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// noID is the id that providers give to every object of a type which has none, such as a random password.
-const noID = "none"
-
-// recordOf returns the record that already stands for an object, if one does. An id need not be unique: a file's may be
-// a digest of its content, and a name may be used again in another region.
+// recordOf returns the record that already stands for an object which has just been read, if one does.
 func (s *session) recordOf(ctx context.Context, urn resource.URN, config *resource.Record, object *resource.Object) *resource.Record {
-	place := ""
-	provider, _ := s.pool.get(ctx, config) // it has just read the object
-	locator, locates := provider.(providers.Locator)
-	if locates {
-		place = locator.Locate(urn, object.Inputs)
+	read := &resource.Record{URN: urn, Custom: true, Provider: config.Instance, Object: *object}
+	related := s.identities.relatives(ctx, read, (*resource.Record).Managed)
+	if len(related.same) > 0 {
+		return related.same[0]
 	}
+	// An object that is just like a recorded one, down to its id, is taken for it even through another configuration.
 	for _, record := range s.ledger.all() {
-		sameProvider := record.Provider == config.Instance
-		switch {
-		case !record.Managed() || record.URN.Type() != urn.Type():
-		case place != "" && sameProvider:
-			if locator.Locate(record.URN, record.Inputs) == place {
-				return record
-			}
-		case record.ID.Equal(object.ID) && (sameProvider && object.ID.Text() != noID || resource.Equivalent(record.Outputs, object.Outputs)):
+		sameID := record.Managed() && record.URN.Type() == urn.Type() && record.ID.Equal(object.ID)
+		if sameID && resource.Equivalent(record.Outputs, object.Outputs) {
 			return record
 		}
 	}

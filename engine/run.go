@@ -83,11 +83,13 @@ type run struct {
 	scheduler *scheduler
 	report    *report
 	owners    owners
-	places    *places
+	survivors *survivors
 	// defaults holds the default providers that have been registered.
 	defaults onceMap[resource.URN, *node]
 	// rootOutputs waits for the end of the program, so that other stacks never read what a stopped run did not deploy.
 	rootOutputs *resource.Value
+	// doomed holds the records that the deletes at the end of the run set out to remove. It is empty until then.
+	doomed map[resource.Instance]bool
 	// removing is held while a removal is worked out and queued.
 	removing sync.Mutex
 
@@ -152,7 +154,7 @@ func newRun(stack Stack, journal state.Journal, deploy Deploy) *run {
 	if r.Seed == nil {
 		r.Seed = []byte(rand.Text())
 	}
-	r.places = newPlaces(r)
+	r.survivors = newSurvivors(s)
 	r.stored = maps.Clone(s.ledger.named)
 	r.scope = newScope(r.Scope)
 	r.standings = r.scope.placeRecords(s.stack.Snapshot.Records)
@@ -202,6 +204,7 @@ func (r *run) execute(ctx context.Context, program Program) error {
 		}
 	}
 	cutShort := ctx.Err() != nil
+	restorer{r}.restoreAll()
 	if err := r.ledger.sync(); err != nil {
 		r.fail(err)
 	}

@@ -18,6 +18,8 @@ type session struct {
 	ledger  *ledger
 	pool    *pool
 	secrecy *secrecy
+	// identities says which records stand for one object.
+	identities *identities
 	// slots has room for as many provider calls as may run at once.
 	slots chan struct{}
 
@@ -37,6 +39,7 @@ func newSession(stack Stack, journal state.Journal) *session {
 		slots:   make(chan struct{}, stack.Parallel),
 	}
 	s.pool.warn = func(urn resource.URN, message string) { s.warn(urn, "%s", message) }
+	s.identities = &identities{session: s}
 	return s
 }
 

@@ -19,7 +19,7 @@ func (r *run) working() context.Context { return context.WithoutCancel(r.ctx) }
 
 // tell reports a phase of a step. A preview has none.
 func (r *run) tell(kind event.Kind, change *plan.Change, phase event.Phase) {
-	if !r.preview {
+	if !r.preview && change != nil {
 		r.emit(event.Event{Kind: kind, Change: change, Phase: phase})
 	}
 }
@@ -95,26 +95,27 @@ func (r *run) queueEnd(entry state.Entry, op state.Operation) error {
 	return r.ledger.queue(entry)
 }
 
-// deleteObject deletes a recorded object. If it is to be created again, its record stays, and the object is spared
-// if another resource has taken it over, as when two files swap names.
-func (r *run) deleteObject(last *task, change *plan.Change, record *resource.Record, recreate bool) error {
+// deleteObject is the only way in which an object is deleted. If another record stands for the same object, it deletes
+// nothing and says that the object was spared; the caller then deals with the record. With recreate, the record of a
+// deleted object stays, to be created again.
+func (r *run) deleteObject(last *task, change *plan.Change, record *resource.Record, recreate bool) (spared bool, err error) {
 	var provider providers.Provider
 	if r.preview {
 		previewDelete(r.ctx, r.session, record)
 	} else {
-		var err error
 		if provider, err = r.pool.get(r.ctx, r.ledger.get(record.Provider)); err != nil {
-			return err
+			return false, err
+		}
+		defer r.survivors.occupy(r.working(), record)()
+		leaving := func(other *resource.Record) bool { return r.doomed[other.Instance] }
+		if keeper := r.survivors.beforeDelete(r.working(), record, leaving); keeper != nil {
+			r.tellSpared(record, keeper)
+			return true, nil
 		}
 	}
-	spared := false
-	if recreate && !r.preview {
-		defer r.places.occupy(record)()
-		spared = r.places.shared(record, func(*resource.Record) bool { return true })
-	}
 	op := state.Operation{Action: state.Deleting, Record: record, Recreate: recreate}
-	return r.transact(last, change, plan.Delete, op, func() (*state.Entry, error) {
-		if provider != nil && !spared {
+	return false, r.transact(last, change, plan.Delete, op, func() (*state.Entry, error) {
+		if provider != nil {
 			request := providers.ObjectRequest{URN: record.URN, Object: record.Object, Timeout: record.Timeouts.Delete}
 			if err := provider.Delete(r.working(), request); err != nil {
 				return nil, err
@@ -126,4 +127,9 @@ func (r *run) deleteObject(last *task, change *plan.Change, record *resource.Rec
 		entry := emptying(r.ledger.withRiders(record.Instance)...)
 		return &entry, nil
 	})
+}
+
+func (r *run) tellSpared(record, keeper *resource.Record) {
+	r.emit(event.Event{Kind: event.Log, Severity: event.Info, URN: record.URN,
+		Message: fmt.Sprintf("its object is not deleted, because %s stands for the same one", label(keeper.URN))})
 }

@@ -153,15 +153,3 @@ type DeletePlanner interface {
 	// PlanDelete gives the warnings that Delete would, and an error if it would be refused. It changes nothing.
 	PlanDelete(ctx context.Context, req ObjectRequest) error
 }
-
-// Locator is a Provider that can tell from inputs which real thing they name. Deletes come last, so without it the
-// delete of a renamed resource would remove the file or object that its successor has just written.
-type Locator interface {
-	// Locate returns text that is equal for two objects of one type only if they are the same real thing, such as
-	// a file's clean path, or "" if the inputs do not say. It makes no remote call.
-	Locate(urn resource.URN, inputs resource.Value) string
-}
-
-// OnDisk reports whether a package's objects are files of this machine. Locate gives their absolute paths, which can
-// be compared across types, packages and configurations.
-func OnDisk(pkg string) bool { return pkg == "local" || pkg == "cairn" }

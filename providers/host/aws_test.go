@@ -182,7 +182,7 @@ func (c cloud) assets() {
 	c.is(c.get("/site/Thing"), "one")
 	c.unchanged(bucketObject, page, fields{"bucket": site.ID, "source": textAsset("one")})
 	c.movedIn(bucketObject, page, inputs)
-	c.is(c.locate(bucketObject, fields{"bucket": "site", "key": "Thing", "source": textAsset("")}), `{"bucket":"site","key":"Thing"}`)
+	c.is(c.locate(bucketObject, fields{"bucket": "site", "key": "Thing", "source": textAsset("")}), `bucket="site" key="Thing"`)
 
 	c.writeFile("page", "two")
 	proposal := c.plan(bucketObject, page, inputs)

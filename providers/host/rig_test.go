@@ -162,7 +162,7 @@ func (r *rig) adopt(token, id string) *resource.Object {
 }
 
 func (r *rig) locate(token string, inputs fields) string {
-	return r.Provider.(providers.Locator).Locate(urn(token), resource.From(inputs))
+	return r.Provider.(providers.Identifier).Identify(urn(token), resource.Object{Inputs: resource.From(inputs)}).Name
 }
 
 // is checks a value by its JSON, in which secrets are masked.

@@ -154,12 +154,12 @@ func (p *provider) Find(_ context.Context, urn resource.URN, inputs resource.Val
 	return k.find(inputs)
 }
 
-// Locate implements providers.Locator.
-func (p *provider) Locate(_ resource.URN, inputs resource.Value) string {
-	if path := inputs.Field("path"); path.Text() != "" {
-		return p.disk.full(path)
+// Identify implements providers.Identifier.
+func (p *provider) Identify(_ resource.URN, object resource.Object) providers.Identity {
+	if path := object.Inputs.Field("path"); path.Text() != "" {
+		return providers.FileIdentity(p.disk.full(path))
 	}
-	return ""
+	return providers.Identity{}
 }
 
 func (*provider) Invoke(_ context.Context, token string, _ resource.Value) (resource.Value, error) {

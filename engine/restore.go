@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/state/resource"
+)
+
+// restorer puts back what a run's deletes took from the objects that stay. Deleting a renamed membership, for one,
+// takes its user out of the group that the new membership has just put them in.
+//
+// It asks no approval, since it only makes true what the plan showed. It works after a stop too, but not after an abort.
+type restorer struct{ run *run }
+
+func (x restorer) restoreAll() {
+	r := x.run
+	checked := map[resource.Instance]bool{}
+	unchecked := func(record *resource.Record) bool {
+		return record.Managed() && record.Status == resource.Live && !checked[record.Instance] && !r.doomed[record.Instance]
+	}
+	for _, deleted := range r.survivors.deleted {
+		// A record of the very same object can be one whose create ran while the delete did.
+		related := r.identities.relatives(r.working(), deleted, unchecked)
+		for _, survivor := range append(related.same, related.overlapping...) {
+			checked[survivor.Instance] = true
+			if err := guard(func() error { return x.restore(survivor, deleted) }); err != nil {
+				err = fmt.Errorf("deleting %s may have undone a part of it: %w; `cairn up --refresh` puts it right",
+					label(deleted.URN), r.secrecy.scrub(err))
+				r.fail(&StepError{URN: survivor.URN, Source: survivor.Source, Err: err})
+			}
+		}
+	}
+}
+
+func (x restorer) restore(survivor, deleted *resource.Record) error {
+	r := x.run
+	if r.Control.hasAborted() {
+		return ErrStopped
+	}
+	// An object that was not read before the delete has been written since, and so was as its record says.
+	before, _ := r.survivors.before.get(survivor.Instance, func() (reading, error) { return reading{}, nil })
+	wasClean := before.record == nil || !sameObject(before.record.Object, survivor.Object) || before.drift.Status == plan.Clean
+
+	after := r.compare(r.working(), survivor)
+	switch {
+	case after.Status == plan.Unread:
+		return errors.New("it could not be read: " + after.Error)
+	case after.Status == plan.Clean, !wasClean && sameDrift(before.drift, after):
+		return nil
+	case !wasClean:
+		return errors.New("it had drifted before, and putting it back would undo that too")
+	}
+
+	if err := x.applyAgain(survivor, after.Live); err != nil {
+		return err
+	}
+	r.warn(survivor.URN, "deleting %s undid some or all of it, so it has been applied again", label(deleted.URN))
+	return nil
+}
+
+func sameDrift(a, b *plan.Drift) bool {
+	if a.Live == nil || b.Live == nil {
+		return a.Status == b.Status
+	}
+	return resource.Equivalent(a.Live.Outputs, b.Live.Outputs)
+}
+
+// applyAgain brings an object back to its recorded inputs. live is how it stands, or nil if it is gone.
+func (x restorer) applyAgain(record *resource.Record, live *resource.Object) error {
+	r := x.run
+	config := r.ledger.get(record.Provider)
+	provider, err := r.pool.get(r.working(), config)
+	if err != nil {
+		return err
+	}
+	request := providers.PlanRequest{URN: record.URN, Inputs: record.Inputs, Prior: live, Timeouts: record.Timeouts}
+	if live != nil {
+		request.IgnoreChanges = record.IgnoreChanges
+	}
+	proposal, err := provider.Plan(r.working(), request)
+	switch {
+	case err != nil:
+		return err
+	case len(proposal.Replace) > 0:
+		return errors.New("it would have to be replaced")
+	case !proposal.Changed:
+		return nil
+	}
+
+	s := &step{
+		change:   &plan.Change{Inputs: record.Inputs},
+		provider: provider,
+		proposal: proposal,
+		echoes:   r.secrecy.echoes(record.Inputs, record.SecretOutputs, config, nil),
+		quiet:    true,
+	}
+	next := *record
+	if live == nil {
+		if err := r.write(emptying(record)); err != nil {
+			return err
+		}
+		return r.create(s, &next)
+	}
+	changed := *record
+	changed.Object = *live
+	if err := r.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&changed}}); err != nil {
+		return err
+	}
+	return r.update(s, &changed, &next)
+}
