@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
@@ -78,28 +77,38 @@ func (r *run) seizeCasualties(s *step) (release func(), err error) {
 		}
 		release, busy := r.owners.try(instances...)
 		if release == nil {
-			r.waitFor(s.task, busy)
+			s.task.waitFor(busy)
 			continue
 		}
-		if !slices.ContainsFunc(s.casualties, func(c *casualty) bool { return r.ledger.get(c.record.Instance) != c.record }) {
+		if !r.anyRewritten(s.casualties) {
 			return release, nil
 		}
 		release()
 	}
 }
 
+// anyRewritten reports whether another step has changed a casualty's record since it was found.
+func (r *run) anyRewritten(casualties []*casualty) bool {
+	return slices.ContainsFunc(casualties, func(c *casualty) bool { return r.ledger.get(c.record.Instance) != c.record })
+}
+
 // findCasualties follows stored edges from a step's object to those that would be replaced if its outputs were
-// unknown, and so on from them. They come in the order of their deletes: users first.
+// unknown or that the plan deletes anyway, and so on from them. They come in the order of their deletes: users first.
 func (r *run) findCasualties(s *step) ([]*casualty, error) {
 	doomed := map[resource.Instance]*resource.Record{s.old.Instance: s.old}
+	leavers := newLeavers(r)
 	var found []*casualty
 	for _, record := range r.ledger.downstream(s.old.Instance) {
 		reasons, err := r.casualtyReasons(record, doomed)
 		if err != nil {
 			return nil, fmt.Errorf("checking whether %s must be deleted first: %w", label(record.URN), err)
 		}
+		rides := len(reasons) > 0 && reasons[0].Cause == plan.ByDeletedWith
 		if len(reasons) == 0 {
-			continue
+			if !leavers.goesBefore(record, doomed) {
+				continue
+			}
+			reasons = r.approved[recordKey(record)].Reasons
 		}
 		doomed[record.Instance] = record
 		if !record.Managed() {
@@ -107,13 +116,13 @@ func (r *run) findCasualties(s *step) ([]*casualty, error) {
 		}
 		change := r.deletion(record)
 		change.Reasons, change.TakenBy = reasons, s.node.urn
-		if record.Status != resource.Replaced {
+		if record.Status != resource.Replaced && !leavers.deleted(record) {
 			change.Op, change.DeleteFirst, change.Declared = plan.Replace, true, resource.Unknown()
 			if renamed := r.approved[change.Key]; renamed != nil && renamed.RenamedFrom == record.URN {
 				change.Key, change.URN, change.RenamedFrom = renamed.Key, renamed.URN, renamed.RenamedFrom
 			}
 		}
-		found = append(found, &casualty{record: record, change: change, rides: reasons[0].Cause == plan.ByDeletedWith})
+		found = append(found, &casualty{record: record, change: change, rides: rides})
 	}
 	slices.Reverse(found)
 	return found, nil
@@ -129,7 +138,7 @@ func (r *run) casualtyReasons(record *resource.Record, doomed map[resource.Insta
 	if !deletesObject(record) && !isProvider {
 		return nil, nil
 	}
-	if config := doomed[record.Provider]; config != nil {
+	if config := doomed[record.Provider]; config != nil && r.movesWithDoomed(record, config, doomed) {
 		return []plan.Reason{{Cause: plan.ByProvider, Upstream: []resource.URN{config.URN}}}, nil
 	}
 
@@ -159,6 +168,20 @@ func (r *run) casualtyReasons(record *resource.Record, doomed map[resource.Insta
 		}
 	}
 	return reasons, err
+}
+
+// movesWithDoomed reports whether an object moves with the anchors that its provider takes from doomed records.
+func (r *run) movesWithDoomed(record, config *resource.Record, doomed map[resource.Instance]*resource.Record) bool {
+	reasons, err := r.casualtyReasons(config, doomed)
+	if err != nil {
+		return true
+	}
+	var anchors []resource.Path
+	for _, reason := range reasons {
+		anchors = append(anchors, reason.Path)
+	}
+	provider, _ := r.pool.get(r.ctx, config) // without one, the object is taken to move
+	return len(movesWith(anchors, provider, record, config, record.Inputs)) > 0
 }
 
 // forcedBy returns the properties for which a record would be replaced if it had the given inputs.
@@ -195,15 +218,9 @@ func (r *run) foreseen(s *step, c *casualty) bool {
 	return approved != nil && approved.Held == "" && !approved.Retain && (approved.Op == plan.Delete || approved.DeleteFirst)
 }
 
-// A resource that no longer uses the replaced object is a casualty only until the program declares it again, which
-// is a race. Where the preview saw it leave in time, up waits for that, until the run has been idle for this long.
-const (
-	departureGrace = 500 * time.Millisecond
-	departurePoll  = 2 * time.Millisecond
-)
-
-// awaitDeparture waits for an unforeseen casualty to be declared, and reports whether one was. It only avoids a
-// needless surprise: the gate checks the casualties either way.
+// awaitDeparture waits for an unforeseen casualty to be declared, and reports whether one was. A resource that no longer
+// uses the replaced object is a casualty only until the program declares it again, which is a race. Waiting only
+// avoids a needless surprise: the gate checks the casualties either way.
 func (r *run) awaitDeparture(s *step) bool {
 	at := slices.IndexFunc(s.casualties, func(c *casualty) bool {
 		approved := r.approved[c.change.Key]
@@ -213,19 +230,14 @@ func (r *run) awaitDeparture(s *step) bool {
 	if at < 0 {
 		return false
 	}
-	s.task.ready()
-	r.stalled.Add(1)
-	defer r.stalled.Add(-1)
-	for idle := time.Duration(0); idle < departureGrace && r.ctx.Err() == nil; idle += departurePoll {
-		if r.answered(s.casualties[at].record.Instance) {
-			return true
-		}
-		if int64(r.scheduler.active()) > r.stalled.Load() {
-			idle = 0
-		}
-		time.Sleep(departurePoll)
-	}
-	return false
+	return r.scheduler.waitUntil(r.ctx, s.task, func() bool { return r.answered(s.casualties[at].record.Instance) })
+}
+
+// claimed reports whether the program has declared the resource that a record belongs to.
+func (r *run) claimed(instance resource.Instance) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.claims[instance] != nil
 }
 
 // answered reports whether the resource that a record belongs to has been dealt with.
@@ -275,6 +287,7 @@ func (r *run) deleteFirst(s *step) error {
 			return err
 		}
 	}
+	r.scheduler.signal()
 	for _, c := range all {
 		if c.rides && !r.ledger.get(c.record.Instance).Managed() {
 			r.tell(event.Finished, c.change, plan.Delete)

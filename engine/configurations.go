@@ -47,7 +47,7 @@ func (r *run) registerProvider(n *node, record *resource.Record) error {
 		return err
 	}
 	config := r.secrecy.echoes(inputs, nil, nil, nil).outputs(asMap(setup.Config))
-	n.anchors = setup.Anchors
+	n.anchors = anchorsOf(setup, inputs, r.stack.FileVariables)
 
 	change := n.change
 	change.Inputs, change.After, change.Diffs = config, config, resource.Diff(change.Before, config)

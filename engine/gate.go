@@ -31,8 +31,7 @@ func (r *run) admit(s *step) (hold plan.Hold, by resource.URN) {
 		// Not before now: until a step is in line with its question, a later one must not be asked about.
 		s.task.ready()
 		// The operator may pause, skip or start stepping while the step waits for its slot.
-		r.slots <- struct{}{}
-		s.task.hasSlot = true
+		r.takeSlot(s.task)
 		if hold, _ := r.barred(s); hold == "" && !r.Control.Paused() && !r.stepsAt(s) {
 			if !s.secondHalf {
 				r.decided.Add(1)
@@ -40,6 +39,14 @@ func (r *run) admit(s *step) (hold plan.Hold, by resource.URN) {
 			return "", ""
 		}
 		r.leave(s.task)
+	}
+}
+
+// takeSlot waits until a task has a slot.
+func (r *run) takeSlot(t *task) {
+	if !t.hasSlot {
+		r.slots <- struct{}{}
+		t.hasSlot = true
 	}
 }
 

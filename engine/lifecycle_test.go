@@ -11,7 +11,6 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/fake"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -337,17 +336,8 @@ func TestDriftFindsTheProgramsItemOfAList(t *testing.T) {
 	}
 }
 
-// located is a cloud of files: a create overwrites whatever has its path.
-type located struct{ *fake.Cloud }
-
-type locatedProvider struct{ providers.Provider }
-
-func (c located) Open(ctx context.Context, setup providers.Setup) (providers.Provider, error) {
-	p, err := c.Cloud.Open(ctx, setup)
-	return locatedProvider{p}, err
-}
-
-func (locatedProvider) Identify(_ resource.URN, object resource.Object) providers.Identity {
+// byPath identifies the objects of a cloud of files, in which a create overwrites whatever has its path.
+func byPath(object resource.Object) providers.Identity {
 	return providers.FileIdentity(object.Inputs.Field("path").Text())
 }
 
@@ -356,7 +346,7 @@ func TestADeleteFirstReplaceSparesWhatAnotherHasTakenOver(t *testing.T) {
 	w.seed(script(func(d declarer) { d.thing("old", inputs{"path": "a.txt"}) }))
 	w.writing(func(j *journal) {
 		stack := w.stack()
-		stack.Host = located{w.cloud}
+		stack.Host = identifying{w.cloud, byPath}
 		program := engine.Func(func(_ context.Context, m engine.Monitor) error {
 			first := true
 			for _, file := range [][2]string{{"new", "a.txt"}, {"old", "b.txt"}} {
@@ -380,7 +370,7 @@ func TestARenameWithoutAnAliasSparesTheSharedObject(t *testing.T) {
 	}))
 	w.writing(func(j *journal) {
 		stack := w.stack()
-		stack.Host = located{w.cloud}
+		stack.Host = identifying{w.cloud, byPath}
 		if _, err := engine.Up(t.Context(), stack, j, script(func(d declarer) { d.thing("new", inputs{"path": "a.txt"}) }), engine.Deploy{}); err != nil {
 			t.Fatal(err)
 		}

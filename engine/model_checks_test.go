@@ -114,7 +114,8 @@ func (tr *trial) excludes(now *state.Snapshot, op state.Operation) bool {
 		})
 }
 
-// checkDelete: nothing protected, retained or still depended on is deleted, and nothing after a failing program.
+// checkDelete: nothing protected, retained, still depended on or still declared under another name is deleted, and
+// nothing after a failing program.
 func (m *model) checkDelete(tr *trial, now *state.Snapshot, op state.Operation) {
 	gone := op.Record
 	if gone.RetainOnDelete || gone.External {
@@ -123,6 +124,12 @@ func (m *model) checkDelete(tr *trial, now *state.Snapshot, op state.Operation) 
 	for _, record := range append(ridersOf(now, gone), gone) {
 		if record.Protect && (record != gone || !op.Recreate || tr.stillProtects(gone)) {
 			m.Errorf("%s is protected", record.URN)
+		}
+	}
+	for _, other := range now.Records {
+		stays := other.Managed() && other.Status == resource.Live && tr.declares(other.URN) && !op.Recreate
+		if stays && other.Instance != gone.Instance && other.ID.Equal(gone.ID) {
+			m.Errorf("%s is deleted, though %s stands for the same object", gone.URN, other.URN)
 		}
 	}
 	if !op.Recreate && tr.program != nil && tr.program.throwAt > 0 {
@@ -141,8 +148,11 @@ func (m *model) checkDelete(tr *trial, now *state.Snapshot, op state.Operation) 
 	}
 }
 
-// stillProtects reports whether the running program declares a record as protected, or does not declare it.
+// stillProtects reports whether the running program does anything but say `protect: false` of a record.
 func (tr *trial) stillProtects(record *resource.Record) bool {
+	if tr.program == nil {
+		return true
+	}
 	tr.program.mu.Lock()
 	defer tr.program.mu.Unlock()
 	for _, goal := range tr.program.goals {
@@ -150,10 +160,30 @@ func (tr *trial) stillProtects(record *resource.Record) bool {
 			for goal.Protect == nil && goal.Parent != "" {
 				goal = tr.program.goals[goal.Parent]
 			}
-			return goal.Protect != nil && *goal.Protect
+			return goal.Protect == nil || *goal.Protect
 		}
 	}
 	return true
+}
+
+// declares reports whether the running program has declared a URN.
+func (tr *trial) declares(urn resource.URN) bool {
+	if tr.program == nil {
+		return false
+	}
+	tr.program.mu.Lock()
+	defer tr.program.mu.Unlock()
+	_, declared := tr.program.goals[urn]
+	return declared
+}
+
+// checkStaysPut: an object that is in no region is never replaced because its provider's region changes.
+func (m *model) checkStaysPut(c *plan.Change) {
+	for _, reason := range c.Reasons {
+		if reason.Cause == plan.ByProvider && c.Inputs.Field("global").IsTrue() {
+			m.Errorf("%s is replaced for a move that it is no part of", c.URN)
+		}
+	}
 }
 
 // awaited returns, for a create that follows this run's delete of the same resource, the record that was deleted.

@@ -201,10 +201,15 @@ func (a *author) add() {
 	case n < 30:
 		d.literals["name"] = resource.String(a.fresh("name"))
 		d.foreign = a.plant(resource.Map(d.literals))
-	case n < 60:
+	case n < 45:
 		d.literals["name"] = resource.String(a.fresh("name"))
+	case n < 60:
+		d.literals["name"], d.literals["adopts"] = resource.String(a.fresh("name")), resource.Bool(true)
 	case n < 75:
 		d.literals["anonymous"] = resource.Bool(true)
+	}
+	if d.kind == thingDecl && d.foreign == "" && a.chance(20) {
+		d.literals["global"] = resource.Bool(true)
 	}
 	d.literals["generate"] = resource.Bool(a.chance(10))
 	for range a.IntN(5) {
@@ -239,7 +244,10 @@ func (a *author) change(d *decl) {
 	case 16:
 		d.provider = a.other()
 	case 17:
-		d.deletedWith = a.other()
+		// What goes with a host is a fact about an object, which two records of one object could not disagree on.
+		if !d.literals["adopts"].IsTrue() {
+			d.deletedWith = a.other()
+		}
 	case 18:
 		d.within = a.other()
 	case 19:

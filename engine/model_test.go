@@ -203,13 +203,16 @@ func (m *model) deploy() {
 	if m.chance(10) {
 		tr.interruptAt = 1 + m.Int64N(8)
 	}
+	if m.chance(10) {
+		tr.abortAt = 1 + m.Int64N(8)
+	}
 	if deploy.Mode == plan.Review || m.chance(20) {
 		deploy.Operator = m.operator(tr)
 		tr.stepping = []plan.Stepping{plan.StepNone, plan.StepAll, plan.StepDestructive}[m.IntN(3)]
 		deploy.Control.SetStepping(tr.stepping)
 	}
-	m.note("round %d: %+v mode=%q continue=%v operator=%v stepping=%q failing=%v destroy=%v crash=%d interrupt=%d region=%v", m.round,
-		deploy.Options, deploy.Mode, deploy.ContinueOnError, deploy.Operator != nil, tr.stepping, tr.failing, tr.destroy, tr.crashAt, tr.interruptAt, m.config)
+	m.note("round %d: %+v mode=%q continue=%v operator=%v stepping=%q failing=%v destroy=%v crash=%d interrupt=%d abort=%d region=%v", m.round,
+		deploy.Options, deploy.Mode, deploy.ContinueOnError, deploy.Operator != nil, tr.stepping, tr.failing, tr.destroy, tr.crashAt, tr.interruptAt, tr.abortAt, m.config)
 
 	program := m.program()
 	if deploy.Mode != "" {
@@ -270,16 +273,19 @@ func (m *model) operator(tr *trial) plan.Operator {
 // trial is one up, and what may go wrong in it.
 type trial struct {
 	failing, destroy bool
-	// crashAt and interruptAt count moments: the start and the end of each call that changes the cloud.
-	crashAt, interruptAt int64
-	stepping             plan.Stepping
-	skipped              []*plan.Change
+	// crashAt, interruptAt and abortAt count moments: the start and the end of each call that changes the cloud.
+	crashAt, interruptAt, abortAt int64
+	aborted                       atomic.Bool
+	stepping                      plan.Stepping
+	skipped                       []*plan.Change
 
 	deploy  engine.Deploy
 	program *drawn
 	journal *journal
 	moment  atomic.Int64
 	asking  atomic.Bool
+	// tookOver says that a create has written over the object of another record.
+	tookOver atomic.Bool
 
 	mu sync.Mutex
 	// agreed holds the changes that the operator said yes to.
@@ -311,6 +317,10 @@ func (m *model) apply(program *drawn, deploy engine.Deploy, tr *trial) error {
 			tr.journal.kill(errCrashed)
 		case tr.interruptAt:
 			interrupt()
+		case tr.abortAt:
+			m.note("  abort")
+			deploy.Control.Abort()
+			tr.aborted.Store(true)
 		}
 		return moment
 	}
@@ -334,12 +344,21 @@ func (m *model) apply(program *drawn, deploy engine.Deploy, tr *trial) error {
 		return nil
 	}
 	m.cloud.After = func(call fake.Call) error {
-		if now, _ := tr.journal.current(); call.Method == fake.Delete {
-			for _, rider := range ridersOf(now, recordOf(now, call.ID)) {
-				m.cloud.Remove(rider.ID.Text())
+		now, _ := tr.journal.current()
+		for _, op := range now.Open {
+			if call.Method == fake.Delete && op.Action == state.Deleting && op.Record.ID.Text() == call.ID {
+				for _, rider := range ridersOf(now, op.Record) {
+					m.cloud.Remove(rider.ID.Text())
+				}
 			}
 		}
+		if call.Method == fake.Create && recordOf(now, call.ID) != nil {
+			m.note("  that took over %s", call.ID)
+			tr.tookOver.Store(true)
+		}
 		switch moment := tick(); {
+		case tr.aborted.Load():
+			return fake.ErrGaveUp
 		case tr.failing && m.roll(4, "lost", call.URN, moment):
 			return providers.ErrOutcomeUnknown
 		case tr.failing && call.Method != fake.Delete && m.roll(8, "partial", call.URN, moment):
@@ -357,6 +376,7 @@ func (m *model) apply(program *drawn, deploy engine.Deploy, tr *trial) error {
 		m.Errorf("a secret is in an error")
 	}
 	m.state = tr.journal.stored(m.IntN(3))
+	m.disturbed = m.disturbed || tr.tookOver.Load() && err != nil
 	m.checkNothingLost(m.state)
 	return err
 }
@@ -460,6 +480,7 @@ func (m *model) each(name string, change func(*decl)) {
 func (m *model) checkEvent(e event.Event) {
 	text := e.Message
 	if e.Change != nil {
+		m.checkStaysPut(e.Change)
 		text += fmt.Sprint(e.Change.Declared, e.Change.Inputs, e.Change.Before, e.Change.After, e.Change.Diffs)
 	}
 	if e.Drift != nil {

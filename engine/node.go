@@ -43,7 +43,7 @@ type node struct {
 	// instance is its record, if it has one.
 	instance resource.Instance
 	// anchors is a provider configuration's.
-	anchors []string
+	anchors anchors
 	// postponed stores the record of a new component outside the scope, once something in the scope needs it.
 	postponed func() error
 

@@ -111,7 +111,7 @@ func (r *run) carryOut(s *step, next *resource.Record) error {
 			return err
 		}
 	}
-	return r.create(s, next)
+	return roomMaker{run: r, step: s, next: next}.create()
 }
 
 func (r *run) create(s *step, next *resource.Record) error {

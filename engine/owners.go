@@ -41,14 +41,6 @@ func (o *owners) try(instances ...resource.Instance) (release func(), busy <-cha
 	}, nil
 }
 
-// waitFor waits for another task to let go of a record.
-func (r *run) waitFor(t *task, freed <-chan struct{}) {
-	t.ready()
-	r.stalled.Add(1)
-	defer r.stalled.Add(-1)
-	<-freed
-}
-
 // own waits until t has a record to itself.
 func (r *run) own(t *task, instance resource.Instance) (release func()) {
 	for {
@@ -56,6 +48,6 @@ func (r *run) own(t *task, instance resource.Instance) (release func()) {
 		if release != nil {
 			return release
 		}
-		r.waitFor(t, busy)
+		t.waitFor(busy)
 	}
 }

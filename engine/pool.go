@@ -17,6 +17,8 @@ var errUnconfigured = errors.New("the provider's configuration is not known yet"
 type pool struct {
 	host   providers.Host
 	config map[string]resource.Value
+	// settings holds what the program gives some explicit providers today.
+	settings map[*resource.Record]resource.Value
 	// warn hears what the providers warn of outside a proposal.
 	warn func(urn resource.URN, message string)
 
@@ -71,6 +73,9 @@ func (p *pool) get(ctx context.Context, record *resource.Record) (providers.Prov
 // place. Drift checks and destroys then work after a credential has been rotated.
 func (p *pool) current(ctx context.Context, record *resource.Record) providers.Setup {
 	recorded := setupOf(record)
+	if settings, found := p.settings[record]; found {
+		recorded.Config = settings
+	}
 	if !record.URN.IsDefaultProvider() {
 		return recorded
 	}
@@ -120,15 +125,3 @@ func (p *pool) each(f func(providers.Provider) error) error {
 }
 
 func (p *pool) close() error { return p.each(providers.Provider.Close) }
-
-// moved returns the anchors that differ between two configurations. A setting that either leaves to the provider
-// says nothing, and is not taken for a move: that would replace every object.
-func moved(anchors []string, from, to resource.Value) []resource.Path {
-	var paths []resource.Path
-	for _, anchor := range anchors {
-		if a, b := from.Field(anchor), to.Field(anchor); !a.IsNull() && !b.IsNull() && !resource.Equivalent(a, b) {
-			paths = append(paths, resource.Keys(anchor))
-		}
-	}
-	return paths
-}

@@ -174,7 +174,7 @@ func (r *run) proposeChange(s *step) error {
 			r.warn(n.urn, "the import option is ignored, since this resource already has the object %s", old.ID)
 		}
 	}
-	if change.Reasons = r.relocations(n, old); len(change.Reasons) == 0 {
+	if change.Reasons = r.relocations(s); len(change.Reasons) == 0 {
 		if err := r.planObject(s, &old.Object, nil); err != nil {
 			return err
 		}
@@ -186,6 +186,9 @@ func (r *run) proposeChange(s *step) error {
 	change.Reasons = append(change.Reasons, r.otherReasons(n, old)...)
 	if len(change.Reasons) == 0 {
 		return nil
+	}
+	if err := checkMoveIsDeclared(s, r.ledger.get(old.Provider)); err != nil {
+		return err
 	}
 
 	change.Op, change.Retain = plan.Replace, old.RetainOnDelete

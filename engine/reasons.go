@@ -7,26 +7,6 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// relocations returns the reasons for which an object cannot stay where its old provider put it.
-func (r *run) relocations(n *node, old *resource.Record) []plan.Reason {
-	if old.Provider == n.provider.instance {
-		return nil
-	}
-	from, to := r.ledger.get(old.Provider), r.ledger.get(n.provider.instance)
-	if from == nil {
-		return nil
-	}
-	upstream := []resource.URN{n.provider.urn}
-	if from.URN.Type() != to.URN.Type() {
-		return []plan.Reason{{Cause: plan.ByProvider, Upstream: upstream}}
-	}
-	var reasons []plan.Reason
-	for _, path := range moved(n.provider.anchors, from.Inputs, to.Inputs) {
-		reasons = append(reasons, plan.Reason{Cause: plan.ByProvider, Path: path, Upstream: upstream})
-	}
-	return reasons
-}
-
 // propertyReasons returns the changed properties that the provider, or replaceOnChanges, will not update in place.
 func propertyReasons(n *node, forced []resource.Path, change *plan.Change, old *resource.Record) []plan.Reason {
 	var reasons []plan.Reason

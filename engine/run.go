@@ -21,6 +21,9 @@ import (
 // Preview works out what Up would do, and changes nothing. A nil program previews a destroy. Beside an error it
 // returns as much of the plan as there is, which is for showing and not for applying.
 func Preview(ctx context.Context, stack Stack, program Program, options Options) (*plan.Plan, error) {
+	if options.Refresh {
+		stack = readyToRefresh(ctx, stack, program)
+	}
 	r := newRun(stack, nil, Deploy{Options: options, ContinueOnError: true})
 	if open := r.stack.Snapshot.Open; len(open) > 0 {
 		r.warn("", "%v", &OpenError{Operations: open})
@@ -43,6 +46,9 @@ func Preview(ctx context.Context, stack Stack, program Program, options Options)
 // Up makes the stack match the program. A nil program destroys it. Whatever happens, every step that ended is in
 // the journal when Up returns.
 func Up(ctx context.Context, stack Stack, journal state.Journal, program Program, deploy Deploy) (*Outcome, error) {
+	if deploy.Plan != nil && deploy.Plan.Refresh || deploy.Plan == nil && deploy.Refresh {
+		stack = readyToRefresh(ctx, stack, program)
+	}
 	r := newRun(stack, journal, deploy)
 	if err := r.checkStart(program); err != nil {
 		return &Outcome{}, err
@@ -52,8 +58,9 @@ func Up(ctx context.Context, stack Stack, journal state.Journal, program Program
 		r.holdUnreached()
 	}
 	outcome := &Outcome{Changes: r.report.list(), Outputs: resource.Map(nil)}
-	for instance := range r.taken {
-		if record := r.ledger.get(instance); record != nil && record.Status == resource.Awaiting {
+	for instance, taken := range r.taken {
+		record := r.ledger.get(instance)
+		if record != nil && record.Status == resource.Awaiting && taken.change.Op != plan.Delete {
 			outcome.Missing = append(outcome.Missing, record.URN)
 		}
 	}
@@ -92,6 +99,8 @@ type run struct {
 	doomed map[resource.Instance]bool
 	// removing is held while a removal is worked out and queued.
 	removing sync.Mutex
+	// makingRoom is held by the one task that deletes objects ahead of their turn.
+	makingRoom sync.Mutex
 
 	// ctx ends when the run stops starting things. Calls that change objects do not use it.
 	ctx  context.Context
@@ -105,8 +114,6 @@ type run struct {
 	programFailed  atomic.Bool
 	// decided counts the steps that have passed the gate or were skipped at it.
 	decided atomic.Int64
-	// stalled counts the tasks that wait for another, or for the program to declare something.
-	stalled atomic.Int64
 	// declaredGoals and declaredText count towards the limits of one stack.
 	declaredGoals, declaredText atomic.Int64
 

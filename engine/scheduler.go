@@ -20,6 +20,10 @@ type scheduler struct {
 	preparing int
 	waiting   []*task
 	turnTaken bool
+	// stalled counts the started tasks that wait for another, or for the program to declare something.
+	stalled int
+	// changed is closed when something happens that a task in waitUntil may be waiting for. It is nil if none waits.
+	changed chan struct{}
 }
 
 // task is one registration, call or delete. Only its own goroutine may call its methods.
@@ -40,6 +44,7 @@ func (s *scheduler) submit(do func(*task)) {
 	defer s.mu.Unlock()
 	t := &task{scheduler: s, do: do, order: s.next}
 	s.next++
+	s.wake()
 	if s.workers == s.limit {
 		s.backlog = append(s.backlog, t)
 		return
@@ -62,6 +67,7 @@ func (s *scheduler) work(t *task) {
 func (s *scheduler) take() *task {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.wake()
 	if len(s.backlog) == 0 {
 		s.workers--
 		return nil
@@ -74,13 +80,6 @@ func (s *scheduler) take() *task {
 
 // wait returns when every task, and every task that those submit, has ended.
 func (s *scheduler) wait() { s.idle.Wait() }
-
-// active counts the started tasks.
-func (s *scheduler) active() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.workers
-}
 
 // update changes the line for the operator, and gives the turn to its head if that is now due.
 func (s *scheduler) update(change func()) {

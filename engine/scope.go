@@ -17,6 +17,8 @@ type scope struct {
 	targets, excludes, replaces *selector
 	dependents, partial         bool
 	excludeDependents           bool
+	// nothing says that no object is in the scope, so a run only works out its providers' settings.
+	nothing bool
 }
 
 // standing is where one resource lies in a scope.
@@ -35,7 +37,7 @@ func newScope(s plan.Scope) *scope {
 }
 
 func (s *scope) allows(st standing) bool {
-	return !st.excluded && (st.targeted || len(s.targets.entries) == 0)
+	return !s.nothing && !st.excluded && (st.targeted || len(s.targets.entries) == 0)
 }
 
 // place returns the standing of a resource with the given key and, if it was renamed, earlier URN. It inherits from

@@ -39,6 +39,10 @@ func newSession(stack Stack, journal state.Journal) *session {
 		slots:   make(chan struct{}, stack.Parallel),
 	}
 	s.pool.warn = func(urn resource.URN, message string) { s.warn(urn, "%s", message) }
+	s.pool.settings = stack.settings
+	for _, settings := range stack.settings {
+		s.secrecy.known.Add(settings)
+	}
 	s.identities = &identities{session: s}
 	return s
 }

@@ -33,6 +33,11 @@ type Stack struct {
 	Policy   Policy
 	Events   event.Sink
 	Parallel int
+	// FileVariables names the providers' variables that a file sets, such as an environment, and not the shell.
+	FileVariables []string
+
+	// settings replaces the recorded settings of some provider configurations. See WithProgramSettings.
+	settings map[*resource.Record]resource.Value
 }
 
 // Options shapes a preview, or an up that has no plan.

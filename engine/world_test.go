@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/fake"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
@@ -94,8 +95,10 @@ func (j *journal) stored(extra int) *state.Snapshot {
 
 // world is a stack on a fake cloud.
 type world struct {
-	t       *testing.T
-	cloud   *fake.Cloud
+	t     *testing.T
+	cloud *fake.Cloud
+	// host serves the cloud, and may be replaced by one that wraps it.
+	host    providers.Host
 	state   *state.Snapshot
 	config  map[string]resource.Value
 	policy  engine.Policy
@@ -129,6 +132,7 @@ func newWorld(t *testing.T) *world {
 			return script(w.after, spell(call))
 		},
 	}
+	w.host = w.cloud
 	t.Cleanup(func() {
 		if n := w.cloud.Running(); n != 0 {
 			t.Errorf("%d providers were left running", n)
@@ -139,7 +143,7 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) stack() engine.Stack {
 	w.events = nil
-	return engine.Stack{Project: "shop", Name: "dev", Config: w.config, Snapshot: w.state, Host: w.cloud, Policy: w.policy, Parallel: w.slots,
+	return engine.Stack{Project: "shop", Name: "dev", Config: w.config, Snapshot: w.state, Host: w.host, Policy: w.policy, Parallel: w.slots,
 		Events: func(e event.Event) { w.events = append(w.events, e) }}
 }
 
@@ -194,6 +198,16 @@ func (w *world) wantCalls(want ...string) {
 	if !slices.Equal(w.calls, want) {
 		w.t.Fatalf("the cloud saw %q, want %q", w.calls, want)
 	}
+}
+
+func (w *world) wantWarning(part string) {
+	w.t.Helper()
+	for _, e := range w.events {
+		if e.Severity == event.Warning && strings.Contains(e.Message, part) {
+			return
+		}
+	}
+	w.t.Errorf("no warning has %q", part)
 }
 
 func (w *world) record(name string) *resource.Record {

@@ -27,8 +27,10 @@ type Setup struct {
 	// Config is a map. Values that come from the stack's config may be text that stands for another type.
 	Config resource.Value
 	// Anchors, set by Resolve, names the settings that say where objects live, such as a region. When one changes,
-	// the objects are replaced; other settings, such as credentials, change in place.
+	// the objects that it moves are replaced; other settings, such as credentials, change in place.
 	Anchors []string
+	// Variables, set by Resolve, names the variable behind each anchor that it has taken from the environment.
+	Variables map[string]string
 	// Warn, if it is set for Open, hears the warnings that are not part of a Proposal, from any goroutine. The urn is
 	// empty for one that is about no resource.
 	Warn func(urn resource.URN, message string)

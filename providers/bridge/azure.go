@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -33,7 +32,7 @@ type locations struct {
 func newLocations(config resource.Value, env []string, invoke invoker) (*locations, resource.Value) {
 	l := &locations{configured: config.Field(locationField), invoke: invoke}
 	if l.configured.IsNull() {
-		l.configured = fromEnvironment(&names.Field{DefaultEnv: []string{"ARM_LOCATION"}}, env)
+		l.configured = fromEnvironment([]string{"ARM_LOCATION"}, env)
 	}
 	return l, config.Without(locationField)
 }

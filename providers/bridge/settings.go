@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
@@ -25,10 +24,14 @@ func Complete(table *names.Package, config resource.Value, env []string) (resour
 	if err != nil {
 		return config, err
 	}
+	variables, err := AnchorVariables(table, config, env)
+	if err != nil {
+		return config, err
+	}
 	for _, f := range entry.Fields.Fields {
 		v := config.Field(f.Name)
-		if v.IsNull() && slices.Contains(table.Anchors, f.Name) {
-			v = fromEnvironment(f, env)
+		if variable := variables[f.Name]; variable != "" {
+			v = fromEnvironment([]string{variable}, env)
 		}
 		if !v.IsNull() {
 			config = config.With(f.Name, v.SecretIf(f.Is(names.Secret) && !nothingToHide(v)))
@@ -38,6 +41,9 @@ func Complete(table *names.Package, config resource.Value, env []string) (resour
 }
 
 func (p *provider) configure(ctx context.Context) error {
+	if err := checkOwner(p.Table, p.Config, p.Launch.Env); err != nil {
+		return err
+	}
 	from := p.Table
 	if from == nil {
 		from = p.derived
@@ -85,7 +91,7 @@ func (c *class) withDefaults(inputs resource.Value, env []string) resource.Value
 		if !inputs.Field(m.field.Name).IsNull() {
 			continue
 		}
-		v := fromEnvironment(m.field, env)
+		v := fromEnvironment(m.field.DefaultEnv, env)
 		if v.IsNull() {
 			v = resource.From(m.field.Default)
 		}
@@ -96,16 +102,9 @@ func (c *class) withDefaults(inputs resource.Value, env []string) resource.Value
 	return inputs
 }
 
-func fromEnvironment(f *names.Field, env []string) resource.Value {
-	for _, name := range f.DefaultEnv {
-		for _, pair := range slices.Backward(env) {
-			if value, ok := strings.CutPrefix(pair, name+"="); ok {
-				if value != "" {
-					return resource.String(value)
-				}
-				break
-			}
-		}
+func fromEnvironment(variables, env []string) resource.Value {
+	if name, value := firstSet(variables, env); name != "" {
+		return resource.String(value)
 	}
 	return resource.Null()
 }

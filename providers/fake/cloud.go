@@ -4,6 +4,8 @@
 //
 //	name        Unique within a region, and forces a replace. Without it a name is generated.
 //	anonymous   If true, the object has no name and cannot be found without its id.
+//	adopts      If true, a create takes over the object that has its name, and does not fail.
+//	global      If true, the object is in no region, and does not move with its provider.
 //	zone        Forces a replace, as does any input whose name starts with "zone".
 //	generate    If true, the object gets a secret "password".
 //	note        Optional and not computed, so a difference in it is always drift.
@@ -14,6 +16,7 @@ package fake
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -25,12 +28,15 @@ import (
 // Type is a type to give resources that need no particular one.
 const Type resource.Type = "fake:index:Thing"
 
+// ErrGaveUp is the error of a provider that was asked to stop while it waited for the cloud's reply.
+var ErrGaveUp = errors.New("gave up waiting for the reply")
+
 // Cloud holds the objects, and is their providers.Host. Its zero value is ready. Set its fields between runs.
 type Cloud struct {
 	// Before runs ahead of each call, and may block. Its error fails the call with nothing done.
 	Before func(Call) error
 	// After runs once a create, update or delete has taken effect. Its error is returned beside the object, or
-	// instead of it if it wraps providers.ErrOutcomeUnknown.
+	// instead of it if it wraps providers.ErrOutcomeUnknown or ErrGaveUp.
 	After func(Call) error
 	// Version is what providers resolve to.
 	Version string

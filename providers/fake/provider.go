@@ -83,7 +83,7 @@ func (p *provider) Apply(_ context.Context, req providers.ApplyRequest) (*resour
 		return nil, err
 	}
 	call.ID = stored.ID
-	if err = p.hook(p.cloud.After, call); errors.Is(err, providers.ErrOutcomeUnknown) {
+	if err = p.hook(p.cloud.After, call); errors.Is(err, providers.ErrOutcomeUnknown) || errors.Is(err, ErrGaveUp) {
 		return nil, err
 	}
 	return object(stored, call.Inputs), err
@@ -96,25 +96,49 @@ func (p *provider) store(id string, proposal *providers.Proposal) (Object, error
 	c.serial++
 	properties := proposal.After.With("revision", resource.Int(int64(c.serial)))
 	if id == "" {
-		if other, taken := p.named(proposal.Inputs); taken {
-			return Object{}, fmt.Errorf("the name %s is taken by %s", proposal.Inputs.Field("name").Reveal(), other.ID)
-		}
 		id = fmt.Sprintf("id-%04d", c.serial)
+		if other, taken := p.named(proposal.Inputs); taken {
+			if !proposal.Inputs.Field("adopts").IsTrue() {
+				return Object{}, fmt.Errorf("the name %s is taken by %s", proposal.Inputs.Field("name").Reveal(), other.ID)
+			}
+			id = other.ID
+		}
 		if proposal.Sensitive {
 			properties = properties.With("password", resource.String(fmt.Sprintf("generated-%04d", c.serial)))
 		}
 	} else if _, exists := c.objects[id]; !exists {
 		return Object{}, fmt.Errorf("%s does not exist", id)
 	}
-	c.put(Object{ID: id, Region: p.region, Properties: properties})
+	c.put(Object{ID: id, Region: p.regionOf(properties), Properties: properties})
 	return c.objects[id], nil
+}
+
+func (p *provider) regionOf(properties resource.Value) string {
+	if properties.Field("global").IsTrue() {
+		return ""
+	}
+	return p.region
+}
+
+// Moves implements providers.Mover.
+func (*provider) Moves(req providers.MoveRequest) bool {
+	return !req.Object.Inputs.Field("global").IsTrue()
+}
+
+// Identify implements providers.Identifier. Ids are unique in the whole cloud, and names only within a region.
+func (*provider) Identify(_ resource.URN, object resource.Object) providers.Identity {
+	identity := providers.Identity{Kind: "thing", ID: object.ID.Text(), Address: object.ID.Text(), Global: true}
+	if object.Inputs.Field("adopts").IsTrue() && !object.ID.IsUnknown() {
+		identity.Name = object.Inputs.Field("name").Text()
+	}
+	return identity
 }
 
 // named needs the cloud's lock.
 func (p *provider) named(inputs resource.Value) (Object, bool) {
 	if name := inputs.Field("name"); !name.IsNull() {
 		for _, other := range p.cloud.objects {
-			if other.Region == p.region && other.Properties.Field("name").Equal(name) {
+			if other.Region == p.regionOf(inputs) && other.Properties.Field("name").Equal(name) {
 				return other, true
 			}
 		}
@@ -133,7 +157,7 @@ func object(stored Object, inputs resource.Value) *resource.Object {
 // visible returns an object only to a provider of its own region, as a real cloud does.
 func (p *provider) visible(id string) (Object, bool) {
 	stored, ok := p.cloud.Get(id)
-	return stored, ok && stored.Region == p.region
+	return stored, ok && stored.Region == p.regionOf(stored.Properties)
 }
 
 func (p *provider) Delete(_ context.Context, req providers.ObjectRequest) error {

@@ -96,6 +96,9 @@ func (h *Host) Resolve(ctx context.Context, want providers.Setup) (providers.Set
 	if want.Version = found.Version; table != nil {
 		want.Anchors = table.Anchors
 	}
+	if want.Variables, err = bridge.AnchorVariables(table, want.Config, h.options.Env); err != nil {
+		return want, err
+	}
 	want.Config, err = bridge.Complete(table, want.Config, h.options.Env)
 	return want, err
 }

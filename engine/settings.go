@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/state/resource"
+)
+
+// WithProgramSettings returns a stack whose explicit providers start with the settings that the program gives them
+// today, in place of the recorded ones. A drift check or a destroy then works after a credential has been rotated.
+// A provider that would point somewhere else keeps its recorded settings.
+//
+// It runs the program as a preview that plans no object, and changes nothing. Beside an error it returns what it found.
+func WithProgramSettings(ctx context.Context, stack Stack, program Program) (Stack, error) {
+	isExplicit := func(record *resource.Record) bool {
+		return record.URN.Type().IsProvider() && !record.URN.IsDefaultProvider()
+	}
+	if stack.Snapshot == nil || !slices.ContainsFunc(stack.Snapshot.Records, isExplicit) {
+		return stack, nil
+	}
+
+	silent := stack
+	silent.Policy = nil
+	silent.Events = func(e event.Event) {
+		if e.Kind == event.Progress && stack.Events != nil {
+			stack.Events(e)
+		}
+	}
+	r := newRun(silent, nil, Deploy{ContinueOnError: true})
+	r.scope.nothing = true
+	r.ctx, r.halt = context.WithCancel(ctx)
+	defer r.halt()
+	defer r.close()
+	r.runProgram(program)
+
+	stack.settings = map[*resource.Record]resource.Value{}
+	for _, record := range stack.Snapshot.Records {
+		today := r.ledger.get(record.Instance)
+		if isExplicit(record) && today.Status != resource.Replaced && !today.Inputs.HasUnknown() {
+			stack.settings[record] = today.Inputs
+		}
+	}
+	if ctx.Err() != nil {
+		return stack, ErrStopped
+	}
+	return stack, errors.Join(r.errs...)
+}
+
+// readyToRefresh lets a run that reads its objects before its program starts do so with the program's settings.
+func readyToRefresh(ctx context.Context, stack Stack, program Program) Stack {
+	if program != nil {
+		stack, _ = WithProgramSettings(ctx, stack, program) // the run itself meets the same error, and reports it
+	}
+	return stack
+}

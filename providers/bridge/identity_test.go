@@ -1,0 +1,69 @@
+package bridge
+
+import (
+	"testing"
+
+	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/state/resource"
+)
+
+func TestIdentify(t *testing.T) {
+	type texts = map[string]string
+	object := func(id string, declared, outputs texts) providers.Identity {
+		recorded := resource.Object{ID: resource.String(id), Outputs: resource.From(outputs)}
+		return identify("kind", []string{"bucket", "key"}, resource.From(declared), recorded)
+	}
+	stored := texts{"bucket": "site", "key": "index", "account_id": "1", "region": "north"}
+	for _, c := range []struct {
+		name string
+		a, b providers.Identity
+		want providers.Relation
+	}{
+		{"a stored identity and a planned one", object("x", stored, nil), object("", texts{"bucket": "site", "key": "index"}, nil), providers.Same},
+		{"another region in the outputs", object("x", stored, nil), object("x", nil, texts{"region": "south"}), providers.Unrelated},
+		{"half of an identity", object("x", stored, nil), object("", texts{"bucket": "site"}, nil), providers.Unrelated},
+		{"one ARN", object("x", nil, texts{"arn": "a"}), object("x", nil, texts{"arn": "a"}), providers.Same},
+		{"only an id", object("x", nil, nil), object("x", stored, nil), providers.SameID},
+		{"the id of a type that has none", object(missingID, nil, nil), object(missingID, nil, nil), providers.Unrelated},
+	} {
+		if got := providers.Relate(c.a, c.b, true); got != c.want {
+			t.Errorf("%s: got %d, want %d", c.name, got, c.want)
+		}
+	}
+}
+
+func TestClaims(t *testing.T) {
+	type config = map[string]any
+	// claiming takes every string of a configuration to be required.
+	claiming := func(kind string, values config) providers.Identity {
+		schema := &tfplugin.Type{Kind: tfplugin.Object}
+		for name, value := range resource.From(values).Fields() {
+			attribute := &tfplugin.Attribute{Name: name, Required: true, Type: &tfplugin.Type{Kind: tfplugin.String}}
+			if value.Kind() == resource.KindList {
+				attribute.Type = &tfplugin.Type{Kind: tfplugin.Set, Elem: attribute.Type}
+			}
+			schema.Attributes = append(schema.Attributes, attribute)
+		}
+		return providers.Identity{Kind: kind, Claims: claims(kind, schema, resource.From(values))}
+	}
+	alice := claiming("user's groups", config{"user": "alice", "groups": []string{"admins", "staff"}})
+	record := claiming("record", config{"zone": "z", "type": "A", "name": "www"})
+	for _, c := range []struct {
+		name    string
+		a, b    providers.Identity
+		overlap bool
+	}{
+		{"one membership from both sides", alice, claiming("group's users", config{"name": "team", "group": "admins", "users": []string{"alice"}}), true},
+		{"one membership as a pair", alice, claiming("pair", config{"user": "alice", "group": "staff"}), true},
+		{"another user", alice, claiming("user's groups", config{"user": "bob", "groups": []string{"admins"}}), false},
+		{"two records of a zone", record, claiming("record", config{"zone": "z", "type": "A", "name": "api"}), false},
+		{"two settings of a bucket", claiming("versioning", config{"bucket": "b"}), claiming("logging", config{"bucket": "b"}), false},
+		{"one setting twice", claiming("versioning", config{"bucket": "b"}), claiming("versioning", config{"bucket": "b"}), true},
+		{"nothing required", claiming("address", nil), claiming("address", nil), false},
+	} {
+		if got := providers.Relate(c.a, c.b, true) == providers.Overlapping; got != c.overlap {
+			t.Errorf("%s: overlapping is %t", c.name, got)
+		}
+	}
+}

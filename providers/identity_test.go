@@ -1,0 +1,36 @@
+package providers
+
+import "testing"
+
+func TestRelate(t *testing.T) {
+	topic := Identity{Kind: "topic", ID: "arn:a", Address: "arn:a", Global: true}
+	policy := Identity{Kind: "policy", ID: "alice:read"}
+	object := func(region string) Identity {
+		return Identity{Kind: "object", Name: "site/index", Scope: map[string]string{"region": region}}
+	}
+	for _, c := range []struct {
+		name              string
+		a, b              Identity
+		together, through Relation // under equal settings, and through two configurations
+	}{
+		{"one ARN", topic, topic, Same, Same},
+		{"two ARNs", topic, Identity{Kind: "topic", ID: "arn:a", Address: "arn:b"}, Unrelated, Unrelated},
+		{"a topic and its policy", topic, Identity{Kind: "topic policy", ID: "arn:a", Address: "arn:a"}, Unrelated, Unrelated},
+		{"two versions of a secret", topic, Identity{Kind: "topic", ID: "arn:a|2", Address: "arn:a"}, Unrelated, Unrelated},
+		{"only an id", policy, policy, SameID, Overlapping},
+		{"one name", object("north"), object("north"), Same, Overlapping},
+		{"one name, in a region not yet known", object("north"), object(""), Same, Overlapping},
+		{"one name in two regions", object("north"), object("south"), Unrelated, Unrelated},
+		{"one id, two names", Identity{Kind: "k", ID: "1", Name: "a"}, Identity{Kind: "k", ID: "1", Name: "b"}, Unrelated, Unrelated},
+		{"one claim", Identity{Kind: "a", Claims: []string{"x", "y"}}, Identity{Kind: "b", Claims: []string{"y"}}, Overlapping, Overlapping},
+		{"one file", FileIdentity("/a"), FileIdentity("/a"), Same, Same},
+		{"nothing known", Identity{}, Identity{}, Unrelated, Unrelated},
+	} {
+		for sameSettings, want := range map[bool]Relation{true: c.together, false: c.through} {
+			forth, back := Relate(c.a, c.b, sameSettings), Relate(c.b, c.a, sameSettings)
+			if forth != want || back != want {
+				t.Errorf("%s, with sameSettings %t: got %d and %d, want %d", c.name, sameSettings, forth, back, want)
+			}
+		}
+	}
+}
