@@ -7,9 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Error is a fault in a file. Line is 0 if the fault has no one place.
@@ -57,9 +54,4 @@ func readWithin(r io.Reader, limit int, refusal error) ([]byte, error) {
 
 func tooLarge(path string, limit int) error {
 	return &Error{Path: path, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", limit>>20)}
-}
-
-// UTF8 returns the text of r in UTF-8, without a byte order mark.
-func UTF8(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -50,9 +50,9 @@ func ParseYAML(path string, data []byte) (*YAML, error) {
 		return nil, tooLarge(path, MaxYAMLSize)
 	}
 	c := &checker{path: path}
-	data, err := io.ReadAll(UTF8(bytes.NewReader(data)))
+	data, err := Text(path, data)
 	if err != nil {
-		return nil, c.errorf(&yaml.Node{}, "%v; save the file as UTF-8", err)
+		return nil, err
 	}
 	file := &YAML{
 		Root: &yaml.Node{Kind: yaml.MappingNode},
