@@ -69,7 +69,7 @@ require (
 	google.golang.org/protobuf v1.36.12
 )
 
-require github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+require github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 
 require (
 	cloud.google.com/go/auth v0.23.0 // indirect

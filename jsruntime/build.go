@@ -1,7 +1,7 @@
 package jsruntime
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,208 +13,175 @@ import (
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
-	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/jsruntime/tsconfig"
 )
 
-const (
-	// glueNamespace holds the one-line modules that join a program to the runtime.
-	glueNamespace = "cairn"
-	entryGlue     = "<entry>"
-	// inlineName is the file that errors name in a program that was given as a string.
-	inlineName = "program.ts"
-	// maxBuildErrors is how many of a program's syntax and import errors are shown at once.
-	maxBuildErrors = 5
-)
+// inlineName is the file that errors name in a program that was given as a string.
+const inlineName = "program.ts"
 
-// Build bundles the program in a project's folder. Entry is a file or a folder, relative to dir; in a folder the
-// program starts at package.json's main, or else at index.ts or index.js. A fault is an *event.ProgramError.
-func Build(dir, entry string) (*Bundle, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	if !filepath.IsAbs(entry) {
-		entry = filepath.Join(dir, entry)
-	}
-	if info, err := os.Stat(entry); err == nil && info.IsDir() {
-		entry += "/"
-	}
-	return build(dir, entry, nil)
+// Source says where a program is.
+type Source struct {
+	// Dir is the project's folder.
+	Dir string
+	// Entry is a file or a folder, relative to Dir. In a folder the program starts at package.json's main, or else at
+	// index.ts or index.js.
+	Entry string
+	// Text, if set, is the program itself, in place of Entry. Its imports are resolved from Dir.
+	Text string
+	// TSConfig, if set, names the file to use in place of tsconfig.json.
+	TSConfig string
 }
+
+// Build bundles the program in a project's folder. A fault in its code is an *event.ProgramError.
+func Build(dir, entry string) (*Bundle, error) { return Source{Dir: dir, Entry: entry}.Build() }
 
 // BuildSource bundles a program that is given as JavaScript or TypeScript text. Its imports are resolved from dir.
 func BuildSource(dir, source string) (*Bundle, error) {
-	dir, err := filepath.Abs(dir)
+	// With no text at all, the folder's own program would be built.
+	return Source{Dir: dir, Text: cmp.Or(source, " ")}.Build()
+}
+
+// Build bundles the program. A fault in its code is an *event.ProgramError.
+func (s Source) Build() (*Bundle, error) {
+	b, err := s.builder()
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return nil, err
-	}
-	path := filepath.Join(dir, inlineName)
-	return build(dir, path, func(b esbuild.PluginBuild) {
-		b.OnResolve(esbuild.OnResolveOptions{Filter: `program\.ts$`}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-			if args.Path != path {
-				return esbuild.OnResolveResult{}, nil
-			}
-			return esbuild.OnResolveResult{Path: path}, nil
-		})
-		b.OnLoad(esbuild.OnLoadOptions{Filter: `program\.ts$`, Namespace: "file"}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-			if args.Path != path {
-				return esbuild.OnLoadResult{}, nil
-			}
-			return esbuild.OnLoadResult{Contents: &source, Loader: esbuild.LoaderTS, ResolveDir: dir}, nil
-		})
-	})
+	return b.build()
 }
 
-func build(dir, entry string, extra func(esbuild.PluginBuild)) (*Bundle, error) {
-	warmSDK()
-	plugins := []esbuild.Plugin{{Name: glueNamespace, Setup: func(b esbuild.PluginBuild) { glue(b, dir, entry) }}, {Name: "limits", Setup: limitSources}}
-	if extra != nil {
-		plugins = slices.Insert(plugins, 0, esbuild.Plugin{Name: "source", Setup: extra})
+// builder makes one bundle.
+type builder struct {
+	files *sourceFiles
+	// entry is an absolute path, which ends in a slash if it is a folder.
+	entry  string
+	config tsconfig.Config
+	// inline says that the entry is not on disk, and test that it is a file of unit tests.
+	inline, test bool
+
+	// entryFile is the file that entry leads to, and entryWarnings has doubts about that choice. A pass sets both.
+	entryFile     string
+	entryWarnings []string
+}
+
+func (s Source) builder() (*builder, error) {
+	dir, err := filepath.Abs(s.Dir)
+	if err != nil {
+		return nil, err
 	}
-	result := esbuild.Build(esbuild.BuildOptions{
-		AbsWorkingDir: dir,
+	b := &builder{files: newSourceFiles(dir), entry: s.Entry}
+	if s.Text != "" {
+		b.inline, b.entry = true, filepath.Join(b.files.dir, inlineName)
+		b.files.texts[b.entry] = strings.ToValidUTF8(s.Text, "\ufffd")
+	}
+	if !filepath.IsAbs(b.entry) {
+		b.entry = filepath.Join(dir, b.entry)
+	}
+	if info, err := os.Stat(b.entry); err == nil && info.IsDir() {
+		b.entry += "/"
+	}
+	b.config, err = readTSConfig(dir, b.entry, s.TSConfig)
+	return b, err
+}
+
+// buildTest bundles a file of unit tests, under the program's tsconfig.
+func (s Source) buildTest(file string) (*Bundle, error) {
+	b, err := s.builder()
+	if err != nil {
+		return nil, err
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(s.Dir, file)
+	}
+	b.entry, b.test = file, true
+	if _, err := os.Stat(filepath.Join(filepath.Dir(file), "tsconfig.json")); err == nil && s.TSConfig == "" {
+		if b.config, err = readTSConfig(s.Dir, file, ""); err != nil {
+			return nil, err
+		}
+	}
+	return b.build()
+}
+
+// build makes CommonJS modules of a program, as Pulumi's Node host does, unless it is an ES module.
+func (b *builder) build() (*Bundle, error) {
+	warmSDK()
+	built, err := b.commonJS()
+	if errors.Is(err, errESModule) {
+		built, err = b.esModule()
+	}
+	if err != nil {
+		return nil, err
+	}
+	built.Format, built.Files = bundleFormat, built.graph.ownFiles()
+	built.Warnings = slices.Concat(newTypeScript(b.config, false).warnings(), b.entryWarnings, b.files.sortedWarnings())
+	bundle := newBundle(built.storedBundle)
+	bundle.imports, bundle.unlikeFirstFormat = built.graph.providedImports(), built.unlikeFirstFormat
+	return bundle, nil
+}
+
+// built is a bundle's code, with what the build found out about it.
+type built struct {
+	storedBundle
+	graph importGraph
+	// unlikeFirstFormat says that some of the code has another meaning in a bundle of the first format.
+	unlikeFirstFormat bool
+}
+
+// options returns what every pass of esbuild over the program has in common. Load gives esbuild each file.
+func (b *builder) options(ts typeScript, load func(path string) (esbuild.OnLoadResult, error)) esbuild.BuildOptions {
+	setup := func(pass esbuild.PluginBuild) {
+		b.addGlue(pass)
+		files := esbuild.OnLoadOptions{Filter: `.`, Namespace: "file"}
+		pass.OnLoad(files, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) { return load(args.Path) })
+	}
+	return esbuild.BuildOptions{
+		AbsWorkingDir: b.files.dir,
 		EntryPoints:   []string{entryGlue},
 		Outfile:       "bundle.js",
 		Bundle:        true,
-		Format:        esbuild.FormatESModule,
 		Platform:      esbuild.PlatformNode,
 		Target:        esbuild.ES2022,
-		Supported:     gojaSupports(),
-		Define:        map[string]string{"import.meta": "__cairn.meta"},
-		TsconfigRaw:   tsconfig(dir, entry),
-		Sourcemap:     esbuild.SourceMapExternal,
+		Supported:     ts.supports(),
+		Define:        importMeta(),
+		TsconfigRaw:   ts.forBundle(),
 		LegalComments: esbuild.LegalCommentsNone,
 		Metafile:      true,
-		Plugins:       plugins,
-	})
-	if len(result.Errors) > 0 {
-		return nil, buildError(dir, entry, result.Errors)
+		Plugins:       []esbuild.Plugin{{Name: glueNamespace, Setup: setup}},
+		// Node runs every module and statement, whatever "sideEffects": false or a __PURE__ comment says of it.
+		TreeShaking:       esbuild.TreeShakingFalse,
+		IgnoreAnnotations: true,
 	}
-	stored := storedBundle{Format: bundleFormat}
-	for _, file := range result.OutputFiles {
-		switch filepath.Base(file.Path) {
-		case "bundle.js.map":
-			stored.SourceMap = string(file.Contents)
-		case "bundle.js":
-			stored.Code = string(file.Contents)
-		}
-	}
-	var err error
-	if stored.Files, err = ownFiles(result.Metafile); err != nil {
-		return nil, err
-	}
-	return newBundle(stored), nil
 }
 
-// gojaSupports lists the syntax of ES2022 that esbuild must rewrite for goja.
-func gojaSupports() map[string]bool {
-	return map[string]bool{"async-generator": false, "for-await": false, "dynamic-import": false, "hashbang": false}
-}
+func importMeta() map[string]string { return map[string]string{"import.meta": "__cairn.meta"} }
 
-// tsconfig keeps the project's own settings, such as paths. Class fields are assigned and never defined, as with
-// Pulumi's defaults: otherwise `readonly url!: Output<string>` would erase what the base constructor set.
-func tsconfig(dir, entry string) string {
-	config := map[string]any{"compilerOptions": map[string]bool{"useDefineForClassFields": false, "experimentalDecorators": true}}
-	for _, folder := range []string{dir, filepath.Dir(entry)} { // the one beside the entry point wins
-		file := filepath.Join(folder, "tsconfig.json")
-		if _, err := os.Stat(file); err == nil {
-			config["extends"] = file
-		}
+// importGraph has each module of a program by name, with what its imports lead to.
+type importGraph map[string]struct {
+	Imports []struct {
+		Path, Original string
+		External       bool
 	}
-	text, _ := json.Marshal(config) // maps of strings and booleans always marshal
-	return string(text)
 }
 
-// glue supplies the entry point, and a stand-in for each module that the runtime provides. ES module output is the
-// only kind that allows top-level await, and goja has no import or export, so the bundle must be left with neither.
-func glue(b esbuild.PluginBuild, dir, entry string) {
-	b.OnResolve(esbuild.OnResolveOptions{Filter: `^[^./]`}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-		switch {
-		case args.Kind == esbuild.ResolveEntryPoint:
-			return esbuild.OnResolveResult{Path: entryGlue, Namespace: glueNamespace}, nil
-		case !isProvided(args.Path):
-			return esbuild.OnResolveResult{}, nil
-		}
-		if err := checkImport(args.Path, inPackage(filepath.ToSlash(args.Importer))); err != nil {
-			return esbuild.OnResolveResult{Errors: []esbuild.Message{{Text: err.Error()}}}, nil
-		}
-		return esbuild.OnResolveResult{Path: args.Path, Namespace: glueNamespace}, nil
-	})
-	b.OnResolve(esbuild.OnResolveOptions{Filter: `^\.$`, Namespace: glueNamespace}, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-		path, from := entry, dir
-		if strings.HasSuffix(entry, "/") {
-			// Given any other way, a folder loses to a file that has its name, such as network/network.ts.
-			path, from = "./", entry
-		}
-		found := b.Resolve(path, esbuild.ResolveOptions{Kind: esbuild.ResolveJSImportStatement, ResolveDir: from})
-		if len(found.Errors) > 0 && found.Errors[0].Location != nil {
-			return esbuild.OnResolveResult{Errors: found.Errors[:1]}, nil // such as a package.json that does not parse
-		}
-		// A data file would pass for a program that declares nothing, and so deletes everything.
-		if ext := filepath.Ext(found.Path); len(found.Errors) > 0 || ext == ".json" || ext == ".css" {
-			return esbuild.OnResolveResult{}, errNoEntry
-		}
-		return esbuild.OnResolveResult{Path: found.Path}, nil
-	})
-	b.OnLoad(esbuild.OnLoadOptions{Filter: `.`, Namespace: glueNamespace}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-		code := fmt.Sprintf("module.exports = __cairn.require(%q)", args.Path)
-		if args.Path == entryGlue {
-			code = `import * as program from "."; __cairn.finish(program)`
-		}
-		return esbuild.OnLoadResult{Contents: &code}, nil
-	})
-}
-
-var errNoEntry = errors.New("no entry point")
-
-func inPackage(file string) bool { return strings.Contains("/"+file, "/node_modules/") }
-
-// isGlue reports whether a name in a source map or a metafile is one of glue's modules.
-func isGlue(file string) bool { return strings.HasPrefix(file, glueNamespace+":") }
-
-func ownFiles(metafile string) ([]string, error) {
-	var meta struct{ Inputs map[string]struct{} }
-	if err := json.Unmarshal([]byte(metafile), &meta); err != nil {
+func readGraph(result esbuild.BuildResult) (importGraph, error) {
+	var meta struct{ Inputs importGraph }
+	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
 		return nil, fmt.Errorf("listing the program's files: %w", err)
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(meta.Inputs)), func(file string) bool { return isGlue(file) || inPackage(file) }), nil
+	return meta.Inputs, nil
 }
 
-func buildError(dir, entry string, messages []esbuild.Message) error {
-	for _, m := range messages {
-		if _, past := m.Detail.(limitError); past {
-			return &event.ProgramError{Message: m.Text}
+func (g importGraph) ownFiles() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(file string) bool { return isGlue(file) || inPackage(file) })
+}
+
+// providedImports lists the import paths that the runtime answers for.
+func (g importGraph) providedImports() []string {
+	var paths []string
+	for _, file := range slices.Sorted(maps.Keys(g)) {
+		if path, ok := strings.CutPrefix(file, glueNamespace+":"); ok && isProvided(path) {
+			paths = append(paths, path)
 		}
 	}
-	var faults []error
-	for _, m := range messages[:min(len(messages), maxBuildErrors)] {
-		fault := &event.ProgramError{Message: m.Text}
-		switch {
-		case m.Detail == any(errNoEntry) && strings.HasSuffix(entry, "/"):
-			fault.Message = fmt.Sprintf("no program in %s: add index.ts or index.js, or name the file as `main` in the project file", filepath.Clean(entry))
-		case m.Detail == any(errNoEntry):
-			fault.Message = fmt.Sprintf("the program %s does not exist: check `main` in the project file", entry)
-		case m.Location != nil:
-			fault.Source = resource.Position{File: m.Location.File, Line: m.Location.Line, Column: m.Location.Column + 1}
-			fault.Excerpt = []event.SourceLine{{Number: m.Location.Line, Text: clip(m.Location.LineText)}}
-			if text, err := os.ReadFile(filepath.Join(dir, m.Location.File)); err == nil && m.Location.File != inlineName {
-				fault.Excerpt = excerpt(string(text), m.Location.Line)
-				if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-					fault.Message, fault.Excerpt = "the file is saved as UTF-16: save it as UTF-8", nil
-				}
-			}
-		}
-		if path, ok := strings.CutPrefix(m.Text, `Could not resolve "`); ok && !strings.HasPrefix(path, ".") {
-			fault.Message += ": it is not in node_modules; install the project's packages"
-		}
-		faults = append(faults, fault)
-	}
-	if len(faults) == 1 {
-		return faults[0]
-	}
-	return errors.Join(faults...)
+	return paths
 }

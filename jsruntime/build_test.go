@@ -117,7 +117,7 @@ func TestBundleTravels(t *testing.T) {
 	}
 	wantEqual(t, strings.Join(digests, ""), strings.Repeat(digests[0], 4))
 
-	for data, want := range map[string]string{``: "damaged", `{}`: "damaged", `{"format": 2, "code": []}`: "upgrade Cairn"} {
+	for data, want := range map[string]string{``: "damaged", `{}`: "damaged", `{"format": 3, "code": []}`: "upgrade Cairn"} {
 		_, err := jsruntime.ParseBundle([]byte(data))
 		wantText(t, fmt.Sprint(err), want)
 	}

@@ -12,12 +12,18 @@ import (
 	"sync"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/cairn/cairn/state/resource"
 )
 
 const (
-	bundleFormat = 1
+	// firstFormat links every program as an ES module, and runs with goja's own locale functions. bundleFormat has
+	// modules and names as Node has them.
+	firstFormat  = 1
+	bundleFormat = 2
 	// bundleName is what goja calls the bundle's code. It tells the program's stack frames from the SDK's.
 	bundleName = "cairn:bundle"
 )
@@ -29,6 +35,12 @@ type Bundle struct {
 	digest   func() string
 	compiled func() (*goja.Program, error)
 	sources  func() (*sourcemap.Consumer, error)
+	// tree parses the code again, which few runs need.
+	tree func() (*ast.Program, error)
+
+	// These are known only of a bundle that was built, and not of one that was read.
+	imports           []string
+	unlikeFirstFormat bool
 }
 
 // storedBundle is the format that history keeps. Code is a function body that finds everything outside itself
@@ -38,6 +50,10 @@ type storedBundle struct {
 	Files     []string `json:"files"`
 	Code      string   `json:"code"`
 	SourceMap string   `json:"sourceMap"`
+	// Warnings are the build's, which each run shows.
+	Warnings []string `json:"warnings,omitempty"`
+	// Aliases has an earlier URN for some of the program's resources, by their present URNs.
+	Aliases map[resource.URN]resource.URN `json:"aliases,omitempty"`
 }
 
 func newBundle(stored storedBundle) *Bundle {
@@ -50,6 +66,9 @@ func newBundle(stored storedBundle) *Bundle {
 		compiled: sync.OnceValues(func() (*goja.Program, error) {
 			// A throw keeps its place only outside an async function, so one is used only where it may be needed.
 			return compileFunction(bundleName, "require, __cairn", stored.Code, strings.Contains(stored.Code, "await"))
+		}),
+		tree: sync.OnceValues(func() (*ast.Program, error) {
+			return parseFunction(bundleName, "", stored.Code, strings.Contains(stored.Code, "await"))
 		}),
 		sources: sync.OnceValues(func() (*sourcemap.Consumer, error) {
 			return sourcemap.Parse("", []byte(stored.SourceMap))
@@ -67,15 +86,19 @@ const wrapperLines = 1
 
 // compileFunction compiles a script whose value is a function with the given body.
 func compileFunction(name, parameters, body string, async bool) (*goja.Program, error) {
-	keyword := "function"
-	if async {
-		keyword = "async function"
-	}
-	tree, err := parser.ParseFile(nil, name, "("+keyword+"("+parameters+"){\n"+body+"\n})", 0, parser.WithDisableSourceMaps)
+	tree, err := parseFunction(name, parameters, body, async)
 	if err != nil {
 		return nil, err
 	}
 	return goja.CompileAST(tree, false)
+}
+
+func parseFunction(name, parameters, body string, async bool) (*ast.Program, error) {
+	keyword := "function"
+	if async {
+		keyword = "async function"
+	}
+	return parser.ParseFile(nil, name, "("+keyword+"("+parameters+"){\n"+body+"\n})", 0, parser.WithDisableSourceMaps)
 }
 
 // ParseBundle reads what Bytes wrote.
@@ -105,3 +128,6 @@ func (b *Bundle) Digest() string { return b.digest() }
 
 // Files lists the program's source files outside node_modules, relative to its folder and with forward slashes.
 func (b *Bundle) Files() []string { return slices.Clone(b.stored.Files) }
+
+// Imports lists the import paths that the runtime answers for, from the program's files and from its packages.
+func (b *Bundle) Imports() []string { return slices.Clone(b.imports) }

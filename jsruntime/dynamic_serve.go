@@ -45,6 +45,8 @@ type providerCall struct {
 	result resource.Value
 	err    error
 	done   chan struct{}
+	// boundary is set if the runtime's boundary was reached while the call ran.
+	boundary error
 }
 
 // resourceKey names a resource in a way that survives the renaming of its stack.
@@ -139,6 +141,10 @@ func (r *run) startCall(call *providerCall, server goja.Value, method string, ar
 			if err != nil {
 				// The change has been made, and what it made cannot be recorded.
 				err = fmt.Errorf("%w with a result that can be stored: %w", errUnanswered, err)
+			}
+			// A create or an update that has an answer must be recorded. The program fails all the same.
+			if call.boundary != nil && method != "create" && method != "update" {
+				err = call.boundary
 			}
 			r.endCall(call, v, err)
 		})

@@ -122,8 +122,11 @@ func (r *run) faultIn(frames []goja.StackFrame, message string) *event.ProgramEr
 			continue
 		}
 		text := fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-		// esbuild names the function around a module's top level after its file.
-		if name := frames[i].FuncName(); name != "<anonymous>" && name != p.File {
+		// The function around a module's top level is named after its file.
+		switch name := frames[i].FuncName(); {
+		case strings.HasPrefix(name, deferredImport):
+			i++ // its call has no place in the source
+		case name != "<anonymous>" && name != p.File:
 			text = name + " (" + text + ")"
 		}
 		fault.Stack = append(fault.Stack, text)

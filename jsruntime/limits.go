@@ -4,50 +4,21 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync/atomic"
 	"time"
 
 	"github.com/dop251/goja"
-	esbuild "github.com/evanw/esbuild/pkg/api"
 
 	"github.com/cairn/cairn/engine/event"
 )
 
 const (
-	// maxSourceFile and maxSources bound what the bundler parses, which can take 200 times its size in memory.
-	maxSourceFile = 16 << 20
-	maxSources    = 32 << 20
 	// maxMemory bounds how far the heap may grow while a program runs, unless GOMEMLIMIT sets another limit.
 	maxMemory = 4 << 30
 	// maxJSONDepth bounds the recursion of JSON.parse, which runs on Go's stack, where an overflow ends the process.
 	maxJSONDepth = 10_000
 )
-
-// limitSources refuses a file that is past the limits before the bundler reads it.
-func limitSources(b esbuild.PluginBuild) {
-	var total atomic.Int64
-	b.OnLoad(esbuild.OnLoadOptions{Filter: `.`, Namespace: "file"}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-		const advice = "import fewer packages, and read large data with fs"
-		info, err := os.Stat(args.Path)
-		switch {
-		case err != nil:
-			return esbuild.OnLoadResult{}, nil // the bundler words it
-		case info.Size() > maxSourceFile:
-			return esbuild.OnLoadResult{}, limitError(fmt.Sprintf("%s is larger than the limit of %d MiB for one source file: %s", args.Path, maxSourceFile>>20, advice))
-		case total.Add(info.Size()) > maxSources:
-			return esbuild.OnLoadResult{}, limitError(fmt.Sprintf("the program and its packages are larger than the limit of %d MiB: %s", maxSources>>20, advice))
-		}
-		return esbuild.OnLoadResult{}, nil
-	})
-}
-
-// limitError is the one fault worth showing of a build that has it.
-type limitError string
-
-func (e limitError) Error() string { return string(e) }
 
 // limitJSON makes JSON.parse throw for text that is nested past the limit.
 func (r *run) limitJSON() {

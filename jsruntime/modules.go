@@ -12,6 +12,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/providers/names"
 )
 
@@ -58,7 +59,10 @@ var compiledSDK = sync.OnceValue(func() map[string]func() (*goja.Program, error)
 // warmSDK compiles the modules that nearly every program loads, while the program itself is being bundled.
 func warmSDK() {
 	go func() {
-		for _, name := range []string{"pulumi/output", "pulumi/resource", "pulumi/index", "pulumi/config", "pulumi/generated"} {
+		for _, name := range []string{
+			"globals/loader", "globals/interop",
+			"pulumi/output", "pulumi/resource", "pulumi/index", "pulumi/config", "pulumi/generated",
+		} {
 			_, _ = compiledSDK()[name]() // an error is kept, and met by the run that loads the module
 		}
 	}()
@@ -86,6 +90,32 @@ func sdkFileFor(importPath string) (string, bool) {
 	return sdkFile(strings.TrimSuffix(name, ".js"))
 }
 
+// prepareBundle readies the runtime for the bundle's code, and returns what that knows as `require` and `__cairn`.
+func prepareBundle(r *run) (require goja.Value, glue *goja.Object) {
+	for _, warning := range r.bundle.stored.Warnings {
+		r.monitor.Log(event.Warning, "", warning)
+	}
+	defineMissingGlobals(r)
+	if !r.bundle.IsFirstFormat() && usesLocales(r.bundle.stored.Code) {
+		r.invoke(r.sdk("globals/locale").Get("install"))
+	}
+	require = r.vm.ToValue(func(path string) *goja.Object { return r.require(path) })
+	r.define(require.ToObject(r.vm), "resolve", r.vm.ToValue(r.resolveFile))
+	glue = r.object(bindings{
+		"require": require,
+		"finish":  r.export,
+		"load": func(entry, bodies, links goja.Value) {
+			namespace := r.invoke(r.sdk("globals/loader").Get("load"), require, entry, bodies, links)
+			r.export(namespace.ToObject(r.vm))
+		},
+	})
+	r.lazy(glue, "interop", func() goja.Value { return r.sdk("globals/interop") })
+	r.getter(glue, "meta", func(goja.Value) goja.Value {
+		return r.invoke(r.sdk("globals/meta").Get("importMeta"), r.vm.ToValue(r.runningFile()))
+	})
+	return require, glue
+}
+
 // require loads a module for the program.
 func (r *run) require(importPath string) *goja.Object {
 	if pkg, module := names.ByImport(importPath); pkg != nil {
@@ -98,12 +128,44 @@ func (r *run) require(importPath string) *goja.Object {
 		return r.sdk(name)
 	}
 	if name, ok := nodeModule(importPath); ok {
-		return r.invoke(r.sdk("globals/missing").Get("missingModule"), r.vm.ToValue(name)).ToObject(r.vm)
+		return standIn(r, name).ToObject(r.vm)
 	}
 	if isProvided(importPath) {
-		r.check(outside(importPath))
+		refuse(r, outside(importPath))
 	}
-	panic(r.moduleNotFound(fmt.Sprintf("cannot load %q: a program is bundled before it runs, so require and import need a literal path. To read data, use fs", importPath)))
+	message := fmt.Sprintf("cannot load %q: a program is bundled before it runs, so require and import need a literal path. "+
+		"To read data, use fs", importPath)
+	thrown := r.moduleNotFound(message)
+	if nodeWouldFind(filepath.Dir(r.runningFile()), importPath) {
+		reachBoundary(r, thrown)
+	}
+	panic(thrown)
+}
+
+// nodeWouldFind reports whether an import path leads to something on disk. If not, Node throws too, and a program may
+// rightly catch that.
+func nodeWouldFind(dir, importPath string) bool {
+	if filepath.IsAbs(importPath) {
+		return moduleFile(importPath) != ""
+	}
+	if strings.HasPrefix(importPath, ".") {
+		return moduleFile(filepath.Join(dir, importPath)) != ""
+	}
+	installed := filepath.Join(dir, "node_modules", importPath)
+	if moduleFile(installed) != "" || moduleFile(filepath.Join(installed, "package.json")) != "" {
+		return true
+	}
+	return filepath.Dir(dir) != dir && nodeWouldFind(filepath.Dir(dir), importPath)
+}
+
+// moduleFile returns the file that an absolute import path means, or "".
+func moduleFile(path string) string {
+	for _, ending := range []string{"", ".js", ".json", ".ts", "/index.js", "/index.ts"} {
+		if info, err := os.Stat(path + ending); err == nil && !info.IsDir() {
+			return filepath.Clean(path + ending)
+		}
+	}
+	return ""
 }
 
 // resolveFile is require.resolve, with which programs find a file beside their own to upload.
@@ -112,12 +174,10 @@ func (r *run) resolveFile(name string) string {
 	if strings.HasPrefix(name, ".") {
 		file = filepath.Join(filepath.Dir(r.runningFile()), name)
 	} else if !filepath.IsAbs(name) {
-		r.check(fmt.Errorf("require.resolve(%q) is not available in Cairn, which finds only relative and absolute paths", name))
+		refuse(r, fmt.Errorf("require.resolve(%q) is not available in Cairn, which finds only relative and absolute paths", name))
 	}
-	for _, ending := range []string{"", ".js", ".json", ".ts", "/index.js", "/index.ts"} {
-		if info, err := os.Stat(file + ending); err == nil && !info.IsDir() {
-			return filepath.Clean(file + ending)
-		}
+	if found := moduleFile(file); found != "" {
+		return found
 	}
 	panic(r.moduleNotFound(fmt.Sprintf("Cannot find module '%s'", name)))
 }
@@ -163,7 +223,11 @@ func (r *run) sdk(name string) *goja.Object {
 			}
 			return r.sdk(target)
 		}))
-		return r.flatten(module.Get("exports").ToObject(r.vm), index)
+		exports := r.flatten(module.Get("exports").ToObject(r.vm), index)
+		if nodeName, ok := strings.CutPrefix(file, "node/"); ok {
+			defineRareMembers(r, nodeName, exports)
+		}
+		return exports
 	})
 }
 
@@ -215,6 +279,8 @@ func (r *run) hostModule(name string) bindings {
 		return r.stackBindings()
 	case "dynamic":
 		return r.dynamicBindings()
+	case "boundary":
+		return boundaryBindings(r)
 	case "timers":
 		return r.timerBindings()
 	case "bytes":

@@ -13,6 +13,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"regexp"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -31,6 +32,9 @@ func (r *run) bytesBindings() bindings {
 	}
 	algorithm := func(name string) func() hash.Hash {
 		h, err := hashNamed(name)
+		if nodeHash.MatchString(name) {
+			refuse(r, err)
+		}
 		r.check(err)
 		return h
 	}
@@ -63,6 +67,9 @@ func (r *run) bytesBindings() bindings {
 		},
 	}
 }
+
+// nodeHash matches the families of hashes that Node has. It throws for any other name too.
+var nodeHash = regexp.MustCompile(`(?i)sha|md|blake|sm3`)
 
 func hashNamed(name string) (func() hash.Hash, error) {
 	switch strings.ReplaceAll(strings.ToLower(name), "-", "") {

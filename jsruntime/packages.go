@@ -30,7 +30,7 @@ func (r *run) packageModule(pkg *names.Package, module string) *goja.Object {
 			if file, ok := sdkFile(pkg.Name + "/" + module); ok {
 				return r.sdk(file)
 			}
-			r.check(err)
+			refuse(r, err)
 		}
 		members := map[string]goja.Value{"__esModule": r.vm.ToValue(true)}
 		exports := r.vm.CreateObject(r.vm.NewDynamicObject(&namespace{r, pkg, module, members}))
@@ -62,10 +62,10 @@ func moduleOfFile(pkg *names.Package, file string) string {
 func (r *run) derivedPackage(name string) *goja.Object {
 	return r.once(names.DerivedPrefix+name, func() *goja.Object {
 		if r.options.Derived == nil {
-			r.check(fmt.Errorf("%s%s is not available: list it under `providers:` in the project file", names.DerivedPrefix, name))
+			refuse(r, fmt.Errorf("%s%s is not available: list it under `providers:` in the project file", names.DerivedPrefix, name))
 		}
 		pkg, err := r.options.Derived(r.ctx, name)
-		r.check(err)
+		refuse(r, err)
 		return r.packageModule(pkg, pkg.Root)
 	})
 }
@@ -81,7 +81,7 @@ func (n *namespace) Get(name string) goja.Value {
 	value, err := n.make(name)
 	if err != nil {
 		if value = n.extra(name); value == nil {
-			n.run.check(err)
+			refuse(n.run, err)
 		}
 	}
 	n.members[name] = value

@@ -47,6 +47,7 @@ type program struct {
 func (p program) Run(ctx context.Context, m engine.Monitor) error {
 	ctx, stop := limitMemory(ctx)
 	defer stop()
+	m = withAliases(m, p.bundle.stored.Aliases)
 	return newRun(ctx, p.bundle, p.options, m).execute(func(r *run) error {
 		if p.options.Dynamic != nil {
 			p.options.Dynamic.attach(r)
@@ -133,12 +134,7 @@ func (r *run) start() {
 			r.fail(r.bundle.compileFault(err))
 			return
 		}
-		require := r.vm.ToValue(func(path string) *goja.Object { return r.require(path) })
-		r.define(require.ToObject(r.vm), "resolve", r.vm.ToValue(r.resolveFile))
-		glue := r.object(bindings{"require": require, "finish": r.export})
-		r.getter(glue, "meta", func(goja.Value) goja.Value {
-			return r.invoke(r.sdk("globals/meta").Get("importMeta"), r.vm.ToValue(r.runningFile()))
-		})
+		require, glue := prepareBundle(r)
 		main, err := r.vm.RunProgram(compiled)
 		r.rethrow(err)
 		r.outputOf(r.invoke(main, require, glue))
@@ -214,6 +210,11 @@ func (r *run) skip() {
 
 // export takes the entry module's exports as the stack's outputs.
 func (r *run) export(namespace *goja.Object) {
+	// A bundle of the first format was deployed as it is, and a rollback or a dynamic provider may need it again.
+	if err := uncalledMain(namespace); err != nil && !r.bundle.IsFirstFormat() {
+		r.fail(err)
+		return
+	}
 	r.gather(r.stackOutputs(namespace), asExports, func(root *node) {
 		outputs, err := root.fieldsValue(asExports)
 		if err != nil {
@@ -228,8 +229,7 @@ func (r *run) export(namespace *goja.Object) {
 // copies of their properties; those, or a lone default export, may be a function that returns the outputs.
 func (r *run) stackOutputs(namespace *goja.Object) goja.Value {
 	whole, ok := namespace.Get("default").(*goja.Object)
-	if !ok || whole.ClassName() == "Array" ||
-		slices.ContainsFunc(namespace.Keys(), func(key string) bool { return key != "default" && whole.Get(key) == nil }) {
+	if !ok || whole.ClassName() == "Array" || len(namedExports(namespace, whole)) > 0 {
 		return namespace
 	}
 	if _, function := goja.AssertFunction(whole); function {

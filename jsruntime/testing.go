@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-	esbuild "github.com/evanw/esbuild/pkg/api"
 	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/cairn/cairn/engine"
@@ -32,6 +31,8 @@ const (
 // TestOptions is the project that tests run in.
 type TestOptions struct {
 	Options
+	// Entry and TSConfig are as in the program's Source. They say which tsconfig the tests are built under.
+	Entry, TSConfig string
 	// Project and Program are what runProgram runs.
 	Project string
 	Program func() (engine.Program, error)
@@ -68,7 +69,7 @@ var errFinished = errors.New("the tests have finished")
 // Test runs a file of unit tests in a fresh runtime. Whatever is wrong with the file is a failed test.
 func Test(ctx context.Context, file string, options TestOptions) []suite.Test {
 	t := &tester{options: options, current: suite.Test{Name: "(loading the file)"}, started: time.Now()}
-	bundle, err := build(options.Dir, file, testImports)
+	bundle, err := Source{Dir: options.Dir, Entry: options.Entry, TSConfig: options.TSConfig}.buildTest(file)
 	if err == nil {
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
@@ -83,17 +84,6 @@ func Test(ctx context.Context, file string, options TestOptions) []suite.Test {
 		t.end(suite.Failed, err)
 	}
 	return t.results
-}
-
-// testImports gives the names of test frameworks to the SDK's own.
-func testImports(b esbuild.PluginBuild) {
-	const module = "<test>"
-	b.OnResolve(esbuild.OnResolveOptions{Filter: `^(@cairn/test|mocha|jest|@jest/globals|vitest)$`}, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-		return esbuild.OnResolveResult{Path: module, Namespace: glueNamespace}, nil
-	})
-	b.OnLoad(esbuild.OnLoadOptions{Filter: "^" + module + "$", Namespace: glueNamespace}, func(esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-		return esbuild.OnLoadResult{Contents: new("module.exports = __cairnTest")}, nil
-	})
 }
 
 func (t *tester) prepare(ctx context.Context, bundle *Bundle) {

@@ -1,5 +1,6 @@
 // What the components of awsx and eks share. Their types, the names and parents of their members, and their defaults
 // are those of Pulumi's packages, so that a stack which moves in keeps its resources.
+import { reach } from "../host/boundary";
 import * as outputs from "../host/output";
 import crypto from "../node/crypto";
 import type { ComponentResourceOptions, CustomResourceOptions } from "../pulumi/options";
@@ -52,7 +53,11 @@ export abstract class Component extends ComponentResource {
   }
 
   protected refuse(problem: string): never {
-    throw Object.assign(this.#refusal, { message: `${this.#label}: ${problem}` });
+    this.#refusal.message = `${this.#label}: ${problem}`;
+    if (problem.includes("is not available in Cairn")) {
+      reach(this.#refusal);
+    }
+    throw this.#refusal;
   }
 
   protected atMostOne(given: Record<string, unknown>): void {

@@ -1,5 +1,6 @@
 import type * as Aws from "@pulumi/aws";
 import { aws, derive } from "../awsx/component";
+import { boundaryError } from "../globals/missing";
 import type { ComponentResourceOptions } from "../pulumi/options";
 import { jsonStringify, type Output, output } from "../pulumi/output";
 import { Resource, resourceName } from "../pulumi/resource";
@@ -186,6 +187,6 @@ export class Cluster extends EksComponent {
   }
 
   get provider(): never {
-    throw new Error("an eks.Cluster's provider is not available in Cairn: configure one of @cairn/provider/kubernetes from its eksCluster");
+    throw boundaryError("an eks.Cluster's provider is not available in Cairn: configure one of @cairn/provider/kubernetes from its eksCluster");
   }
 }

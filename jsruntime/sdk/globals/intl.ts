@@ -1,11 +1,11 @@
 // goja has no Intl. This is the one part of it that needs no locale data.
 import * as host from "../host/bytes";
-import { missingMembers } from "./missing";
+import { boundaryError, missingMembers } from "./missing";
 
 class Segmenter {
   constructor(_locale?: string, options?: { granularity?: string }) {
     if ((options?.granularity ?? "grapheme") !== "grapheme") {
-      throw new Error(`Intl.Segmenter by ${options?.granularity} is not available in Cairn`);
+      throw boundaryError(`Intl.Segmenter by ${options?.granularity} is not available in Cairn`);
     }
   }
 

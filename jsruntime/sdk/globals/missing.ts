@@ -1,9 +1,17 @@
 // What stands in for the parts of Node that Cairn lacks. Each can be imported and looked at, and throws its name when used.
+import { reach } from "../host/boundary";
+
+/** Returns the error to throw for something that Cairn lacks. The run fails even if a program catches it. */
+export function boundaryError(message: string): Error {
+  const error = new Error(message);
+  reach(error);
+  return error;
+}
 
 function missing(name: string): (...args: unknown[]) => never {
   // A function expression, so that it can be extended and called with new.
   return function () {
-    throw new Error(`${name} is not available in Cairn`);
+    throw boundaryError(`${name} is not available in Cairn`);
   };
 }
 

@@ -1,4 +1,5 @@
 // The globals that belong to no module of Node's.
+import { boundaryError } from "./missing";
 
 export function queueMicrotask(callback: () => void): void {
   void Promise.resolve().then(callback);
@@ -44,5 +45,5 @@ const timeOrigin = Date.now();
 export const performance = { timeOrigin, now: () => Date.now() - timeOrigin };
 
 export function fetch(): never {
-  throw new Error("fetch is not available in Cairn: use a provider's function, such as the http provider's, or child_process");
+  throw boundaryError("fetch is not available in Cairn: use a provider's function, such as the http provider's, or child_process");
 }

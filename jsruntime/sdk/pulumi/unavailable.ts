@@ -1,9 +1,10 @@
 // The parts of Pulumi's SDK that Cairn lacks, each of which throws its name when it is used.
+import { boundaryError } from "../globals/missing";
 
 /** Returns a stand-in for a function, a class or a namespace. */
 export function unavailable(name: string, why: string): never {
   function refuse(): never {
-    throw new Error(`${name} is not available in Cairn: ${why}`);
+    throw boundaryError(`${name} is not available in Cairn: ${why}`);
   }
   const probes = ["prototype", "name", "then", "__esModule"];
   return new Proxy(refuse, { get: (target, key) => (typeof key === "symbol" || probes.includes(key) ? Reflect.get(target, key) : refuse()) }) as never;

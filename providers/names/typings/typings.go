@@ -37,9 +37,11 @@ func Write(project string, sdk fs.FS, packages []*names.Package) (configured boo
 		}
 		paths[p.Import], paths[p.Import+"/*"] = []string{"./" + moduleFile(p.Import, p.Root)}, []string{"./" + p.Import + "/*"}
 	}
+	out.addFallbacks(paths)
 	config, err := json.MarshalIndent(map[string]any{"compilerOptions": map[string]any{
 		"strict": true, "noEmit": true, "allowJs": true, "skipLibCheck": true, "esModuleInterop": true, "resolveJsonModule": true,
 		"target": "es2022", "lib": []string{"es2023"}, "module": "preserve", "moduleResolution": "bundler", "paths": paths,
+		"typeRoots": typeRoots(project), "experimentalDecorators": true,
 	}}, "", "  ")
 	if err != nil {
 		return false, err

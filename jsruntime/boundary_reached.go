@@ -1,0 +1,145 @@
+package jsruntime
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+)
+
+// Where Cairn lacks something that Node has, it throws an error that Node would not. A program that catches it, as
+// `main().catch(console.error)` does, ends well without the rest of its resources, which would then be deleted. So
+// reaching the boundary fails the run, caught or not.
+//
+// The one exception is a package's test for a feature: a `try` in a function that is not async, whose `catch` ignores
+// the error and throws nothing. Its author has provided for a runtime without that feature.
+
+// reachBoundary fails the run with an Error, unless a package is only testing for the feature. The caller throws it.
+func reachBoundary(r *run, thrown *goja.Object) {
+	if isFeatureTest(r, slices.Clone(r.frames())) {
+		return
+	}
+	madeAt := r.vm.Try(func() { panic(thrown) }).Stack()
+	fault := r.faultIn(madeAt, thrown.Get("message").String())
+	r.fail(fault)
+	for _, call := range r.calls {
+		call.boundary = fault
+	}
+}
+
+// refuse throws an error of the boundary, if err is one.
+func refuse(r *run, err error) {
+	if err != nil {
+		thrown := r.newError(err.Error())
+		reachBoundary(r, thrown)
+		panic(thrown)
+	}
+}
+
+func boundaryBindings(r *run) bindings {
+	return bindings{"reach": func(thrown *goja.Object) { reachBoundary(r, thrown) }}
+}
+
+// isFeatureTest reports whether an error thrown from a call stack would be caught by a package's test for a feature.
+func isFeatureTest(r *run, frames []goja.StackFrame) bool {
+	for i := range frames {
+		source := r.framePlace(&frames[i]).File
+		switch {
+		case source == "":
+			continue
+		case !inPackage(source):
+			return false
+		}
+		catch, async := r.bundle.catchAround(frames[i].Position())
+		if async || catch != nil {
+			return !async && ignoresError(catch)
+		}
+	}
+	return false
+}
+
+// catchAround returns the catch clause that covers a place in the bundle within its function, if any, and whether
+// that function is async. A generator counts, since esbuild makes one of an async generator.
+func (b *Bundle) catchAround(at file.Position) (catch *ast.CatchStatement, async bool) {
+	tree, err := b.tree()
+	if err != nil {
+		return nil, false
+	}
+	position := func(index file.Idx) file.Position { return tree.File.Position(int(index) - tree.File.Base()) }
+	holds := func(n ast.Node) bool { return !isBefore(at, position(n.Idx0())) && isBefore(at, position(n.Idx1())) }
+	wrapper := tree.Body[0].(*ast.ExpressionStatement).Expression.(*ast.FunctionLiteral)
+	// What a promise's executor throws becomes a rejection, as in an async function.
+	var executor ast.Node
+	visitNodes(reflect.ValueOf(wrapper.Body), func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.NewExpression:
+			if class, ok := n.Callee.(*ast.Identifier); ok && class.Name == "Promise" && len(n.ArgumentList) > 0 {
+				executor = n.ArgumentList[0]
+			}
+		case *ast.FunctionLiteral:
+			if !holds(n) {
+				return false
+			}
+			catch, async = nil, n.Async || n.Generator || node == executor
+		case *ast.ArrowFunctionLiteral:
+			if !holds(n) {
+				return false
+			}
+			catch, async = nil, n.Async || node == executor
+		case *ast.TryStatement:
+			if n.Catch != nil && holds(n.Body) {
+				catch = n.Catch
+			}
+		}
+		return true
+	})
+	return catch, async
+}
+
+func isBefore(a, b file.Position) bool {
+	return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column
+}
+
+func ignoresError(catch *ast.CatchStatement) bool {
+	parameter, named := catch.Parameter.(*ast.Identifier)
+	ignores := named || catch.Parameter == nil
+	visitNodes(reflect.ValueOf(catch.Body), func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.ThrowStatement:
+			ignores = false
+		case *ast.Identifier:
+			ignores = ignores && !(named && n.Name == parameter.Name)
+		case *ast.PropertyShort:
+			ignores = ignores && !(named && n.Name.Name == parameter.Name)
+		}
+		return ignores
+	})
+	return ignores
+}
+
+// visitNodes calls visit for each node of a syntax tree, and goes below those for which it returns true. goja has no
+// such function.
+func visitNodes(v reflect.Value, visit func(ast.Node) bool) {
+	switch v.Kind() {
+	case reflect.Interface:
+		visitNodes(v.Elem(), visit)
+	case reflect.Pointer:
+		node, isNode := v.Interface().(ast.Node)
+		if !v.IsNil() && (!isNode || visit(node)) {
+			visitNodes(v.Elem(), visit)
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			visitNodes(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			// A function lists its variables again, for the compiler.
+			if field := v.Type().Field(i); field.IsExported() && field.Name != "DeclarationList" {
+				visitNodes(v.Field(i), visit)
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+// What a bundle calls in place of esbuild's helpers, so that its modules behave as the output of tsc does.
+// Bundles in history call these by name.
+
+/** The exports of files that were written with `export`. */
+const converted = new WeakSet<object>();
+
+/** The content of JSON files, where a key called "default" is only data. */
+export const jsonFiles = new WeakSet<object>();
+
+/** Returns the function that makes a file's bindings its exports. */
+export function exportsOf(module: { exports: object }): (bindings: Record<string, unknown>) => object {
+  return (bindings) => {
+    const exports = Object.defineProperty(module.exports, "__esModule", { value: true });
+    converted.add(exports);
+    for (const key of Object.keys(bindings)) {
+      Object.defineProperty(exports, key, {
+        enumerable: true,
+        configurable: true,
+        get() {
+          try {
+            return bindings[key];
+          } catch {
+            return undefined; // in a cycle of imports, its declaration has yet to run
+          }
+        },
+        set(value) {
+          Object.defineProperty(exports, key, { value, writable: true });
+        },
+      });
+    }
+    return exports;
+  };
+}
+
+/** Returns a view of a CommonJS module that has the whole module as its default export. */
+function withDefault(exports: any): object {
+  // The prototype is kept, since a stand-in for a missing module answers through it.
+  const view = exports === null || exports === undefined ? {} : Object.create(Object.getPrototypeOf(exports));
+  Object.defineProperty(view, "default", { value: exports, enumerable: true });
+  if (Object(exports) === exports) {
+    for (const key of Object.getOwnPropertyNames(exports)) {
+      if (key !== "default") {
+        const enumerable = Object.prototype.propertyIsEnumerable.call(exports, key);
+        Object.defineProperty(view, key, { get: () => exports[key], enumerable });
+      }
+    }
+  }
+  return view;
+}
+
+/** An import under esModuleInterop. */
+export function importWithInterop(exports: any): object {
+  return exports?.__esModule ? exports : withDefault(exports);
+}
+
+/** An import without esModuleInterop. Where tsc would refuse a default import, this gives the whole module. */
+export function importWithoutInterop(exports: any): object {
+  const hasDefault = Object.hasOwn(Object(exports), "default") && !jsonFiles.has(exports);
+  return hasDefault ? exports : importWithInterop(exports);
+}
+
+/** An import by an ES module, to which Node gives all of a CommonJS module as the default export. */
+export function importAsNode(exports: any): object {
+  return converted.has(exports) ? exports : withDefault(exports);
+}
+
+/** Defines a class field. One with no value, as in `readonly url!: Output<string>`, keeps what the base class set. */
+export function defineField(object: object, key: PropertyKey, ...given: unknown[]): void {
+  if (given.length === 0 && key in object) {
+    return;
+  }
+  Object.defineProperty(object, key, { value: given[0], enumerable: true, configurable: true, writable: true });
+}
+
+let textsAreMended = false;
+
+/** Returns the function that gives a class or a function the name that its source has. */
+export function keepNames(): (callable: Function, name: string) => Function {
+  if (!textsAreMended) {
+    textsAreMended = true;
+    // A program may deploy a function's text, as a handler, to a place that has no such helper.
+    const textOf = Function.prototype.toString;
+    Function.prototype.toString = function toString() {
+      return textOf.call(this).replace(/\b__name\d*\(/g, "((f) => f)(");
+    };
+  }
+  return (callable, value) =>
+    callable.name === value ? callable : Object.defineProperty(callable, "name", { value, configurable: true });
+}
