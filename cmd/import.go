@@ -103,7 +103,7 @@ const maxImportFile = 16 << 20
 func (a *app) readImportFile(ctx context.Context, path string) ([]auto.ImportObject, error) {
 	data, err := a.readInput(ctx, path, path, maxImportFile)
 	if err == nil {
-		data, err = io.ReadAll(userfile.UTF8(bytes.NewReader(data)))
+		data, err = userfile.Text(path, data)
 	}
 	if err != nil {
 		return nil, err

@@ -12,12 +12,16 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/state/userfile"
 )
 
 const maxTerraformState = 256 << 20
 
 func (a *app) importTerraform(ctx context.Context, s *auto.Stack, name string, flags importFlags) error {
 	data, err := a.readInput(ctx, name, "the state", maxTerraformState)
+	if err == nil {
+		data, err = userfile.Text(name, data)
+	}
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/state/userfile"
 )
 
 // maxExportSize bounds what `stack import` reads.
@@ -48,6 +49,9 @@ func (a *app) stackImportCommand() *cobra.Command {
 			return errors.New("give the export with --file, or on standard input")
 		}
 		data, err := a.readInput(ctx, cmp.Or(file, "-"), "the export", maxExportSize)
+		if err == nil {
+			data, err = userfile.Text(cmp.Or(file, "standard input"), data)
+		}
 		if err != nil {
 			return err
 		}

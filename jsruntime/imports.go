@@ -1,6 +1,7 @@
 package jsruntime
 
 import (
+	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,12 +14,19 @@ import (
 // typeImport matches the start of an import that is only for types, which esbuild would not report.
 var typeImport = regexp.MustCompile(`\b(import|export)\s+type\s+([{*]|[\w$]+\s+from\b)`)
 
-// ImportsOf lists the import paths in one source file that the runtime answers for, whether the file uses them or
+// ImportsOf lists the imports of Pulumi's and Cairn's packages in one source file, whether the file uses them or
 // not. It also serves a file that is being written: of one with a syntax error, it reads the statements above that.
 func ImportsOf(dir, path string) ([]string, error) {
 	loader, text, err := newSourceFiles(dir).code(path)
+	if _, tooLarge := errors.AsType[limitError](err); tooLarge {
+		return nil, nil // no program could import it
+	}
 	if err != nil {
 		return nil, err
+	}
+	// A project's folder may hold large files, such as a built site, that are not worth parsing.
+	if !strings.Contains(text, "@pulumi") && !strings.Contains(text, "@cairn") {
+		return nil, nil
 	}
 	text = typeImport.ReplaceAllString(text, "$1 $2")
 	// Each try leaves out one more statement. A template of many lines looks like many, so there is a limit.
@@ -39,7 +47,7 @@ func scanImports(name string, loader esbuild.Loader, text string) (paths []strin
 	note := func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if isProvided(args.Path) {
+		if _, node := nodeModule(args.Path); isProvided(args.Path) && !node {
 			paths = append(paths, args.Path)
 		}
 		return esbuild.OnResolveResult{External: true}, nil

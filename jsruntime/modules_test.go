@@ -143,7 +143,7 @@ func TestSourcesThatAreNotUTF8(t *testing.T) {
 		"tsconfig.json:1": {"index.ts": `1`, "tsconfig.json": "{} // \xe9"},
 	} {
 		_, err := jsruntime.Build(stackOf(t, project).options.Dir, "")
-		wantText(t, fmt.Sprint(err), want+": the file is not UTF-8")
+		wantText(t, fmt.Sprint(err), want+": the text is not UTF-8")
 	}
 	s := stackOf(t, files{"node_modules/old/index.js": "exports.n = 1 // Andr\xe9"}).program(`export { n } from "old"`)
 	wantJSON(t, s.up(), `{"n": 1}`)

@@ -42,6 +42,7 @@ func (p *Project) Test(ctx context.Context, options TestOptions) ([]suite.File, 
 	}
 	runtime := p.offlineRuntime()
 	settings := jsruntime.TestOptions{Options: runtime, Project: p.Name, Filter: options.Filter, Config: p.testConfig}
+	settings.Entry, settings.TSConfig = p.file.Main, p.file.TSConfig
 	settings.Program = sync.OnceValues(func() (engine.Program, error) {
 		bundle, err := (&Stack{Project: p}).build(ctx)
 		if err != nil {

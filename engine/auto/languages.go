@@ -16,6 +16,15 @@ type bundle interface {
 	Files() []string
 }
 
+// javaScriptSource says where a stack's JavaScript or TypeScript program is.
+func javaScriptSource(s *Stack) jsruntime.Source {
+	file := s.Project.file
+	if s.source != "" {
+		return jsruntime.Source{Dir: s.Project.Dir, Text: s.source, TSConfig: file.TSConfig}
+	}
+	return jsruntime.Source{Dir: s.Project.Dir, Entry: file.Main, TSConfig: file.TSConfig}
+}
+
 func parseBundle(data []byte) (bundle, error) {
 	if yamlprogram.IsBundle(data) {
 		return yamlprogram.ParseBundle(data)

@@ -52,22 +52,19 @@ func (p *Project) yamlImports(ctx context.Context) (imports []string, err error)
 	return imports, nil
 }
 
-var (
-	sourceFile = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
-	// packageImport also matches a comment, with an empty path, so that an import inside one is passed over.
-	packageImport = regexp.MustCompile(`//.*|/\*.*?\*/|\b(?:from|import|require)\s*\(?\s*["'](@(?:pulumi|pulumiverse|cairn)/[\w./-]+)["']`)
-)
+var sourceFile = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
 
 func holdsProject(dir string) bool {
 	file, err := project.Find(dir)
 	return err == nil && filepath.Dir(file) == dir
 }
 
-// imports lists the packages that the project's files import. It reads them as text, so that it also serves a program
-// that does not build yet, and takes in files that the program does not reach, such as tests.
+// imports lists the packages that the program and its libraries import. It also reads each of the project's files by
+// itself, so as to serve a program that does not build yet, and files that the program does not reach, such as tests.
 func (p *Project) imports() ([]string, error) {
-	var files []string
-	if bundle, err := jsruntime.Build(p.Dir, p.file.Main); err == nil {
+	var files, found []string
+	if bundle, err := javaScriptSource(&Stack{Project: p}).Build(); err == nil {
+		found = bundle.Imports()
 		for _, file := range bundle.Files() {
 			files = append(files, filepath.Join(p.Dir, file))
 		}
@@ -86,21 +83,19 @@ func (p *Project) imports() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []string
-	for _, file := range files {
-		text, err := os.ReadFile(file)
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		paths, err := jsruntime.ImportsOf(p.Dir, file)
 		if err != nil {
 			return nil, err
 		}
-		for _, match := range packageImport.FindAllSubmatch(text, -1) {
-			path := string(match[1])
-			name, _, _ := strings.Cut(strings.TrimPrefix(path, "@pulumi/"), "/")
-			if provider := component.Provider(name); provider != "" {
-				path = names.ByName(provider).Import
-			}
-			if path != "" {
-				found = append(found, path)
-			}
+		found = append(found, paths...)
+	}
+	for i, path := range found {
+		rest, isPulumis := strings.CutPrefix(path, "@pulumi/")
+		name, _, _ := strings.Cut(rest, "/")
+		if provider := component.Provider(name); isPulumis && provider != "" {
+			found[i] = names.ByName(provider).Import
 		}
 	}
 	slices.Sort(found)

@@ -148,7 +148,8 @@ func (b *boundPack) build(base, path string) (err error) {
 	if runtime := cmp.Or(manifest.Field("runtime").Text(), manifest.Field("runtime").Field("name").Text(), "nodejs"); runtime != "nodejs" && runtime != "bun" {
 		return fmt.Errorf("its runtime is %s, and Cairn runs packs in JavaScript and TypeScript", runtime)
 	}
-	b.bundle, err = jsruntime.Build(b.dir, manifest.Field("main").Text())
+	tsconfig := manifest.Field("runtime").Field("options").Field("tsconfig").Text()
+	b.bundle, err = jsruntime.Source{Dir: b.dir, Entry: manifest.Field("main").Text(), TSConfig: tsconfig}.Build()
 	return err
 }
 

@@ -112,8 +112,22 @@ export const count: pulumi.Output<number> = group.name; // wrong
 `
 
 func TestTscRejectsExactlyTheWrongLines(t *testing.T) {
+	checkWithTsc(t, map[string]string{"index.ts": typedProgram})
+}
+
+func TestTscFindsTheTypesBesideTheProjectsOwnPaths(t *testing.T) {
+	checkWithTsc(t, map[string]string{
+		"index.ts": typedProgram + `import { n } from "@lib/n"; import { Output } from "@pulumi/pulumi/output"; import "@cairn/test";`,
+		"lib/n.ts": "export const n = 1;",
+		"tsconfig.json": `{"extends": "./.cairn/types/tsconfig.json",
+			"compilerOptions": {"baseUrl": ".", "paths": {"@lib/*": ["lib/*"]}}}`,
+	})
+}
+
+func checkWithTsc(t *testing.T, files map[string]string) {
+	t.Helper()
 	tsc := testbed.Program(t, "tsc")
-	p := providerProject(t, map[string]string{"index.ts": typedProgram})
+	p := providerProject(t, files)
 	written, configured, err := p.WriteTypes(t.Context(), nil, nil)
 	if err != nil || !configured || len(written) != 4 {
 		t.Fatalf("wrote %v, %v, %v", written, configured, err)

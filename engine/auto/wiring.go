@@ -22,7 +22,9 @@ import (
 type inputs struct {
 	// bundle is nil for a destroy, and for a program written in Go.
 	bundle bundle
-	config map[string]resource.Value
+	// upgraded says that the stack holds nothing of the way the first release ran JavaScript.
+	upgraded bool
+	config   map[string]resource.Value
 	// configPin is a digest of the config as it is stored, with ciphertext for its secrets, so none can be guessed.
 	configPin string
 	// guardrails is nil until the first run needs it.
@@ -50,7 +52,10 @@ func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sin
 	if in.config, err = o.config(true); err != nil {
 		return nil, err
 	}
-	return in, o.addVariables(in)
+	if err := o.addVariables(in); err != nil {
+		return nil, err
+	}
+	return in, upgrade(ctx, o, in, events)
 }
 
 func (s *Stack) build(ctx context.Context) (bundle, error) {
@@ -59,7 +64,7 @@ func (s *Stack) build(ctx context.Context) (bundle, error) {
 	case s.program != nil:
 		return nil, nil
 	case s.source != "":
-		return jsruntime.BuildSource(s.Project.Dir, s.source)
+		return javaScriptSource(s).Build()
 	}
 	if err := file.CheckProgram(); err != nil {
 		return nil, err
@@ -70,7 +75,7 @@ func (s *Stack) build(ctx context.Context) (bundle, error) {
 	case file.Runtime != "nodejs" && file.Runtime != "bun":
 		return nil, fmt.Errorf("%s: Cairn runs JavaScript and TypeScript (runtime: nodejs) and YAML (runtime: yaml), not %q", file.Path(), file.Runtime)
 	default:
-		return jsruntime.Build(s.Project.Dir, file.Main)
+		return javaScriptSource(s).Build()
 	}
 }
 

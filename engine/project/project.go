@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/cairn/cairn/state/userfile"
 )
 
 // WorkspaceFile marks the root of a workspace.
@@ -22,6 +24,8 @@ type Project struct {
 	Name, Description, Runtime string
 	// Main is the entry point or its folder, relative to Dir, if the file names one.
 	Main string
+	// TSConfig is runtime.options.tsconfig: the file to use in place of tsconfig.json, if the project names one.
+	TSConfig string
 	// Backend is the URL of the project's state, if the file names one.
 	Backend string
 	// Refresh says that every preview and up reads the live objects first.
@@ -99,7 +103,7 @@ func (d *document) project() (*Project, error) {
 		d.Decode("name", &p.Name), d.Decode("description", &p.Description), d.Decode("main", &p.Main),
 		d.Decode("stackConfigDir", &p.stackConfigDir), d.section("backend", &sections.backend, inBackend),
 		d.section("options", &sections.options, inOptions), d.section("history", &sections.history, inHistory),
-		p.readProviders(), p.readConfig(),
+		p.readTSConfig(), p.readProviders(), p.readConfig(),
 	} {
 		if err != nil {
 			return nil, err
@@ -162,6 +166,14 @@ func (d *document) runtime() string {
 		return "nodejs"
 	}
 	return strings.ToLower(n.Value)
+}
+
+func (p *Project) readTSConfig() error {
+	n := Field(Field(Field(p.root, "runtime"), "options"), "tsconfig")
+	if n == nil {
+		return nil
+	}
+	return userfile.Locate(p.path, n.Decode(&p.TSConfig))
 }
 
 // readProviders reads entries of the form `name: {source, version}` or `name: source`.

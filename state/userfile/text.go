@@ -13,7 +13,7 @@ import (
 
 // ErrNotUTF8 is the fault of a file in a legacy encoding such as Windows-1252. Which one it is cannot be told, and a
 // wrong guess would change names and values in silence.
-var ErrNotUTF8 = errors.New("the file is not UTF-8: save it as UTF-8")
+var ErrNotUTF8 = errors.New("the text is not UTF-8: save the file as UTF-8")
 
 // Text returns the content of a file in UTF-8, without a byte order mark. A fault is an *Error.
 func Text(path string, data []byte) ([]byte, error) {
