@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/host"
 	"github.com/cairn/cairn/providers/install"
+	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -27,6 +28,8 @@ type inputs struct {
 	config   map[string]resource.Value
 	// configPin is a digest of the config as it is stored, with ciphertext for its secrets, so none can be guessed.
 	configPin string
+	// naming is nil if the config has no rules for automatic names, or the run makes no object.
+	naming *naming.Rules
 	// guardrails is nil until the first run needs it.
 	guardrails *guardrails
 	// environ is what the program and providers get, and variables lists the variables and files that environments set.
@@ -51,6 +54,11 @@ func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sin
 	}
 	if in.config, err = o.config(true); err != nil {
 		return nil, err
+	}
+	if withProgram {
+		if in.naming, err = namingRules(o.Stack, in.config, events); err != nil {
+			return nil, err
+		}
 	}
 	if err := o.addVariables(in); err != nil {
 		return nil, err
@@ -107,7 +115,8 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	known := &resource.SecretTexts{}
 	dynamic := func(context.Context, providers.Setup) (providers.Provider, error) { return js.Dynamic, nil }
 	installed := o.Project.hostWith(events, host.Options{
-		Env: in.environ, Secrets: known, Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
+		Naming: in.naming,
+		Env:    in.environ, Secrets: known, Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
 	})
 	js.Derived = installed.Package
 	js.Dynamic = jsruntime.NewDynamic(jsruntime.DynamicOptions{
@@ -156,7 +165,12 @@ func (p *Project) hostWith(events event.Sink, options host.Options) *host.Host {
 
 func (p *Project) installer(events event.Sink) *install.Installer {
 	w := p.workspace
+	var warn func(string)
+	if events != nil {
+		warn = func(message string) { emit(events, event.Warning, message) }
+	}
 	return install.New(install.Options{
+		Warn:     warn,
 		Paths:    filepath.SplitList(w.env.Get("CAIRN_PROVIDER_PATH")),
 		Cache:    filepath.Join(w.folders.Cache, "providers"),
 		LockFile: filepath.Join(p.Dir, install.LockName),
