@@ -14,6 +14,10 @@ type downloadBar struct {
 }
 
 func (b *downloadBar) hear(e event.Event) {
+	if e.Kind == event.Log && e.Severity == event.Warning {
+		b.end()
+		b.to.warn(e.Message)
+	}
 	if e.Kind != event.Progress {
 		return
 	}

@@ -58,6 +58,9 @@ func (a *app) recover(ctx context.Context, s *auto.Stack, flags recoverFlags) er
 	var rows [][]progress.Span
 	undecided := 0
 	for i, f := range findings {
+		if f.Warning != "" {
+			a.err.warn(f.Operation.Record.URN.Name() + ": " + f.Warning)
+		}
 		if f.Verdict == auto.Undecided && flags.forget {
 			f = f.Forget()
 		} else if f.Verdict == auto.Undecided && a.interactive() && !flags.yes {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
@@ -32,6 +34,8 @@ type Finding struct {
 	Object *resource.Object
 	// Detail says what settling will do, or why the finding is Undecided.
 	Detail string
+	// Warning is what the provider warned of while it looked, if anything.
+	Warning string
 }
 
 // Forget decides a finding without looking. A create is taken not to have happened; the record of an update or
@@ -50,6 +54,15 @@ func Investigate(ctx context.Context, stack Stack) ([]Finding, error) {
 	s := newSession(stack, nil)
 	defer s.close()
 	findings := make([]Finding, len(s.stack.Snapshot.Open))
+	warnings := map[resource.URN][]string{}
+	s.stack.Events = func(e event.Event) { // the session sends one at a time
+		if e.Kind == event.Log && e.Severity == event.Warning {
+			warnings[e.URN] = append(warnings[e.URN], e.Message)
+		}
+		if stack.Events != nil {
+			stack.Events(e)
+		}
+	}
 	lookups := &scheduler{limit: s.stack.Parallel}
 	for i, op := range s.stack.Snapshot.Open {
 		lookups.submit(func(*task) {
@@ -62,6 +75,9 @@ func Investigate(ctx context.Context, stack Stack) ([]Finding, error) {
 	lookups.wait()
 	if ctx.Err() != nil {
 		return nil, ErrStopped
+	}
+	for i := range findings {
+		findings[i].Warning = strings.Join(warnings[findings[i].Operation.Record.URN], "\n")
 	}
 	return findings, nil
 }

@@ -22,7 +22,8 @@ func (p *Project) fullToken(ctx context.Context, name string, events event.Sink)
 	_, listed := p.file.Providers[t.Package()]
 	switch {
 	case !strings.Contains(string(t), ":"):
-		return "", fmt.Errorf("%q is not a type: write a token such as aws:s3/bucket:Bucket, or a class such as aws.s3.Bucket", name)
+		return "", fmt.Errorf("%q is not a type: write a token such as aws:s3/bucket:Bucket, "+
+			"or a class such as aws.s3.Bucket", name)
 	case table == nil && !listed:
 		return resource.Type(name), unlistedPackage(name, t.Package())
 	}

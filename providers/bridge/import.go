@@ -110,7 +110,8 @@ func meaningful(t *tfplugin.Type, v resource.Value) resource.Value {
 		field := v.Field(a.Name)
 		// A plain object's type does not say what is required, and there a zero, such as a rule's port, often is.
 		needed := a.Required || !t.Nested && a.Type.Kind == tfplugin.Number
-		if needed && !field.IsNull() || a.Optional && !a.Type.Blank(field) && (!a.Deprecated || !a.Computed && !a.Block) {
+		retiring := a.Deprecated && (a.Computed || a.Block)
+		if needed && !field.IsNull() || a.Optional && !a.Type.Blank(field) && !retiring {
 			fields[a.Name] = meaningful(a.Type, field)
 		}
 	}

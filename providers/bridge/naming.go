@@ -30,7 +30,8 @@ func (p *provider) name(c *class, req providers.PlanRequest, inputs resource.Val
 
 	auto, rule := c.autoName(), p.Naming.For(req.URN.Type())
 	if auto == nil && rule.OfType && req.Prior == nil {
-		n.warnings = []string{fmt.Sprintf("pulumi:autonaming has no effect on %s, which is not named automatically", c.owner)}
+		warning := fmt.Sprintf("pulumi:autonaming has no effect on %s, which is not named automatically", c.owner)
+		n.warnings = append(n.warnings, warning)
 	}
 	if !auto.Wanted(inputs) {
 		return n, nil

@@ -30,7 +30,8 @@ func (s *shape) spellPath(native resource.Path, intoSets bool) resource.Path {
 			path, s = append(path, resource.Key(m.field.Name)), m.shape
 		case s.single:
 			s = s.elem
-		case s.wire.Kind == tfplugin.List && !isKey, s.wire.Kind == tfplugin.Map, s.wire.Kind == tfplugin.Set && intoSets:
+		case s.wire.Kind == tfplugin.List && !isKey, s.wire.Kind == tfplugin.Map,
+			s.wire.Kind == tfplugin.Set && intoSets:
 			path, s = append(path, step), s.elem
 		default:
 			return path

@@ -146,7 +146,8 @@ func (in *Installer) newest(ctx context.Context, base *url.URL, r request) (stri
 	for _, listed := range listing.Versions {
 		v, err := version.NewSemver(listed.Version)
 		runs := speaks(listed.Protocols) && (len(listed.Platforms) == 0 || slices.Contains(listed.Platforms, target{runtime.GOOS, runtime.GOARCH}))
-		if err == nil && fullVersion.MatchString(listed.Version) && runs && r.allowed.allows(listed.Version) && (best == nil || v.GreaterThan(best)) {
+		allowed := fullVersion.MatchString(listed.Version) && r.allowed.allows(listed.Version)
+		if err == nil && runs && allowed && (best == nil || v.GreaterThan(best)) {
 			best = v
 		}
 	}

@@ -38,8 +38,9 @@ func (in *Installer) warnUnsigned(r request, found installed, signed *Pin) {
 		_ = os.WriteFile(in.warnedFile(r, found), nil, 0o600) // without the file, the warning is only repeated
 	}
 	if signed != nil {
-		in.warn("provider %s is no longer signed: the pinned %s was, and %s is not. It is now pinned by checksum alone; "+
-			"restore %s if you do not trust it", r.address.short(), signed.Version, found.Version, LockName)
+		in.warn("provider %s is no longer signed: the pinned %s was, and %s is not. "+
+			"It is now pinned by checksum alone; restore %s if you do not trust it",
+			r.address.short(), signed.Version, found.Version, LockName)
 		return
 	}
 	in.warn("provider %s %s is not signed: %s lists no key for its publisher. It is pinned by its checksum in %s",

@@ -41,7 +41,8 @@ func (r Rule) Name(
 	name = resource.String(text).SecretIf(r.pattern.secret)
 	if !r.enforce && auto.MaxLen > 0 && len(text) > auto.MaxLen {
 		return name, false, fmt.Errorf("%s gives the name %s, which is longer than the %d characters that %s allows: "+
-			"shorten the pattern or the resource's name, or set %s", Key, name, auto.MaxLen, urn.Type().Short(), auto.Field)
+			"shorten the pattern or the resource's name, or set %s",
+			Key, name, auto.MaxLen, urn.Type().Short(), auto.Field)
 	}
 	return name, r.pattern.random(), nil
 }
