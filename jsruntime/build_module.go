@@ -33,10 +33,13 @@ func (m *module) transpile(ts typeScript) []esbuild.Message {
 		Platform:          esbuild.PlatformNode,
 		Target:            esbuild.ES2022,
 		Supported:         gojaSupports(),
-		Define:            importMeta(),
 		Sourcemap:         esbuild.SourceMapExternal,
 		LegalComments:     esbuild.LegalCommentsNone,
 		IgnoreAnnotations: true,
+	}
+	// With anything to define, esbuild builds a large table for each file.
+	if strings.Contains(m.text, "import.meta") {
+		options.Define = importMeta()
 	}
 	if m.isTypeScript() {
 		options.Supported, options.TsconfigRaw = ts.supports(), ts.forFile()
@@ -138,9 +141,8 @@ var importStatement = regexp.MustCompile(`(?m)^(import|export)[\s{*"']`)
 
 // directive returns what makes the module strict, if it is written with import or export.
 func (m *module) directive() string {
-	// The code is searched first, since a large package is slow to match and seldom has either.
-	converted := strings.Contains(m.code, "__cairn.interop.exportsOf") || m.isTypeScript() && importStatement.MatchString(m.text)
-	if converted {
+	exports := strings.Contains(m.code, "__cairn.interop.exportsOf")
+	if exports || m.isTypeScript() && importStatement.MatchString(m.text) {
 		return ` "use strict";`
 	}
 	return ""
