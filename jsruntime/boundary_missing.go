@@ -15,7 +15,8 @@ func standIn(r *run, name string) goja.Value {
 // missingGlobals lists Node's globals that Cairn lacks.
 const missingGlobals = "AbortController AbortSignal Atomics Blob BroadcastChannel CompressionStream CustomEvent " +
 	"DOMException DecompressionStream Event EventTarget File FormData Headers MessageChannel ReadableStream Request " +
-	"Response SharedArrayBuffer TextDecoderStream TextEncoderStream TransformStream WebAssembly WebSocket WritableStream"
+	"Response SharedArrayBuffer TextDecoderStream TextEncoderStream TransformStream " +
+	"WebAssembly WebSocket WritableStream"
 
 // defineMissingGlobals gives each of them a stand-in that names it, where there would be a ReferenceError that a
 // program could catch. One that the code tests for stays undefined, so that the test gives the true answer.

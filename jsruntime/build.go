@@ -172,7 +172,8 @@ func readGraph(result esbuild.BuildResult) (importGraph, error) {
 }
 
 func (g importGraph) ownFiles() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(file string) bool { return isGlue(file) || inPackage(file) })
+	files := slices.Sorted(maps.Keys(g))
+	return slices.DeleteFunc(files, func(file string) bool { return isGlue(file) || inPackage(file) })
 }
 
 // providedImports lists the import paths that the runtime answers for.

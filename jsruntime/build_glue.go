@@ -35,7 +35,9 @@ func glueCode(path string) string {
 func (b *builder) addGlue(pass esbuild.PluginBuild) {
 	pass.OnResolve(esbuild.OnResolveOptions{Filter: `^[^./]`}, b.resolveGlue)
 	program := esbuild.OnResolveOptions{Filter: `^\.$`, Namespace: glueNamespace}
-	pass.OnResolve(program, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) { return b.resolveEntry(pass) })
+	pass.OnResolve(program, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
+		return b.resolveEntry(pass)
+	})
 	glue := esbuild.OnLoadOptions{Filter: `.`, Namespace: glueNamespace}
 	pass.OnLoad(glue, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
 		return esbuild.OnLoadResult{Contents: new(glueCode(args.Path))}, nil

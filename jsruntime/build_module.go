@@ -115,7 +115,8 @@ func useInterop(code, sourceMap string, helpers map[string]string) string {
 	for i, line := range lines[:len(lines)-1] {
 		found := helperDefinition.FindStringSubmatch(line)
 		if found != nil && helpers[found[1]] != "" {
-			lines[i] = found[0] + "__cairn.interop." + helpers[found[1]] + ", " + found[1] + "Replaced = " + line[len(found[0]):]
+			start, name := found[0], found[1]
+			lines[i] = start + "__cairn.interop." + helpers[name] + ", " + name + "Replaced = " + line[len(start):]
 		}
 	}
 	return strings.Join(lines, "")

@@ -151,7 +151,7 @@ func readManifest(dir string) (packageManifest, error) {
 
 // loaderFor returns the language of a file.
 func loaderFor(path string) (esbuild.Loader, error) {
-	switch ending := filepath.Ext(path); ending {
+	switch filepath.Ext(path) {
 	case ".ts", ".cts", ".mts":
 		return esbuild.LoaderTS, nil
 	case ".js", ".cjs", ".mjs", "":
@@ -169,7 +169,7 @@ func loaderFor(path string) (esbuild.Loader, error) {
 	case ".node":
 		return esbuild.LoaderNone, fmt.Errorf("the native add-on %s is not available in Cairn", filepath.Base(path))
 	default:
-		return esbuild.LoaderNone, fmt.Errorf("a %s file cannot be imported: read %s with fs", ending, filepath.Base(path))
+		return esbuild.LoaderNone, fmt.Errorf("%s cannot be imported: read it with fs", filepath.Base(path))
 	}
 }
 

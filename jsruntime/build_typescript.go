@@ -121,7 +121,7 @@ func (t typeScript) warnings() []string {
 	}
 	for _, base := range t.config.Missing {
 		if !isEditorTypes(base) {
-			warnings = append(warnings, fmt.Sprintf("%s extends %s, which was not found, so its options have no effect", name, base))
+			warnings = append(warnings, name+" extends "+base+", which was not found, so its options have no effect")
 		}
 	}
 	return warnings

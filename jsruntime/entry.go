@@ -41,8 +41,8 @@ func (b *builder) resolveEntry(pass esbuild.PluginBuild) (esbuild.OnResolveResul
 	}
 	text, err := b.files.read(b.entryFile)
 	if err == nil && !b.test && strings.TrimSpace(text) == "" {
-		err = entryError(fmt.Sprintf("the program %s is empty: restore it, or run `cairn destroy` to delete a stack's resources",
-			b.files.name(b.entryFile)))
+		const advice = "restore it, or run `cairn destroy` to delete a stack's resources"
+		err = entryError(fmt.Sprintf("the program %s is empty: %s", b.files.name(b.entryFile), advice))
 	}
 	return esbuild.OnResolveResult{Path: b.entryFile}, err
 }
@@ -73,8 +73,8 @@ func (b *builder) otherEntries(chosen string) []string {
 	if otherErr != nil || chosenErr != nil || os.SameFile(otherInfo, chosenInfo) {
 		return nil
 	}
-	return []string{fmt.Sprintf("the program starts at %s, where Pulumi would start at %s: name one as `main` in the project file",
-		b.files.name(chosen), b.files.name(other))}
+	const warning = "the program starts at %s, where Pulumi would start at %s: name one as `main` in the project file"
+	return []string{fmt.Sprintf(warning, b.files.name(chosen), b.files.name(other))}
 }
 
 // mainExport returns the file that package.json's exports gives for the package itself, or "".
@@ -100,9 +100,9 @@ func uncalledMain(namespace *goja.Object) error {
 	if len(named) == 0 {
 		return nil
 	}
-	return &event.ProgramError{Message: fmt.Sprintf("the entry file exports both a default function and %s, so the function "+
-		"would never be called: return the outputs from the function, or call it yourself and keep only named exports",
-		strings.Join(named, ", "))}
+	const message = "the entry file exports both a default function and %s, so the function would never be called: " +
+		"return the outputs from the function, or call it yourself and keep only named exports"
+	return &event.ProgramError{Message: fmt.Sprintf(message, strings.Join(named, ", "))}
 }
 
 // namedExports lists what a module exports beside its default export. A CommonJS module arrives as the default export

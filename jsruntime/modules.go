@@ -133,8 +133,8 @@ func (r *run) require(importPath string) *goja.Object {
 	if isProvided(importPath) {
 		refuse(r, outside(importPath))
 	}
-	message := fmt.Sprintf("cannot load %q: a program is bundled before it runs, so require and import need a literal path. "+
-		"To read data, use fs", importPath)
+	message := fmt.Sprintf("cannot load %q: a program is bundled before it runs, so require and import need a "+
+		"literal path. To read data, use fs", importPath)
 	thrown := r.moduleNotFound(message)
 	if nodeWouldFind(filepath.Dir(r.runningFile()), importPath) {
 		reachBoundary(r, thrown)
@@ -174,7 +174,8 @@ func (r *run) resolveFile(name string) string {
 	if strings.HasPrefix(name, ".") {
 		file = filepath.Join(filepath.Dir(r.runningFile()), name)
 	} else if !filepath.IsAbs(name) {
-		refuse(r, fmt.Errorf("require.resolve(%q) is not available in Cairn, which finds only relative and absolute paths", name))
+		const why = "which finds only relative and absolute paths"
+		refuse(r, fmt.Errorf("require.resolve(%q) is not available in Cairn, %s", name, why))
 	}
 	if found := moduleFile(file); found != "" {
 		return found

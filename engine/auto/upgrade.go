@@ -23,6 +23,10 @@ import (
 // upgradedDetail marks an update in history after which the stack holds nothing of the old way.
 const upgradedDetail = "nodeModules"
 
+const oldWayWarning = "%s runs its program as the release that deployed it did: imports first, classes of one name " +
+	"numbered, and no locales. Run as Node would run it, %s. Make the program say what you mean either way: for " +
+	"example, move a statement that stands above an import below it, or into a file that is imported first"
+
 // upgrade chooses the bundle that a stack's JavaScript program runs as.
 func upgrade(ctx context.Context, o *session, in *inputs, events event.Sink) error {
 	present, ok := in.bundle.(*jsruntime.Bundle)
@@ -54,10 +58,7 @@ func upgrade(ctx context.Context, o *session, in *inputs, events event.Sink) err
 	}
 	chosen, reason := chooseBundle(present, former, preview)
 	if reason != "" {
-		emit(events, event.Warning, fmt.Sprintf("%s runs its program as the release that deployed it did: imports first, "+
-			"with classes of one name numbered and no locales. Run as Node would run it, %s. "+
-			"This ends once the program gives the same result both ways; see \"Stacks from the first release\" in docs/programs.md",
-			o, reason))
+		emit(events, event.Warning, fmt.Sprintf(oldWayWarning, o, reason))
 	}
 	in.bundle = chosen
 	return ctx.Err()
@@ -69,7 +70,8 @@ func isUpgraded(ctx context.Context, stack *state.Stack) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if summary.Resources == 0 && !summary.Interrupted || summary.Last != nil && summary.Last.Details[upgradedDetail] != "" {
+	empty := summary.Resources == 0 && !summary.Interrupted
+	if empty || summary.Last != nil && summary.Last.Details[upgradedDetail] != "" {
 		return true, nil
 	}
 	// Edits of state and refreshes do not have the mark. An import may bring in any state.

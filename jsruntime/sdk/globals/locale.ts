@@ -28,6 +28,11 @@ function checkOptions(method: string, options: Options, known: Record<string, Re
 const flag = /^(true|false)$/;
 const compareByUnicode = String.prototype.localeCompare;
 
+function otherCase(letter: string): string {
+  const upper = letter.toUpperCase();
+  return letter !== upper && upper.length === 1 ? upper : letter.toLowerCase();
+}
+
 /** Returns text that sorts by default as the given text does under the options. */
 function sortable(text: string, { numeric, sensitivity, caseFirst }: Options): string {
   if (sensitivity === "base" || sensitivity === "case") {
@@ -44,7 +49,7 @@ function sortable(text: string, { numeric, sensitivity, caseFirst }: Options): s
     text = text.toLowerCase();
   }
   if (caseFirst === "upper") {
-    text = Array.from(text, (c) => (c === c.toLowerCase() && c.toUpperCase().length === 1 ? c.toUpperCase() : c.toLowerCase())).join("");
+    text = Array.from(text, otherCase).join("");
   }
   // A number that starts with its count of digits sorts by its value.
   return numeric ? text.replace(/0*(\d+)/g, (_, digits) => String(digits.length).padStart(4, "0") + digits) : text;
@@ -104,7 +109,7 @@ function formatNumber(value: number | bigint, locales: Locales, options: Options
   return sign + grouped + (fraction && `.${fraction}`);
 }
 
-function formatDate(method: string, date: Date, locales: Locales, options: Options = {}): { day: string; time: string } | undefined {
+function formatDate(method: string, date: Date, locales: Locales, options: Options = {}) {
   if (Number.isNaN(date.getTime())) {
     return undefined;
   }

@@ -32,7 +32,8 @@ func (out files) addFallbacks(paths map[string][]string) {
 	}
 	for importPath, target := range targets {
 		up := strings.Repeat("../", strings.Count(importPath, "/")+2)
-		out[path.Join(fallbackFolder, importPath, "index.d.ts")] = fmt.Sprintf("export * from %q;\n", up+withoutEnding(target))
+		file := path.Join(fallbackFolder, importPath, "index.d.ts")
+		out[file] = fmt.Sprintf("export * from %q;\n", up+withoutEnding(target))
 		// tsc loads each folder directly under a type root, and wants a file there.
 		scope, _, _ := strings.Cut(importPath, "/")
 		out[path.Join(fallbackFolder, scope, "index.d.ts")] = ""

@@ -1,0 +1,3 @@
+import { hoisted, late } from "./index";
+
+export const early = [typeof late, typeof hoisted];

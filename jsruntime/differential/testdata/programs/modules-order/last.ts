@@ -1,0 +1,3 @@
+import { steps } from "./steps";
+
+export const count = steps.push("last");

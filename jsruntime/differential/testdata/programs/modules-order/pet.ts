@@ -1,0 +1,5 @@
+import * as random from "@pulumi/random";
+import { steps } from "./steps";
+
+steps.push("pet");
+new random.RandomPet("pet");

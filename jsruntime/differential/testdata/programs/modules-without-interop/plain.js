@@ -1,0 +1,2 @@
+exports.default = "the default";
+exports.other = "another";
