@@ -80,6 +80,7 @@ export function keepNames(): (callable: Function, name: string) => Function {
     textsAreMended = true;
     // A program may deploy a function's text, as a handler, to a place that has no such helper.
     const textOf = Function.prototype.toString;
+    // oxlint-disable-next-line no-extend-native
     Function.prototype.toString = function toString() {
       return textOf.call(this).replace(/\b__name\d*\(/g, "((f) => f)(");
     };

@@ -40,7 +40,7 @@ function sortable(text: string, { numeric, sensitivity, caseFirst }: Options): s
   }
   if (sensitivity !== undefined && sensitivity !== "variant") {
     // Some letters, such as ø and ß, are equal to others in ways that only locale data can tell.
-    const letter = /[^\t-~\u0300-\u036f]/.exec(text.normalize("NFD"));
+    const letter = /[^\u0300-\u036f\t-~]/.exec(text.normalize("NFD"));
     if (letter) {
       refuse("localeCompare", `sensitivity: "${sensitivity}" on "${letter[0]}"`);
     }

@@ -25,7 +25,9 @@ for (const pair of host.credentials) {
     Object.defineProperty(variables, name, {
       configurable: true,
       get: () => host.expose(pair.slice(at + 1)),
-      set: (value) => Object.defineProperty(variables, name, { value, enumerable: true, writable: true }),
+      set(value) {
+        Object.defineProperty(variables, name, { value, enumerable: true, writable: true });
+      },
     });
   }
 }

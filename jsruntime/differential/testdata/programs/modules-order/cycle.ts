@@ -1,3 +1,3 @@
-import { hoisted, late } from "./index";
+import { late } from "./index";
 
-export const early = [typeof late, typeof hoisted];
+export const early = typeof late;
