@@ -121,6 +121,7 @@ func (a arguments) resource(urn resource.URN) *goja.Object {
 	d.self[0], d.result.URN = d, urn
 	d.fire()
 	object := r.vm.CreateObject(r.classOf(d).ToObject(r.vm).Get("prototype").ToObject(r.vm))
+	d.object = object
 	a.adopted[urn], r.resources[object], r.declarations = object, d, append(r.declarations, d)
 	if !d.custom {
 		for key, v := range known.Outputs.Fields() {

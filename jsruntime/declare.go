@@ -2,18 +2,17 @@ package jsruntime
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // declared is a resource that the program has constructed. Its properties are made into outputs only when read.
 type declared struct {
 	run    *run
+	object *goja.Object
 	kind   resource.Type
 	name   string
 	custom bool
@@ -22,6 +21,8 @@ type declared struct {
 	place    place
 	parent   *declared
 	children []*declared
+	// initializing, for a component that has an initialize method, settles when that has ended.
+	initializing *output
 	// self is the sources of its outputs.
 	self [1]*declared
 
@@ -76,7 +77,7 @@ func (r *run) resourceOf(v goja.Value) *declared {
 func (r *run) declare(call goja.FunctionCall) goja.Value {
 	object := call.Argument(0).ToObject(r.vm)
 	d := &declared{
-		run: r, kind: resource.Type(call.Argument(1).String()), name: call.Argument(2).String(),
+		run: r, object: object, kind: resource.Type(call.Argument(1).String()), name: call.Argument(2).String(),
 		custom: call.Argument(3).ToBoolean(), parent: r.resourceOf(call.Argument(4)), order: len(r.declarations),
 	}
 	d.self[0] = d
@@ -96,18 +97,14 @@ func (r *run) declare(call goja.FunctionCall) goja.Value {
 	r.resources[object], r.declarations = d, append(r.declarations, d)
 
 	goal := &engine.Goal{Type: d.kind, Name: d.name, Custom: d.custom, InApply: r.scope == inApply, Source: d.place.Position}
-	ready := countdown(3, func() { d.register(goal) })
+	pending := &pendingGoal{declared: d, goal: goal, props: call.Argument(5)}
+	ready := countdown(2, pending.transformAndRegister)
 	if d.parent == nil {
 		ready()
 	} else {
 		d.parent.when(ready)
 	}
-	r.gather(call.Argument(5), asInputs, func(inputs *node) { d.readInputs(goal, inputs, ready) })
-	if options := call.Argument(6); absent(options) {
-		ready()
-	} else {
-		r.gather(options, asOptions, func(options *node) { d.readOptions(goal, options, ready) })
-	}
+	pending.read(call.Argument(6), ready)
 	return goja.Undefined()
 }
 
@@ -130,107 +127,6 @@ func (r *run) constructionPlace(object *goja.Object) place {
 		return p
 	}
 	return r.ownPlace(frames)
-}
-
-func (d *declared) readInputs(goal *engine.Goal, inputs *node, ready func()) {
-	var err error
-	if goal.Inputs, err = inputs.fieldsValue(asInputs); err != nil {
-		d.fail(err)
-		return
-	}
-	if goal.Inputs.IsUnknown() {
-		return // there is nothing to plan, and the resource is reported as never having got its inputs
-	}
-	var shared []*declared
-	fields := inputs
-	for ; fields.kind == holeNode; fields = &fields.kids[0] {
-		if shared = union(shared, fields.hole.sources); fields.kids == nil {
-			break
-		}
-	}
-	own := map[string][]*declared{}
-	for i, key := range fields.keys {
-		if sources := fields.kids[i].sources(); len(sources) > 0 {
-			own[key] = sources
-		}
-	}
-	if len(own)+len(shared) > 0 {
-		goal.PropertyDependencies = map[string][]resource.URN{}
-		for key := range goal.Inputs.Fields() {
-			if _, ok := own[key]; !ok && len(shared) > 0 {
-				own[key] = nil
-			}
-		}
-		for key, sources := range own {
-			goal.PropertyDependencies[key] = urns(union(shared, sources))
-		}
-	}
-	ready()
-}
-
-func urns(list []*declared) []resource.URN {
-	var all []resource.URN
-	for _, d := range list {
-		all = append(all, d.result.URN)
-	}
-	return all
-}
-
-func (d *declared) readOptions(goal *engine.Goal, options *node, ready func()) {
-	v, err := options.fieldsValue(asOptions)
-	if err == nil && v.IsUnknown() {
-		return
-	}
-	if err == nil {
-		err = setOptions(goal, v)
-	}
-	if err != nil {
-		d.fail(err)
-		return
-	}
-	for _, warning := range misspelt(v) {
-		d.run.monitor.Log(event.Warning, "", fmt.Sprintf("%s: %s: %s", goal.Source, d, warning))
-	}
-	dependencies := options.field("dependsOn").sources()
-	dependencies = union(dependencies, options.field("id").sources())
-	goal.DependsOn = urns(dependencies)
-	afterMembers(dependencies, d, ready)
-}
-
-// field returns a map's field, or an empty node.
-func (n *node) field(key string) *node {
-	n = n.filling()
-	if i := slices.Index(n.keys, key); i >= 0 {
-		return &n.kids[i]
-	}
-	return &node{}
-}
-
-// afterMembers calls done when the resources below the components in a list have been answered. A waiter that lies
-// below such a component itself waits only for what was declared before it, or two members could wait for each other.
-func afterMembers(list []*declared, waiter *declared, done func()) {
-	var members []*declared
-	var visit func(d *declared, limit int)
-	visit = func(d *declared, limit int) {
-		for i := 0; !d.custom && i < len(d.children) && d.children[i].order < limit; i++ {
-			members = append(members, d.children[i])
-			visit(d.children[i], limit)
-		}
-	}
-	for _, d := range list {
-		limit := engine.MaxResources
-		for above := waiter; above != nil; above = above.parent {
-			if above == d {
-				limit = waiter.order
-			}
-		}
-		visit(d, limit)
-	}
-	next := countdown(len(members)+1, done)
-	for _, member := range members {
-		member.when(next)
-	}
-	next()
 }
 
 func (d *declared) register(goal *engine.Goal) {
@@ -279,8 +175,10 @@ func (r *run) resourceBindings() bindings {
 				d.when(func() { r.monitor.RegisterOutputs(d.result.URN, value) })
 			})
 		},
-		"call":        r.callFunction,
-		"callPromise": r.callFunctionAsPromise,
+		"initializing":   func(v, promise goja.Value) { subject(v).initializing = r.outputOf(promise) },
+		"setTransformer": func(transformer goja.Value) { r.transformer = transformer },
+		"call":           r.callFunction,
+		"callPromise":    r.callFunctionAsPromise,
 	}
 }
 

@@ -19,7 +19,7 @@ type flow struct {
 	// waiting counts the async functions that are suspended, and the promises that the runtime itself waits for.
 	// Any that is left when the loop is idle belongs to code that will never run, and may have declared resources.
 	waiting int
-	// subscriptions has the program's own calls of then whose promises have yet to settle.
+	// subscriptions has the program's own calls of then and finally whose promises have yet to settle.
 	subscriptions map[*subscription]struct{}
 	top           [2]goja.StackFrame
 }
@@ -29,10 +29,11 @@ type reaction uint8
 
 const counted reaction = 1 << 7
 
-// subscription is the reaction of a then that the program calls itself.
+// subscription is the reaction of a then or a finally that the program calls itself.
 type subscription struct {
 	reaction
-	frame goja.StackFrame
+	method string
+	frame  goja.StackFrame
 }
 
 // Grab is called for every await and every then. A then may rightly never run, as the loser of a race or a catch
@@ -41,21 +42,27 @@ func (f *flow) Grab() any {
 	if f.scope == inProvider {
 		return reaction(f.scope)
 	}
-	if top := f.vm.CaptureCallStack(2, f.top[:0]); len(top) > 0 && top[0].SrcName() == "<native>" {
+	if top := f.vm.CaptureCallStack(len(f.top), f.top[:0]); len(top) > 0 && top[0].SrcName() == "<native>" {
 		switch top[0].FuncName() {
-		case "then":
-			if len(top) < 2 || top[1].SrcName() != bundleName {
-				return reaction(f.scope)
-			}
-			s := &subscription{reaction(f.scope), top[1]}
-			f.subscriptions[s] = struct{}{}
-			return s
-		case "catch", "finally", "race", "any", "all", "allSettled":
+		case "then", "finally":
+			return f.subscribe(top)
+		case "catch", "race", "any", "all", "allSettled":
 			return reaction(f.scope)
 		}
 	}
 	f.waiting++
 	return reaction(f.scope) | counted
+}
+
+// subscribe returns the reaction of a then or a finally, at which the stack starts, and remembers one that the program
+// called itself.
+func (f *flow) subscribe(stack []goja.StackFrame) any {
+	if len(stack) < 2 || stack[1].SrcName() != bundleName {
+		return reaction(f.scope)
+	}
+	s := &subscription{reaction(f.scope), stack[0].FuncName(), stack[1]}
+	f.subscriptions[s] = struct{}{}
+	return s
 }
 
 func (f *flow) Resumed(grabbed any) {

@@ -161,6 +161,8 @@ type timer struct {
 	task func()
 	// background says that the program need not wait for this timer.
 	background bool
+	// unreferencedAt is where the program's own code said so.
+	unreferencedAt place
 }
 
 func (r *run) timerBindings() bindings {
@@ -174,7 +176,12 @@ func (r *run) timerBindings() bindings {
 			r.timers = slices.Insert(r.timers, at, t)
 			return t
 		},
-		"cancel":        func(t *timer) { r.timers = slices.DeleteFunc(r.timers, func(other *timer) bool { return other == t }) },
-		"setBackground": func(t *timer, background bool) { t.background = background },
+		"cancel": func(t *timer) { r.timers = slices.DeleteFunc(r.timers, func(other *timer) bool { return other == t }) },
+		"setBackground": func(t *timer, background bool) {
+			t.background = background
+			if background {
+				t.unreferencedAt = r.ownPlace(r.frames())
+			}
+		},
 	}
 }

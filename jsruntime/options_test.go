@@ -97,7 +97,7 @@ func TestTransformationsAndTransforms(t *testing.T) {
 		export const trail = (new Thing("x", { from: base.id }, { parent: group, transformations: [step("a")], transforms: [step("D")] }) as any).trail;`)
 	wantJSON(t, s.up(), `{"trail": "abcDEF"}`)
 	wantEqual(t, s.goals["base"].Inputs.Field("trail").Text(), "cF")
-	wantEqual(t, s.goals["early"].Inputs.Len(), 0)
+	wantEqual(t, s.goals["early"].Inputs.Field("trail").Text(), "F")
 	wantEqual(t, *s.goals["x"].RetainOnDelete, true)
 	wantEqual(t, names(s.goals["x"].PropertyDependencies["from"]), "base")
 
@@ -112,7 +112,8 @@ func TestMergeOptions(t *testing.T) {
 		export const untouched = first.ignoreChanges, inherited = new Thing("y", {}, { parent: new Group("g", { providers: [q] }) }).getProvider("fake:index:Thing") === q;`)
 	wantJSON(t, s.up(), `{"untouched": ["x"], "inherited": true}`)
 	x := s.goals["x"]
-	wantEqual(t, fmt.Sprintln(*x.Protect, x.IgnoreChanges, names(x.DependsOn), x.Provider.Name(), x.Version), "false [x y] a b q 1\n")
+	wantEqual(t, fmt.Sprintln(*x.Protect, x.IgnoreChanges, names(x.DependsOn), x.Provider.Name(), x.Version == ""), "false [x y] a b q true\n")
+	wantText(t, fmt.Sprint(s.logs), `index.ts:3: mergeOptions chooses the fake provider "q", where Pulumi would not`)
 }
 
 func TestComponents(t *testing.T) {

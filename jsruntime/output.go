@@ -273,6 +273,15 @@ func (r *run) outputBindings() bindings {
 		"withSecrecy": func(call goja.FunctionCall) goja.Value {
 			return r.expose(subject(call).withSecrecy(call.Argument(1).ToBoolean()))
 		},
+		"conceal": func(call goja.FunctionCall) goja.Value {
+			o, result := subject(call), r.newOutput()
+			o.when(func() {
+				c := o.content
+				c.secret = true
+				result.settle(c)
+			})
+			return r.expose(result)
+		},
 		"observe": func(call goja.FunctionCall) goja.Value {
 			o, f := subject(call), call.Argument(1)
 			task := r.callback(r.scope, func() { r.invoke(f, o.state()) })
@@ -287,6 +296,7 @@ func (r *run) outputBindings() bindings {
 		},
 		"deferred": func(goja.FunctionCall) goja.Value {
 			o := r.newOutput()
+			r.deferrals = append(r.deferrals, deferral{o, r.ownPlace(r.frames())})
 			return r.vm.NewArray(r.expose(o), func(source goja.Value) { o.follow(source, content{}) })
 		},
 	}

@@ -132,16 +132,18 @@ func (n *namespace) make(name string) (goja.Value, error) {
 		}
 		return enum, nil
 	case member.Kind == names.KindProvider:
-		return n.class(n.generate("providerClass", n.pkg.Name), entry), nil
+		return n.class("providerClass", n.pkg.Name, entry), nil
 	}
-	return n.class(n.generate("resourceClass", member.Token), entry), nil
+	return n.class("resourceClass", member.Token, entry), nil
 }
 
 func (n *namespace) generate(maker, token string) goja.Value {
 	return n.run.invoke(n.run.sdk("pulumi/generated").Get(maker), n.run.vm.ToValue(token))
 }
 
-func (n *namespace) class(class goja.Value, entry *names.Entry) goja.Value {
+func (n *namespace) class(maker, token string, entry *names.Entry) goja.Value {
+	r := n.run
+	class := r.invoke(r.sdk("pulumi/generated").Get(maker), r.vm.ToValue(token), classFacts(r, n.pkg, entry))
 	prototype := class.ToObject(n.run.vm).Get("prototype").ToObject(n.run.vm)
 	for _, name := range entry.Outputs() {
 		n.run.defineOutput(prototype, name)

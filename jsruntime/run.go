@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
@@ -77,6 +76,10 @@ type run struct {
 	declarations []*declared
 	// promised has the outputs that wait for a promise.
 	promised map[*output]struct{}
+	// deferrals has the outputs that wait for the program to resolve them.
+	deferrals []deferral
+	// transformer runs a resource's transforms. It is nil until the program has one.
+	transformer goja.Value
 	// skipped says that some callback was not run, because its value is unknown.
 	skipped bool
 	// emitEnd emits an event on process. It is nil until the program listens for one.
@@ -154,8 +157,8 @@ func (r *run) finish() error {
 			return err
 		}
 	}
-	if stuck == nil && !r.skipped {
-		r.warnOfIdleCallbacks()
+	if stuck == nil {
+		warnOfIdleWork(r)
 	}
 	return stuck
 }
@@ -183,21 +186,6 @@ func (r *run) unfinished() error {
 	}
 	fault.Cause = engine.ErrUnfinished
 	return fault
-}
-
-// warnOfIdleCallbacks names each `then` in the user's files whose promise never settled. That is no error, since the
-// loser of a race ends so too, but what the callback would have declared is deleted, as it is by Pulumi.
-func (r *run) warnOfIdleCallbacks() {
-	var places []string
-	for s := range r.subscriptions {
-		if p := r.framePlace(&s.frame); p.File != "" && !inPackage(p.File) {
-			places = append(places, p.String())
-		}
-	}
-	slices.Sort(places)
-	for _, at := range slices.Compact(places) {
-		r.monitor.Log(event.Warning, "", at+": this .then callback never ran, because its promise never settled. Any resource that it declares counts as removed")
-	}
 }
 
 // skip notes that code which waits for an unknown will not run.

@@ -14,6 +14,10 @@ export function defineOutputs(prototype: object, names: string[]): void;
 export function property(resource: object, name: string): any;
 export function identify(resource: object): { type: string; name: string };
 export function registerOutputs(resource: object, outputs: unknown): void;
+/** Makes what depends on a component wait until the promise of its initialize has settled. */
+export function initializing(resource: object, promise: Promise<unknown>): void;
+/** Sets what is called before each registration. It returns a promise of new props and opts, or nothing. */
+export function setTransformer(transformer: (resource: any, readArguments: () => any) => Promise<object> | undefined): void;
 /** Calls a provider's function, and returns an Output. */
 export function call(token: string, args: unknown, options: unknown): any;
 export function callPromise(token: string, args: unknown, options: unknown): Promise<any>;

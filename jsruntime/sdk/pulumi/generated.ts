@@ -1,4 +1,5 @@
 // The classes and functions of provider packages, which packages.go makes from tokens when a program first names them.
+import type { ClassFacts } from "./classArguments";
 import type { CustomResourceOptions, InvokeOptions, ResourceOptions } from "./options";
 import type { Input, Inputs } from "./output";
 import { CustomResource, generated, ProviderResource } from "./resource";
@@ -19,13 +20,13 @@ const subscriptions: Record<string, string[]> = {
   "gcp:storage/bucket:Bucket": ["onObjectEvent", "onObjectArchived", "onObjectDeleted", "onObjectFinalized", "onObjectMetadataUpdated"],
 };
 
-function finish<T extends Function>(type: T, name: string): T {
+function finish<T extends Function>(type: T, name: string, facts: () => ClassFacts): T {
   Object.defineProperty(type, "name", { value: name });
-  type.prototype[generated] = true;
+  type.prototype[generated] = facts;
   return type;
 }
 
-export function resourceClass(token: string): Function {
+export function resourceClass(token: string, facts: () => ClassFacts): Function {
   class Generated extends CustomResource {
     static readonly __pulumiType = token;
 
@@ -49,10 +50,10 @@ export function resourceClass(token: string): Function {
   for (const method of subscriptions[token] ?? []) {
     (Generated.prototype as Inputs)[method] = require("./unavailable").needsClosures(`${name}.${method}`);
   }
-  return finish(Generated, name);
+  return finish(Generated, name, facts);
 }
 
-export function providerClass(pkg: string): Function {
+export function providerClass(pkg: string, facts: () => ClassFacts): Function {
   class Provider extends ProviderResource {
     static readonly __pulumiType = pkg;
 
@@ -64,7 +65,7 @@ export function providerClass(pkg: string): Function {
       super(pkg, name, args, opts);
     }
   }
-  return finish(Provider, "Provider");
+  return finish(Provider, "Provider", facts);
 }
 
 export function promiseFunction(token: string): Function {

@@ -1,7 +1,5 @@
-import * as outputs from "../host/output";
-import * as host from "../host/resource";
 import type { Input, Inputs } from "./output";
-import type { ID, ProviderResource, Resource, URN } from "./resource";
+import { type ID, ProviderResource, type Resource, type URN } from "./resource";
 
 /** The parts of a resource's name that used to be different. */
 export interface Alias {
@@ -80,49 +78,14 @@ export type ResourceTransform = (
   args: ResourceTransformArgs,
 ) => Promise<ResourceTransformResult | undefined> | ResourceTransformResult | undefined;
 
-/** Returns the providers that options name, by package. */
+/** Returns the providers that options name, by package. `provider` outranks `providers`. */
 export function providersIn(opts: ComponentResourceOptions): Record<string, ProviderResource> {
   const byPackage: Record<string, ProviderResource> = {};
-  for (const provider of [opts.provider, ...Object.values(opts.providers ?? {})]) {
-    if (provider) {
-      byPackage[host.identify(provider).type.split(":")[2]] = provider;
+  for (const provider of [...Object.values(opts.providers ?? {}), opts.provider]) {
+    // Anything else is refused when the options are read.
+    if (provider instanceof ProviderResource) {
+      byPackage[provider.getPackage()] = provider;
     }
   }
   return byPackage;
-}
-
-function isPending(value: any): boolean {
-  return value instanceof Promise || typeof value?.apply === "function";
-}
-
-function join(first: any, second: any): unknown {
-  if (isPending(first) || isPending(second)) {
-    return outputs.derive(outputs.unwrap([first, second]), ([a, b]) => join(a, b));
-  }
-  return [first ?? [], second ?? []].flat();
-}
-
-/** Returns both sets of options as one. Lists are joined, and otherwise the second wins. */
-export function mergeOptions(first: CustomResourceOptions | undefined, second: CustomResourceOptions | undefined): CustomResourceOptions;
-export function mergeOptions(first: ComponentResourceOptions | undefined, second: ComponentResourceOptions | undefined): ComponentResourceOptions;
-export function mergeOptions(first: any, second: any): ResourceOptions {
-  const merged = { ...first };
-  for (const [key, value] of Object.entries(second ?? {})) {
-    if (key === "dependsOn" || Array.isArray(merged[key]) || Array.isArray(value)) {
-      merged[key] = join(merged[key], value);
-    } else if (value !== undefined && value !== null) {
-      merged[key] = value;
-    }
-  }
-
-  delete merged.provider;
-  delete merged.providers;
-  const providers = { ...providersIn(first ?? {}), ...providersIn(second ?? {}) };
-  const chosen = Object.values(providers);
-  if (chosen.length === 1) {
-    merged.provider = chosen[0];
-  } else if (chosen.length > 1) {
-    merged.providers = providers;
-  }
-  return merged;
 }

@@ -9,39 +9,49 @@ import type {
 import type { Input, Inputs, Output } from "./output";
 
 declare function require(path: "./options"): typeof import("./options");
-declare function require(path: "./transform"): typeof import("./transform");
+declare function require(path: "./transformations"): typeof import("./transformations");
+declare function require(path: "./transforms"): typeof import("./transforms");
 
 export type ID = string;
 export type URN = string;
 
-/** What a resource hands down to those below it. The engine hands down the other options. */
+/** What a resource hands down to those below it, as it stood when the resource was declared. */
 export interface Heritage {
-  transformations: ResourceTransformation[];
-  transforms: ResourceTransform[];
-  providers: Record<string, ProviderResource>;
+  readonly transformations: readonly ResourceTransformation[];
+  readonly transforms: readonly ResourceTransform[];
+  readonly providers: Readonly<Record<string, ProviderResource>>;
+  /** Only for transforms to see. The engine hands the option down itself. */
+  readonly protect?: boolean;
 }
 
-/** The stack's own heritage. A resource that adds nothing has no entry in heritages, so most cost nothing. */
-export const root: Heritage = { transformations: [], transforms: [], providers: {} };
+const nothing: Heritage = { transformations: [], transforms: [], providers: {} };
+let stackHeritage = nothing;
+/** A resource with nothing to hand down has no entry, so most cost nothing. */
 const heritages = new Map<Resource, Heritage>();
 
-function bequeath(resource: Resource, opts: ComponentResourceOptions): Heritage {
-  const above = (opts.parent && heritages.get(opts.parent)) || root;
-  let own = above;
-  if (opts.transformations || opts.transforms || opts.provider || opts.providers) {
-    own = {
-      transformations: [...(opts.transformations ?? []), ...above.transformations],
-      transforms: [...(opts.transforms ?? []), ...(above === root ? [] : above.transforms)],
-      providers: { ...above.providers, ...require("./options").providersIn(opts) },
-    };
-  }
-  if (own !== root) {
-    heritages.set(resource, own);
-  }
-  return own;
+export function heritageOf(resource: Resource): Heritage {
+  return heritages.get(resource) ?? nothing;
 }
 
-/** Marks the classes of provider packages, whose prototypes have their outputs already. */
+export function addStackTransformation(transformation: ResourceTransformation): void {
+  stackHeritage = { ...stackHeritage, transformations: [...stackHeritage.transformations, transformation] };
+}
+
+function withOptions(inherited: Heritage, opts: ComponentResourceOptions): Heritage {
+  if (opts.transforms) {
+    require("./transforms").enableTransforms();
+  } else if (!opts.provider && !opts.providers && opts.protect === undefined) {
+    return inherited;
+  }
+  return {
+    transformations: inherited.transformations,
+    transforms: [...(opts.transforms ?? []), ...inherited.transforms],
+    providers: { ...inherited.providers, ...require("./options").providersIn(opts) },
+    protect: opts.protect ?? inherited.protect,
+  };
+}
+
+/** Marks the classes of provider packages, whose prototypes have their outputs already. It holds their ClassFacts. */
 export const generated = Symbol("generated");
 
 export abstract class Resource {
@@ -62,14 +72,24 @@ export abstract class Resource {
       throw new Error(`${type} is not available in Cairn: it is a component that needs Pulumi's own plugin`);
     }
 
-    const heritage = opts ? bequeath(this, opts) : root;
-    let inputs: unknown = props;
-    let options: unknown = opts;
-    if (heritage.transformations.length + heritage.transforms.length + root.transforms.length > 0) {
-      const args = { resource: this, type, name, custom, props, opts: opts ?? {} };
-      ({ props, inputs, options } = require("./transform").transform(args, heritage, root));
+    let parent = opts?.parent;
+    let heritage = parent ? heritageOf(parent) : stackHeritage;
+    if (opts?.transformations) {
+      heritage = { ...heritage, transformations: [...opts.transformations, ...heritage.transformations] };
     }
-    host.declare(this, type, name, custom, opts?.parent, custom ? inputs : undefined, options);
+    if (heritage.transformations.length > 0) {
+      const subject = { resource: this, type, name, props, opts: opts ?? {} };
+      const transformed = require("./transformations").runTransformations(heritage.transformations, subject);
+      parent = opts && transformed.opts.parent;
+      ({ props, opts } = transformed);
+    }
+    if (opts) {
+      heritage = withOptions(heritage, opts);
+    }
+    if (heritage !== nothing) {
+      heritages.set(this, heritage);
+    }
+    host.declare(this, type, name, custom, parent, props, opts);
 
     if (custom && !(generated in this)) {
       for (const key of Object.keys(props ?? {})) {
@@ -82,7 +102,7 @@ export abstract class Resource {
 
   /** Returns the provider that this resource or one above it chose for a type's package, if any did. */
   getProvider(token: string): ProviderResource | undefined {
-    return heritages.get(this)?.providers[token.split(":")[0]];
+    return heritageOf(this).providers[token.split(":")[0]];
   }
 
   get __name(): string {
@@ -112,6 +132,10 @@ export abstract class ProviderResource extends CustomResource {
   constructor(pkg: string, name: string, props?: Inputs, opts?: ResourceOptions) {
     super(`pulumi:providers:${pkg}`, name, props, opts);
   }
+
+  getPackage(): string {
+    return this.__pulumiType.split(":")[2];
+  }
 }
 
 /** A group of resources under one name. */
@@ -127,6 +151,7 @@ export class ComponentResource<Data = any> extends Resource {
     super(type, name, false, args, opts, remote);
     if (this.initialize !== ComponentResource.prototype.initialize) {
       this.#data = this.initialize(args, opts, name, type);
+      host.initializing(this, this.#data);
     }
   }
 

@@ -3,7 +3,9 @@ import * as stack from "../host/stack";
 import { needsClosures, unavailable } from "./unavailable";
 import type { InvokeOptions, InvokeOutputOptions, ResourceTransform, ResourceTransformation } from "./options";
 import type { Input, Inputs, Output } from "./output";
-import { type Resource, root } from "./resource";
+import { addStackTransformation, type Resource } from "./resource";
+
+declare function require(path: "./transforms"): typeof import("./transforms");
 
 export { setAllConfig, setConfig, setMocks } from "./mocks";
 export type { MockCallArgs, MockCallResult, MockResourceArgs, MockResourceResult, Mocks } from "./mocks";
@@ -45,14 +47,14 @@ export function isConfigSecret(key: string): boolean {
   return stack.config(key, true)?.secret ?? false;
 }
 
-/** Applies to every resource that is declared from now on. */
+/** Applies to every resource that is declared from now on, unless its parent was declared before. */
 export function registerStackTransformation(transformation: ResourceTransformation): void {
-  root.transformations.push(transformation);
+  addStackTransformation(transformation);
 }
 
-/** Applies to every resource that is declared from now on. */
+/** Applies to every resource that has yet to be registered, which includes those declared just above the call. */
 export function registerResourceTransform(transform: ResourceTransform): void {
-  root.transforms.push(transform);
+  require("./transforms").addStackTransform(transform);
 }
 
 export const registerStackTransform = registerResourceTransform;
