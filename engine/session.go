@@ -24,6 +24,7 @@ type session struct {
 	slots chan struct{}
 
 	emitting sync.Mutex
+	tracer   *tracer
 }
 
 func newSession(stack Stack, journal state.Journal) *session {
@@ -36,6 +37,7 @@ func newSession(stack Stack, journal state.Journal) *session {
 		ledger:  newLedger(stack.Snapshot, journal),
 		pool:    newPool(stack.Host, stack.Config),
 		secrecy: newSecrecy(stack),
+		tracer:  newTracer(stack),
 		slots:   make(chan struct{}, stack.Parallel),
 	}
 	s.pool.warn = func(urn resource.URN, message string) { s.warn(urn, "%s", message) }
@@ -48,13 +50,14 @@ func newSession(stack Stack, journal state.Journal) *session {
 }
 
 func (s *session) close() {
+	defer s.tracer.end()
 	if err := s.pool.close(); err != nil {
 		s.warn("", "a provider did not shut down cleanly: %v", err)
 	}
 }
 
 func (s *session) emit(e event.Event) {
-	if s.stack.Events == nil {
+	if s.stack.Events == nil && s.tracer == nil {
 		return
 	}
 	if e.Change != nil {
@@ -64,7 +67,10 @@ func (s *session) emit(e event.Event) {
 	s.emitting.Lock()
 	defer s.emitting.Unlock()
 	e.Time = time.Now()
-	s.stack.Events(e)
+	s.tracer.note(e)
+	if s.stack.Events != nil {
+		s.stack.Events(e)
+	}
 }
 
 func (s *session) warn(urn resource.URN, format string, args ...any) {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"log/slog"
+
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
@@ -33,6 +35,8 @@ type Stack struct {
 	Policy   Policy
 	Events   event.Sink
 	Parallel int
+	// Log, if set, gets every event at the debug level.
+	Log *slog.Logger
 	// FileVariables names the providers' variables that a file sets, such as an environment, and not the shell.
 	FileVariables []string
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net/url"
 	"os"
@@ -44,6 +45,8 @@ type Options struct {
 	Getenv func(string) string
 	// Drivers maps a URL scheme to its backend. The file scheme is built in.
 	Drivers map[string]backend.Opener
+	// Log, if set, gets each request to the backend at the debug level.
+	Log *slog.Logger
 	// Patience is how long the holder of a lock keeps trying a failing backend. The default is a minute.
 	Patience time.Duration
 	// Heartbeat is how often the holder of a lock shows that it is alive. The default is ten seconds.
@@ -79,10 +82,11 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{url: location, options: options, bucket: bucket{b, min(readerPatience, options.Patience)}, folders: &sync.Map{}}
 	if folder, ok := b.(file.Folder); ok {
-		s.url = FileURL(string(folder))
+		location = FileURL(string(folder))
 	}
+	b = backend.Logged(b, options.Log)
+	s := &Store{url: location, options: options, bucket: bucket{b, min(readerPatience, options.Patience)}, folders: &sync.Map{}}
 	s.disk, _ = b.(backend.Disk)
 	return s, nil
 }

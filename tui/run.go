@@ -38,6 +38,9 @@ type Options struct {
 	Env auto.Env
 	// Abort, once closed, asks providers to cut running steps short.
 	Abort <-chan struct{}
+	// Opened, if set, is given a function that takes the console off the screen while it calls during. Any goroutine
+	// but the console's may call that, one at a time, even after the console has closed.
+	Opened func(suspend func(during func()))
 	// Label, if set, is shown in place of the workspace's folder and backend, and Tip above the list of stacks.
 	Label, Tip string
 	// Start, if set, opens on one operation instead of the list of stacks.
@@ -83,7 +86,12 @@ func (m *model) show(ctx context.Context, root tea.Model) error {
 	}
 	program := newProgram(root, o.Out, settings...)
 	defer context.AfterFunc(ctx, program.Quit)()
+	closed := make(chan struct{})
+	if o.Opened != nil {
+		o.Opened(suspender{program: program, mouse: o.Mouse, closed: closed}.suspend)
+	}
 	_, err := program.Run()
+	close(closed)
 
 	if m.ledger.unfinished() {
 		fmt.Fprintln(o.Out, "Waiting for the running steps to finish and be recorded.")

@@ -99,6 +99,6 @@ func (w *Workspace) store(ctx context.Context, p *Project) (*state.Store, error)
 func (w *Workspace) storeOptions(keep int) state.Options {
 	return state.Options{
 		RescueDir: filepath.Join(w.folders.Data, "rescue"), Keep: keep, User: w.user(), Host: hostname(), Getenv: w.env.Get,
-		Drivers: backendDrivers(),
+		Drivers: backendDrivers(), Log: w.options.Log,
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/state/resource"
 )
 
 // observed returns sink, which may be nil, joined with the workspace's observer.
 func (s *Stack) observed(run string, sink event.Sink) event.Sink {
+	s.workspace().options.Log.Debug("run", "stack", s, "kind", run)
 	observe := s.workspace().options.Observe
 	if observe == nil {
 		return sink
@@ -25,6 +27,17 @@ func (s *Stack) observed(run string, sink event.Sink) event.Sink {
 func emit(sink event.Sink, severity event.Severity, message string) {
 	if sink != nil {
 		sink(event.Event{Kind: event.Log, Time: time.Now(), Severity: severity, Message: message})
+	}
+}
+
+// scrubbed masks a run's secrets in the messages of a sender that does not go through the engine.
+func scrubbed(sink event.Sink, known *resource.SecretTexts) event.Sink {
+	if sink == nil {
+		return nil
+	}
+	return func(e event.Event) {
+		e.Message = known.Scrub(e.Message)
+		sink(e)
 	}
 }
 

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -113,14 +114,15 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	js := jsruntime.Options{Dir: o.Project.Dir, WorkDir: o.Project.file.WorkDir(), Environ: in.environ}
 	js.Credentials = w.ownEnv().Credentials()
 	known := &resource.SecretTexts{}
+	log := runLog(w.options.Log, o.String(), in.environ, known)
 	dynamic := func(context.Context, providers.Setup) (providers.Provider, error) { return js.Dynamic, nil }
 	installed := o.Project.hostWith(events, host.Options{
-		Naming: in.naming,
-		Env:    in.environ, Secrets: known, Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
+		Naming: in.naming, Env: in.environ, Secrets: known, Log: log,
+		Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
 	})
 	js.Derived = installed.Package
 	js.Dynamic = jsruntime.NewDynamic(jsruntime.DynamicOptions{
-		Options: js, Project: o.Project.Name, Config: in.config, Snapshot: snapshot, Events: events,
+		Options: js, Project: o.Project.Name, Config: in.config, Snapshot: snapshot, Events: scrubbed(events, known),
 		Keep: func(*jsruntime.Bundle) error { return r.keepBundle() },
 		Load: func(ctx context.Context, digest string) (*jsruntime.Bundle, error) {
 			data, err := o.stored().Artifact(ctx, digest, o.key)
@@ -136,7 +138,7 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	r.stack = engine.Stack{
 		Organization: organization, Project: o.Project.Name, Name: o.Name, Config: in.config, Snapshot: snapshot,
 		Host: r.references, Events: events, Parallel: w.options.Parallel,
-		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known,
+		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known, Log: log,
 	}
 	switch {
 	case in.bundle != nil:
@@ -160,6 +162,7 @@ func (p *Project) hostWith(events event.Sink, options host.Options) *host.Host {
 	}
 	options.Dir, options.CacheDir = p.file.WorkDir(), p.workspace.folders.Cache
 	options.Installer, options.Declared = p.installer(events), declared
+	options.Log, options.Terminal = cmp.Or(options.Log, p.workspace.options.Log), p.workspace.options.Terminal
 	return host.New(options)
 }
 

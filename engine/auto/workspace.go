@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -40,6 +41,12 @@ type Options struct {
 	Passphrase func(ctx context.Context, stack string, create bool) (string, error)
 	// PolicyPacks run in every preview and up, besides those that files bind.
 	PolicyPacks []PolicyPack
+	// Log, if set, gets a trace of what Cairn does at slog.LevelDebug, with secrets masked. Its wording may change.
+	Log *slog.Logger
+	// Terminal, if set, is called when a provider opens /dev/tty, as a credential_process does to ask for an MFA code.
+	// It must free the operator's terminal and call use with it, for one caller at a time. If it is nil, providers
+	// have no terminal.
+	Terminal func(use func(terminal *os.File))
 	// Host, if set, replaces the real providers.
 	Host providers.Host
 	// Observe, if set, is called as each run of any stack begins, and its Sink gets that run's events too. The run is
@@ -83,6 +90,7 @@ func Open(_ context.Context, options Options) (*Workspace, error) {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
 	options.Dir, options.Env = dir, slices.Clone(options.Env)
+	options.Log = withoutCredentials(options.Log, options.Env)
 	folders, err := Env(options.Env).Folders()
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/tty"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -29,6 +31,9 @@ type Options struct {
 	Env []string
 	// Secrets, which may be nil, are masked in what providers print, before any of it is cut.
 	Secrets *resource.SecretTexts
+	// Log and Terminal are as in tfplugin.Launch.
+	Log      *slog.Logger
+	Terminal tty.Lender
 	// CacheDir holds schemas, and assets while a provider reads them.
 	CacheDir  string
 	Installer *install.Installer
@@ -188,5 +193,6 @@ func (h *Host) binary(ctx context.Context, pkg string) (install.Binary, error) {
 func (h *Host) launch(pkg string, found install.Binary) tfplugin.Launch {
 	return tfplugin.Launch{
 		Name: pkg, Path: found.Path, Dir: h.options.Dir, Env: h.options.Env, CacheDir: filepath.Join(h.options.CacheDir, "schemas"),
+		Log: h.options.Log, Terminal: h.options.Terminal,
 	}
 }

@@ -1,13 +1,15 @@
 package tfplugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,6 +21,8 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/providers/tty"
 )
 
 // Launch says how to start a provider.
@@ -32,6 +36,10 @@ type Launch struct {
 	CacheDir string
 	// RecycleAfter is how many calls a process serves before a fresh one takes over. Zero means the default.
 	RecycleAfter int64
+	// Log, which may be nil, gets each start and call, and at LevelOwnLog what the provider logs itself.
+	Log *slog.Logger
+	// Terminal, if set, lets the provider ask questions on /dev/tty. Without it the provider has no terminal.
+	Terminal tty.Lender
 }
 
 // method holds the paths of one call under protocols 5 and 6.
@@ -75,6 +83,9 @@ type process struct {
 	conn     *grpc.ClientConn
 	protocol int
 	stderr   *lastWords
+	log      *slog.Logger
+	// terminal is nil if the provider has none.
+	terminal *tty.Relay
 	// close ends the process and waits for it. It may be called many times.
 	close func()
 
@@ -109,9 +120,15 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 	defer context.AfterFunc(ctx, kill)()
 	cmd := exec.CommandContext(life, l.Path)
 	cmd.Cancel = func() error { killTree(cmd.Process); return nil }
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = l.Dir, l.environment(socketDir), isolated()
 	p := &process{name: l.Name, stderr: &lastWords{}}
-	client := plugin.NewClient(clientConfig(cmd, p.stderr))
+	p.log = cmp.Or(l.Log, slog.New(slog.DiscardHandler)).With("provider", l.Name)
+	cmd.Dir, cmd.SysProcAttr = l.Dir, isolated()
+	cmd.Env = l.environment(socketDir, p.log.Enabled(ctx, LevelOwnLog))
+	config := clientConfig(cmd)
+	endOutput := p.routeOutput(ctx, config, l.Terminal)
+	client := plugin.NewClient(config)
+	began := time.Now()
+	defer p.terminal.Calling()()
 
 	started, closing, closed := make(chan error), make(chan struct{}), make(chan struct{})
 	p.close = sync.OnceFunc(func() { close(closing); <-closed })
@@ -128,6 +145,8 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 		client.Kill()
 		overdue.Stop()
 		release()
+		endOutput()
+		p.log.Debug("provider ended", "calls", p.calls.Load(), "ran", time.Since(began), "state", cmd.ProcessState)
 	}()
 	if err := <-started; err != nil {
 		p.close()
@@ -136,7 +155,31 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 		}
 		return nil, fmt.Errorf("the %s provider (%s) did not start: %w%s", l.Name, l.Path, err, p.stderr.quote())
 	}
+	p.log.Debug("provider started", "path", l.Path, "pid", cmd.Process.Pid, "protocol", p.protocol, "took", time.Since(began))
 	return p, nil
+}
+
+// routeOutput says where the provider's standard error and terminal lead. The function that it returns is to be
+// called after the provider has ended.
+func (p *process) routeOutput(ctx context.Context, config *plugin.ClientConfig, lend tty.Lender) (end func()) {
+	if lend != nil {
+		var err error
+		if p.terminal, err = tty.Attach(config.Cmd, "The "+p.name+" provider", lend); err != nil {
+			p.log.Debug("provider has no terminal", "error", err)
+		}
+	}
+	// A provider's log and its panics come on the first stream. What its children print comes on the second.
+	config.Stderr, config.SyncStderr = p.stderr, p.terminal
+	if !p.log.Enabled(ctx, LevelOwnLog) {
+		return p.terminal.Close
+	}
+	first, second := &ownLog{log: p.log}, &ownLog{log: p.log}
+	config.Stderr, config.SyncStderr = io.MultiWriter(p.stderr, first), io.MultiWriter(p.terminal, second)
+	return func() {
+		p.terminal.Close()
+		first.flush()
+		second.flush()
+	}
 }
 
 func (l Launch) small() bool {
@@ -144,22 +187,21 @@ func (l Launch) small() bool {
 	return err == nil && info.Size() < smallBinary
 }
 
-func (l Launch) environment(socketDir string) []string {
+func (l Launch) environment(socketDir string, ownLog bool) []string {
 	var env []string
 	if l.small() {
 		// With Go's default, collecting a small heap takes a third of the provider's time. The user's setting wins.
 		env = append(env, "GOGC=400")
 	}
 	env = append(append(env, l.Env...), plugin.EnvUnixSocketDir+"="+socketDir)
-	// Nothing reads a provider's log, and writing it costs the provider as much as its work.
-	own := "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(l.Name, "-", "_"))
-	for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", own} {
-		env = append(env, "TF_LOG_"+logger+"=off")
+	if ownLog {
+		// Here the user's own TF_LOG_ variables win.
+		return append(logVariables(l.Name, "debug"), env...)
 	}
-	return env
+	return append(env, logVariables(l.Name, "off")...)
 }
 
-func clientConfig(cmd *exec.Cmd, stderr *lastWords) *plugin.ClientConfig {
+func clientConfig(cmd *exec.Cmd) *plugin.ClientConfig {
 	plugins := plugin.PluginSet{"provider": grpcOnly{}}
 	return &plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
@@ -171,7 +213,6 @@ func clientConfig(cmd *exec.Cmd, stderr *lastWords) *plugin.ClientConfig {
 		Cmd:              cmd,
 		SkipHostEnv:      true,
 		AutoMTLS:         runtime.GOOS == "windows", // there the provider listens on TCP
-		Stderr:           stderr,
 		Logger:           hclog.New(&hclog.LoggerOptions{Level: hclog.Off}),
 		StartTimeout:     5 * time.Minute,
 		GRPCDialOptions: []grpc.DialOption{
@@ -208,7 +249,11 @@ func (p *process) call(ctx context.Context, m method, request, response proto.Me
 		name = m.v5
 	}
 	p.calls.Add(1)
+	began, done := time.Now(), p.terminal.Calling()
+	logCall(p.log, "provider call started", name, request)
 	err := p.conn.Invoke(ctx, name, request, response)
+	done()
+	logReply(p.log, name, began, request, response, err)
 	switch {
 	case err == nil:
 		return nil
