@@ -108,7 +108,8 @@ func TestTheSchemaCache(t *testing.T) {
 
 	unstartable := launch
 	unstartable.Dir = filepath.Join(t.TempDir(), "missing")
-	if got := must(tfplugin.LoadSchema(t.Context(), unstartable))(t).Resources(); fmt.Sprint(got, want) != "[sample_note] [sample_note]" {
+	got := must(tfplugin.LoadSchema(t.Context(), unstartable))(t).Resources()
+	if fmt.Sprint(got, want) != "[sample_note sample_policy] [sample_note sample_policy]" {
 		t.Errorf("got %v, then %v", want, got)
 	}
 

@@ -101,7 +101,7 @@ func (l *lock) lostSignature(found installed) *Pin {
 	for _, pin := range l.Providers {
 		switch {
 		case pin.Source != found.Source:
-		case pin.Archives[platform] == found.archives[platform], pin.Unsigned && pin.Version == found.Version:
+		case pin.Version == found.Version && (pin.Unsigned || pin.Archives[platform] == found.archives[platform]):
 			return nil
 		case len(pin.Archives) > 0 && !pin.Unsigned:
 			signed = pin

@@ -135,6 +135,13 @@ func (p *Package) Entry(token string) (*Entry, error) {
 		// Pulumi also takes a token without its file part: "aws:s3:Bucket".
 		m, err := p.Member(ModuleOf(token), memberOf(token, "").Name)
 		if err != nil {
+			// A few classes are in lower case in their tokens, and so in a preview.
+			class, notAClass := p.Member(ModuleOf(token), memberOf(token, KindResource).Name)
+			if notAClass == nil && strings.HasSuffix(class.Token, token[strings.LastIndexByte(token, ':')+1:]) {
+				m, err = class, nil
+			}
+		}
+		if err != nil {
 			return nil, err
 		}
 		if m.Kind == KindModule || strings.Contains(token, "/") {
