@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cairn/cairn/state/backend"
 )
@@ -36,9 +35,10 @@ func (h *head) artifactKey(name string) string {
 // artifact stays sealed. It is safe beside the journal's methods.
 func (l *Lock) PutArtifact(data []byte, secret bool) (name string, err error) {
 	name = ArtifactName(data)
-	stored, when := storedArtifact{Data: data}, backend.Condition{Absent: true}
+	stored := storedArtifact{Data: data}
+	var when backend.Condition
 	if secret {
-		stored.Data, when = nil, backend.Condition{}
+		stored.Data = nil
 		if stored.Sealed, err = l.key.Seal(data); err != nil {
 			return "", err
 		}
@@ -47,11 +47,19 @@ func (l *Lock) PutArtifact(data []byte, secret bool) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	h := l.current()
-	if !secret && h.Last != nil && slices.Contains(h.uses(), h.artifactKey(name)) {
-		return name, nil
+	key := l.current().artifactKey(name)
+	if !secret {
+		// One that is there already may be sealed, and must stay so. One that is missing or damaged is made again.
+		old, version, err := l.stack.bucket.get(l.ctx, key)
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return "", fmt.Errorf("read %s: %w", l.stack.store.locate(key), err)
+		}
+		if _, damage := splitFrames(old, false); damage == nil {
+			return name, nil
+		}
+		when = backend.Condition{Absent: version == "", Match: version}
 	}
-	if _, err := l.stack.bucket.put(l.ctx, h.artifactKey(name), frame, when); err != nil && !errors.Is(err, backend.ErrConflict) {
+	if _, err := l.stack.bucket.put(l.ctx, key, frame, when); err != nil && !errors.Is(err, backend.ErrConflict) {
 		return "", fmt.Errorf("store the program in the history of %s: %w", l.stack.ref, err)
 	}
 	return name, nil

@@ -2,17 +2,16 @@ package state
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"github.com/cairn/cairn/state/backend"
+	"github.com/cairn/cairn/state/retry"
 )
 
 const (
@@ -22,38 +21,47 @@ const (
 	readerPatience = 3 * time.Second
 	// leastTries holds even where one slow request has used up the patience.
 	leastTries = 3
-	// A request that outlasts its timeout is taken to be lost. Writes get longer by their size.
-	writeTimeout   = 20 * time.Second
-	readTimeout    = 2 * time.Minute
-	slowestPerByte = 10 * time.Microsecond
 )
 
 // bucket is a backend with retries, in which a write's outcome is never in doubt while the backend answers.
 type bucket struct {
 	backend  backend.Backend
 	patience time.Duration
+	// silent says that the latest request got no answer. All copies of a bucket share it.
+	silent *atomic.Bool
 }
 
-func (b bucket) retry(ctx context.Context, timeout time.Duration, request func(context.Context) error) error {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 20*time.Millisecond, 3*time.Second
-	var last error
-	tries, deadline := 0, time.Now().Add(b.patience)
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		attempt, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-		last, tries = request(attempt), tries+1
-		mayPass := backend.IsTransient(last) || last != nil && attempt.Err() != nil
-		if mayPass && (tries < leastTries || time.Now().Before(deadline)) {
-			return struct{}{}, last
+// retry makes a request that sends size bytes, and makes it again after a failure that may pass.
+func (b bucket) retry(ctx context.Context, size int, request func(context.Context) error) error {
+	policy := retry.Policy{
+		Tries: leastTries, For: b.patience,
+		FirstPause: 20 * time.Millisecond, LongestPause: 3 * time.Second,
+	}
+	if b.silent.Load() { // an earlier request has already waited through its tries
+		policy.Tries = 1
+	}
+	started := time.Now()
+	return policy.Do(ctx, func() (bool, error) {
+		err := b.attempt(ctx, size, request)
+		if interrupted(ctx) {
+			return backend.IsTransient(err) && time.Since(started) < silenceAfterInterrupt, err
 		}
-		return struct{}{}, nil
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
-	return cmp.Or(err, last)
+		return backend.IsTransient(err) || errors.Is(err, errSilent), err
+	})
+}
+
+// contend runs a read and a conditional write until no other writer gets between them.
+func contend(ctx context.Context, object string, try func() error) error {
+	err := retry.Contended().On(ctx, backend.ErrConflict, try)
+	if errors.Is(err, backend.ErrConflict) {
+		return fmt.Errorf("every write of %s was refused as out of date. Either another writer never pauses, or the "+
+			"store's conditional writes do not work, which `cairn login` checks", object)
+	}
+	return err
 }
 
 func (b bucket) get(ctx context.Context, key string) (data []byte, version backend.Version, err error) {
-	err = b.retry(ctx, readTimeout, func(ctx context.Context) (err error) {
+	err = b.retry(ctx, 0, func(ctx context.Context) (err error) {
 		data, version, err = b.backend.Get(ctx, key)
 		return err
 	})
@@ -63,7 +71,7 @@ func (b bucket) get(ctx context.Context, key string) (data []byte, version backe
 // put settles a conflict by reading back: the object in the way may be this very write, whose reply was lost.
 // Every conditional write therefore holds bytes that no other writer would, unless either's will do.
 func (b bucket) put(ctx context.Context, key string, data []byte, when backend.Condition) (version backend.Version, err error) {
-	err = b.retry(ctx, writeTimeout+time.Duration(len(data))*slowestPerByte, func(ctx context.Context) (err error) {
+	err = b.retry(ctx, len(data), func(ctx context.Context) (err error) {
 		version, err = b.backend.Put(ctx, key, data, when)
 		return err
 	})
@@ -88,7 +96,7 @@ func (b bucket) overwrite(ctx context.Context, key string, data []byte) error {
 
 func (b bucket) delete(ctx context.Context, keys ...string) error {
 	_, err := inParallel(len(keys), requestsAtOnce, func(i int) (struct{}, error) {
-		return struct{}{}, b.retry(ctx, writeTimeout, func(ctx context.Context) error { return b.backend.Delete(ctx, keys[i]) })
+		return struct{}{}, b.retry(ctx, 0, func(ctx context.Context) error { return b.backend.Delete(ctx, keys[i]) })
 	})
 	return err
 }
@@ -96,7 +104,7 @@ func (b bucket) delete(ctx context.Context, keys ...string) error {
 // names lists what lies between a folder and a suffix, in order. The suffix keeps out temporary files.
 func (b bucket) names(ctx context.Context, folder, suffix string) ([]string, error) {
 	var names []string
-	err := b.retry(ctx, readTimeout, func(ctx context.Context) error {
+	err := b.retry(ctx, 0, func(ctx context.Context) error {
 		keys, err := b.backend.List(ctx, folder)
 		names = names[:0]
 		for _, key := range keys {
@@ -107,5 +115,14 @@ func (b bucket) names(ctx context.Context, folder, suffix string) ([]string, err
 		return err
 	})
 	slices.Sort(names)
+	return names, err
+}
+
+// folders lists the names of the folders directly inside one.
+func (b bucket) folders(ctx context.Context, folder string) (names []string, err error) {
+	err = b.retry(ctx, 0, func(ctx context.Context) (err error) {
+		names, err = b.backend.Folders(ctx, folder)
+		return err
+	})
 	return names, err
 }

@@ -21,8 +21,64 @@ func crashed(t *testing.T) (r rig, log string) {
 	return r, r.path(r.head(t).logFile())
 }
 
+// forgetLength makes a log's length unknown, as it is after a loss of power or when the first release wrote it.
+func (r rig) forgetLength(t *testing.T) {
+	h := must(r.swapHead(t.Context(), nil, func(h *head) error { h.Logged = 0; return nil }))
+	check(t, os.Remove(r.path(h.logCopyFile())))
+}
+
+func TestALogThatIsCutAnywhereIsNamed(t *testing.T) {
+	r, log := crashed(t)
+	must(r.swapHead(t.Context(), nil, func(h *head) error { h.Logged = 0; return nil })) // as after a kill
+	whole := must(os.ReadFile(log))
+	for size := range len(whole) {
+		check(t, os.WriteFile(log, whole[:size], 0o600))
+		_, err := r.Load(t.Context())
+		fails(t, err, log+": it is")
+	}
+	check(t, os.WriteFile(log, whole[:len(whole)/2], 0o600))
+	must(r.Repair(t.Context()))
+	same(t, names(must(r.Load(t.Context()))), "a b c d e")
+}
+
+func TestACutCopyOfTheLogIsHarmless(t *testing.T) {
+	r, _ := crashed(t)
+	check(t, os.Truncate(r.path(r.head(t).logCopyFile()), 100))
+	same(t, names(r.lock(t).Snapshot()), "a b c d e")
+}
+
+func TestATornTailWithNoCopyIsMentioned(t *testing.T) {
+	r, log := crashed(t)
+	r.forgetLength(t)
+	check(t, os.Truncate(log, must(os.Stat(log)).Size()-10))
+	if notes := strings.Join(r.lock(t).Notes(), " "); !strings.Contains(notes, log+" ends in the middle of a line") {
+		t.Fatalf("the notes are %q", notes)
+	}
+}
+
+func TestAMissingVersionIsNamed(t *testing.T) {
+	r, _ := crashed(t)
+	r.deploy(t, record("z"))
+	path := r.path(r.head(t).versionKey(2))
+	check(t, os.Remove(path))
+	same(t, must(r.History(t.Context(), 0))[2].Error, path+": it is missing")
+}
+
+func TestADamagedArtifactIsStoredAgain(t *testing.T) {
+	r := newRig(t, Options{})
+	lock := r.lock(t)
+	name := must(lock.PutArtifact([]byte("program"), false))
+	must(lock.Finish(Update{Bundle: name}))
+	for _, harm := range []func(string) error{os.Remove, func(path string) error { return os.Truncate(path, 20) }} {
+		check(t, harm(r.path(r.head(t).artifactKey(name))))
+		must(lock.PutArtifact([]byte("program"), false))
+		same(t, string(must(r.Artifact(t.Context(), name, nil))), "program")
+	}
+}
+
 func TestATornTailIsDropped(t *testing.T) {
 	r, log := crashed(t)
+	r.forgetLength(t)
 	whole := must(os.ReadFile(log))
 	for size := bytes.IndexByte(whole, '\n') + 1; size <= len(whole); size++ {
 		for _, tail := range []string{"", "\x00\x00\x00"} {
@@ -60,14 +116,11 @@ func TestDamageIsNamedAndRepaired(t *testing.T) {
 		lastGood int
 		repaired string
 	}{
-		{"head", func(r rig, _ *head) string { return r.headKey() }, 2, "a b"},
+		{"head", func(r rig, _ *head) string { return r.headKey() }, 2, "a b c d e"},
 		{"checkpoint", func(_ rig, h *head) string { return h.checkpointKey() }, 1, "a"},
-		{"log", func(_ rig, h *head) string { return h.logFile() }, 2, "a b"},
+		{"log", func(_ rig, h *head) string { return h.logFile() }, 2, "a b c d e"},
 	} {
 		for how, harm := range harms {
-			if c.part == "head" && harm == nil {
-				continue // a stack without a head does not exist
-			}
 			t.Run(c.part+" "+how, func(t *testing.T) {
 				r, _ := crashed(t)
 				path := r.path(c.key(r, r.head(t)))
@@ -96,6 +149,7 @@ func TestDamageIsNamedAndRepaired(t *testing.T) {
 
 func TestRepairKeepsTheLogBeforeTheDamage(t *testing.T) {
 	r, log := crashed(t)
+	r.forgetLength(t)
 	check(t, os.WriteFile(log, bytes.Replace(must(os.ReadFile(log)), []byte(`"e"`), []byte(`"x"`), 1), 0o600))
 	must(r.Repair(t.Context()))
 	same(t, names(must(r.Load(t.Context()))), "a b c d")

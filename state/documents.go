@@ -95,7 +95,7 @@ func (d Documents) Change(ctx context.Context, name string, change func(old []by
 	if err != nil {
 		return err
 	}
-	for {
+	return contend(ctx, name, func() error {
 		data, version, err := d.bucket.get(ctx, path+documentSuffix)
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return err
@@ -104,10 +104,8 @@ func (d Documents) Change(ctx context.Context, name string, change func(old []by
 			return err
 		}
 		_, err = d.bucket.put(ctx, path+documentSuffix, data, backend.Condition{Absent: version == "", Match: version})
-		if !errors.Is(err, backend.ErrConflict) {
-			return err
-		}
-	}
+		return err
+	})
 }
 
 // Delete removes a document, if it is there.

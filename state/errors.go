@@ -24,14 +24,24 @@ type DamagedError struct {
 	Err    error
 	// LastGood is the newest history version that still reads, or 0.
 	LastGood int
+	// repairable says that a repair can help even if LastGood is 0, as when a stack's first run was killed.
+	repairable bool
 }
 
 func (e *DamagedError) Error() string {
 	text := fmt.Sprintf("the state of %s is damaged: %s: %v", e.Ref, e.Object, e.Err)
+	if e.LastGood == 0 && e.repairable {
+		return text + ". `cairn stack repair` keeps what can still be read of the stack's first run"
+	}
 	if e.LastGood == 0 {
 		return text + ". No earlier version can be read; restore it from a backup"
 	}
 	return fmt.Sprintf("%s. The last good version is %d; `cairn stack repair` goes back to it", text, e.LastGood)
+}
+
+func isHeadMissing(err error) bool {
+	damaged, ok := errors.AsType[*DamagedError](err)
+	return ok && errors.Is(damaged.Err, errHeadMissing)
 }
 
 // NewerError is something stored in a format that this Cairn does not know.

@@ -96,7 +96,8 @@ func (l *Lock) prepare(c commit) (head, error) {
 		crypter, next.Keys = c.key, c.key.Keys()
 	}
 	d := digestOf(c.snapshot)
-	next.Log, next.Writer = "", *cmp.Or(c.writer, &next.Writer)
+	next.Log, next.Logged = "", 0
+	next.Writer = *cmp.Or(c.writer, &next.Writer)
 	next.Serial, next.Resources, next.Open, next.Needs = c.snapshot.Serial, d.resources, len(c.snapshot.Open), d.needs
 	var err error
 	if next.Outputs, err = EncodeValue(d.outputs, crypter); err != nil {
@@ -159,6 +160,7 @@ func (l *Lock) recover() (err error) {
 		}
 		l.notes = append(l.notes, fmt.Sprintf("The %s that %s started at %s did not finish. Every step that it recorded is kept.",
 			cmp.Or(h.Writer.Kind, "run"), cmp.Or(h.Writer.User, "someone"), h.Writer.Since.Local().Format(time.DateTime)))
+		l.notes = append(l.notes, l.stack.doubtfulEnd(l.ctx, h)...)
 	}
 	if c.snapshot, err = l.stack.load(l.ctx, h); err != nil {
 		return err

@@ -24,12 +24,15 @@ type head struct {
 	Serial     uint64 `json:"serial"`
 	// Log, if set, holds at least one batch that follows the checkpoint.
 	Log string `json:"log,omitempty"`
+	// Logged is a serial that the log is known to have reached.
+	Logged uint64 `json:"logged,omitempty"`
 
 	Lock *Holder `json:"lock,omitempty"`
 	// Writer is whoever made the latest entry.
-	Writer  Holder       `json:"writer,omitzero"`
-	Keys    secrets.Keys `json:"keys,omitzero"`
-	MovedTo *Ref         `json:"movedTo,omitempty"`
+	Writer   Holder       `json:"writer,omitzero"`
+	Keys     secrets.Keys `json:"keys,omitzero"`
+	MovedTo  *Ref         `json:"movedTo,omitempty"`
+	Settings Settings     `json:"settings,omitzero"`
 
 	Last      *storedUpdate `json:"last,omitempty"`
 	Resources int           `json:"resources"`
@@ -68,7 +71,11 @@ func (s *Stack) notFound() error {
 // readHead hides the head that a rename was about to delete when it was killed.
 func (s *Stack) readHead(ctx context.Context) (*head, error) {
 	h, err := s.readAnyHead(ctx)
-	if s.saw(h); err != nil || h.MovedTo == nil {
+	s.saw(h)
+	if errors.Is(err, ErrNotFound) {
+		return nil, s.missingHead(ctx)
+	}
+	if err != nil || h.MovedTo == nil {
 		return h, s.explain(ctx, err)
 	}
 	switch moved, err := s.store.Stack(*h.MovedTo).readAnyHead(ctx); {
@@ -169,23 +176,26 @@ var errUnchanged = errors.New("unchanged")
 // swapHead changes the head, starting from a known one if there is one. The change runs again whenever another
 // writer gets in first. It must replace what the head points to, never alter it, and may meet its own result.
 func (s *Stack) swapHead(ctx context.Context, known *head, change func(*head) error) (*head, error) {
-	for ; ; known = nil {
-		var err error
-		if known == nil {
-			if known, err = s.readHead(ctx); err != nil {
-				return nil, err
+	var result *head
+	err := contend(ctx, s.store.locate(s.headKey()), func() (err error) {
+		current := known
+		known = nil // after a conflict it is out of date
+		if current == nil {
+			if current, err = s.readHead(ctx); err != nil {
+				return err
 			}
 		}
-		next := *known
-		if err := change(&next); errors.Is(err, errUnchanged) {
-			return known, nil
-		} else if err != nil {
-			return nil, err
+		next := *current
+		err = change(&next)
+		if errors.Is(err, errUnchanged) {
+			result = current
+			return nil
 		}
-		if written, err := s.writeHead(ctx, next); err == nil {
-			return written, nil
-		} else if !errors.Is(err, backend.ErrConflict) {
-			return nil, err
+		if err != nil {
+			return err
 		}
-	}
+		result, err = s.writeHead(ctx, next)
+		return err
+	})
+	return result, err
 }

@@ -139,7 +139,7 @@ func (s *Stack) readVersions(ctx context.Context, h *head, numbers []int) ([]*he
 }
 
 // History returns up to limit updates, newest first. A limit of zero returns them all. A version whose record is
-// damaged is listed with only its number and an Error.
+// damaged or missing is listed with only its number and an Error.
 func (s *Stack) History(ctx context.Context, limit int) ([]*Update, error) {
 	h, err := s.readHead(ctx)
 	if err != nil {
@@ -149,10 +149,18 @@ func (s *Stack) History(ctx context.Context, limit int) ([]*Update, error) {
 	if err != nil {
 		return nil, err
 	}
+	gaps := map[int]bool{}
+	if s.store.options.Keep <= 0 { // pruning leaves gaps while it runs
+		numbers, gaps = withGaps(numbers)
+	}
 	if limit > 0 {
 		numbers = numbers[:min(limit, len(numbers))]
 	}
 	updates, err := inParallel(len(numbers), requestsAtOnce, func(i int) (*Update, error) {
+		if gaps[numbers[i]] {
+			missing := s.store.locate(h.versionKey(numbers[i])) + ": it is missing"
+			return &Update{Version: numbers[i], Kind: "damaged", Error: missing}, nil
+		}
 		version, err := s.readVersion(ctx, h, numbers[i])
 		if damaged, ok := errors.AsType[*DamagedError](err); ok {
 			return &Update{Version: numbers[i], Kind: "damaged", Error: fmt.Sprintf("%s: %v", damaged.Object, damaged.Err)}, nil
@@ -164,6 +172,22 @@ func (s *Stack) History(ctx context.Context, limit int) ([]*Update, error) {
 		return version.Last.decode()
 	})
 	return slices.DeleteFunc(updates, func(u *Update) bool { return u == nil }), err
+}
+
+// withGaps adds the numbers that are missing between those of a list, which is newest first, and says which they are.
+func withGaps(numbers []int) (all []int, gaps map[int]bool) {
+	const longestGap = 1000 // a head that names an absurd version must not take all memory
+	gaps = map[int]bool{}
+	for i, n := range numbers {
+		if i > 0 {
+			for missing := min(numbers[i-1]-1, n+longestGap); missing > n; missing-- {
+				all = append(all, missing)
+				gaps[missing] = true
+			}
+		}
+		all = append(all, n)
+	}
+	return all, gaps
 }
 
 // Version returns an update and the state that it left, with its secrets sealed.

@@ -73,6 +73,12 @@ func (j *journal) wait(serial uint64) error {
 	return j.err
 }
 
+func (j *journal) durableSerial() uint64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.durable
+}
+
 func (j *journal) fail(err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

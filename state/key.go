@@ -62,7 +62,7 @@ func (k *Key) Keys() (secrets.Keys, error) {
 
 func (k *Key) copies() (forState, forFile secrets.Keys, err error) {
 	if k.stored == nil {
-		switch h, err := k.stack.readHead(context.WithoutCancel(k.ctx)); {
+		switch h, err := k.stack.readHead(outlasting(k.ctx)); {
 		case errors.Is(err, ErrNotFound):
 			return k.file.Keys, k.file.Keys, nil
 		case err != nil:
@@ -137,7 +137,7 @@ func (k *Key) publish(keys secrets.Keys) error {
 	if k.stored != nil && k.stored.Equal(keys) {
 		return nil
 	}
-	h, err := k.stack.swapHead(context.WithoutCancel(k.ctx), nil, func(h *head) error {
+	h, err := k.stack.swapHead(outlasting(k.ctx), nil, func(h *head) error {
 		if !keys.Supersedes(h.Keys) {
 			return errUnchanged
 		}

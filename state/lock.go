@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cairn/cairn/state/backend"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // Holder says who has a stack's lock.
@@ -93,23 +93,19 @@ func (s *Stack) Lock(ctx context.Context, options LockOptions) (*Lock, error) {
 
 // acquire takes the lock without reading the state.
 func (s *Stack) acquire(ctx context.Context, options LockOptions) (*Lock, error) {
-	deadline := time.Now().Add(options.Wait)
-	for told, pause := "none", 20*time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		l, err := s.tryAcquire(ctx, options)
+	var l *Lock
+	told := "none"
+	policy := retry.Policy{For: options.Wait, FirstPause: 20 * time.Millisecond, LongestPause: time.Second}
+	err := policy.Do(ctx, func() (_ bool, err error) {
+		l, err = s.tryAcquire(ctx, options)
 		locked, isLocked := errors.AsType[*LockedError](err)
-		if !isLocked || !time.Now().Before(deadline) {
-			return l, err
-		}
-		if options.Waiting != nil && told != locked.Holder.ID {
+		if isLocked && options.Wait > 0 && options.Waiting != nil && told != locked.Holder.ID {
 			told = locked.Holder.ID
 			options.Waiting(locked.Holder)
 		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(min(pause/2+rand.N(pause/2), time.Until(deadline))):
-		}
-	}
+		return isLocked, err
+	})
+	return l, err
 }
 
 func (h *head) lockKey() string { return h.folder() + "writer" }
@@ -152,7 +148,7 @@ func (s *Stack) newLock(ctx context.Context, options LockOptions) *Lock {
 	patient.bucket.patience = s.store.options.Patience
 	l := &Lock{
 		stack: &patient,
-		ctx:   context.WithoutCancel(ctx),
+		ctx:   outlasting(ctx),
 		key:   options.Key,
 		holder: Holder{
 			ID: shortID(), User: s.store.options.User, Host: s.store.options.Host, PID: os.Getpid(),
@@ -195,9 +191,12 @@ func (l *Lock) swapOn(ctx context.Context, stack *Stack, change func(*head)) err
 			return ErrFenced
 		}
 		change(h)
+		if h.Log != "" {
+			h.Logged = max(h.Logged, l.journal.durableSerial())
+		}
 		return nil
 	})
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, ErrNotFound) || isHeadMissing(err) {
 		return ErrFenced
 	} else if err == nil {
 		l.head = h

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,16 +56,25 @@ func decodeBatch(payload []byte) (b batch, err error) {
 	return b, d.end()
 }
 
+func (b batch) applyTo(fold *Fold) error {
+	if !b.sealed && b.serial != fold.serial {
+		return fmt.Errorf("follows entry %d, but the state is at entry %d", b.serial, fold.serial)
+	}
+	for _, e := range b.entries {
+		if err := fold.Apply(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // replayFrames folds in every batch up to the first fault.
 func replayFrames(fold *Fold, data []byte, mayTear bool) error {
 	payloads, damage := splitFrames(data, mayTear)
 	for i, payload := range payloads {
 		b, err := decodeBatch(payload)
-		if err == nil && !b.sealed && b.serial != fold.serial {
-			err = fmt.Errorf("follows entry %d, but the state is at entry %d", b.serial, fold.serial)
-		}
-		for j := 0; err == nil && j < len(b.entries); j++ {
-			err = fold.Apply(b.entries[j])
+		if err == nil {
+			err = b.applyTo(fold)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", i+1, err)
@@ -95,21 +105,48 @@ func (s *Stack) lastSegment(ctx context.Context, h *head) (int, error) {
 	return last, err
 }
 
+// replay folds in the log that a head names, and fails if any of it has been lost.
 func (s *Stack) replay(ctx context.Context, h *head, fold *Fold) error {
-	keys := []string{h.logFile()}
-	if s.store.disk == nil {
-		last, err := s.lastSegment(ctx, h)
-		if err != nil {
-			return err
-		}
-		keys = h.segmentKeys(last + 1)
+	replay, key := s.replaySegments, h.logFolder()
+	if s.store.disk != nil {
+		replay, key = s.replayFile, h.logFile()
 	}
+	if err := replay(ctx, h, fold); err != nil {
+		return err
+	}
+	if fold.serial < h.Logged {
+		return s.unreadable(key, fmt.Errorf("it is cut short: it had reached entry %d, and now ends at %d", h.Logged, fold.serial))
+	}
+	return nil
+}
+
+func (s *Stack) replayFile(ctx context.Context, h *head, fold *Fold) error {
+	logCopy, err := s.getIfThere(ctx, h.logCopyFile())
+	if err != nil {
+		return err
+	}
+	log, err := s.getNamed(ctx, h.logFile())
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(replayFrames(fold, log, true), checkAgainstCopy(log, logCopy)); err != nil {
+		return s.unreadable(h.logFile(), err)
+	}
+	return nil
+}
+
+func (s *Stack) replaySegments(ctx context.Context, h *head, fold *Fold) error {
+	last, err := s.lastSegment(ctx, h)
+	if err != nil {
+		return err
+	}
+	keys := h.segmentKeys(last + 1)
 	parts, readErr := inParallel(len(keys), requestsAtOnce, func(i int) ([]byte, error) { return s.getNamed(ctx, keys[i]) })
 	for i, part := range parts {
 		if part == nil && readErr != nil {
 			return readErr
 		}
-		if err := replayFrames(fold, part, s.store.disk != nil); err != nil {
+		if err := replayFrames(fold, part, false); err != nil {
 			return s.unreadable(keys[i], err)
 		}
 	}
@@ -128,24 +165,27 @@ func (h *head) segmentKeys(count int) []string {
 // them: without it, a writer that was only stalled would succeed into a log that nobody reads.
 func (s *Stack) sealLog(ctx context.Context, h *head) (spent []string, err error) {
 	if s.store.disk != nil {
-		return []string{h.logFile()}, nil
+		return []string{h.logFile(), h.logCopyFile()}, nil
 	}
-	for {
+	err = contend(ctx, s.store.locate(h.logFolder()), func() error {
 		last, err := s.lastSegment(ctx, h)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if data, _, err := s.bucket.get(ctx, h.segmentKey(last)); err == nil && bytes.Equal(data, encodeSeal()) {
-			return h.segmentKeys(last), nil
-		} else if err != nil && !errors.Is(err, ErrNotFound) {
-			return nil, err
+		data, _, err := s.bucket.get(ctx, h.segmentKey(last))
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return err
+		}
+		if bytes.Equal(data, encodeSeal()) {
+			spent = h.segmentKeys(last)
+			return nil
 		}
 		// A writer that is still at work wins this race until its next heartbeat tells it to stop.
+		spent = h.segmentKeys(last + 1)
 		_, err = s.bucket.put(ctx, h.segmentKey(last+1), encodeSeal(), backend.Condition{Absent: true})
-		if !errors.Is(err, backend.ErrConflict) {
-			return h.segmentKeys(last + 1), err
-		}
-	}
+		return err
+	})
+	return spent, err
 }
 
 // logWriter appends to one log. Only the journal's writer uses it.
@@ -155,6 +195,8 @@ type logWriter struct {
 	at     head
 	file   io.WriteCloser
 	frames int
+	// copy is nil if the log's copy could not be made, or a write to it has failed.
+	copy io.WriteCloser
 }
 
 func (w *logWriter) append(ctx context.Context, frame []byte) (err error) {
@@ -168,11 +210,30 @@ func (w *logWriter) append(ctx context.Context, frame []byte) (err error) {
 			if w.file, err = disk.Create(w.at.logFile()); err != nil {
 				return err
 			}
+			w.copy, _ = disk.CreateUnsynced(w.at.logCopyFile()) // a deploy is not refused for want of a spare
 		}
-		_, err = w.file.Write(frame)
+		if _, err = w.file.Write(frame); err == nil {
+			w.addToCopy(frame)
+		}
 	}
 	w.frames++
 	return err
+}
+
+func (w *logWriter) addToCopy(frame []byte) {
+	if w.copy == nil {
+		return
+	}
+	if _, err := w.copy.Write(frame); err != nil {
+		w.closeCopy()
+	}
+}
+
+func (w *logWriter) closeCopy() {
+	if w.copy != nil {
+		_ = w.copy.Close()
+		w.copy = nil
+	}
 }
 
 // close returns the objects that the log is made of.
@@ -181,5 +242,6 @@ func (w *logWriter) close() []string {
 		return w.at.segmentKeys(w.frames)
 	}
 	_ = w.file.Close() // every write has been synced
-	return []string{w.at.logFile()}
+	w.closeCopy()
+	return []string{w.at.logFile(), w.at.logCopyFile()}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Remove deletes the stack with its history, whatever it holds, and ends the lock.
@@ -12,21 +13,35 @@ func (l *Lock) Remove() error {
 	if err := l.swap(func(*head) {}); err != nil {
 		return err
 	}
-	// Without its head the stack is gone, so a kill after this leaves only unused objects.
+	// Without its head the stack is gone, so a kill after this leaves only unused objects. The mark says that they
+	// are not those of a stack that has lost its head.
+	if err := l.stack.bucket.overwrite(l.ctx, h.abandonedKey(), []byte("removed\n")); err != nil {
+		return err
+	}
 	if err := l.deleteHead(); err != nil {
 		return err
 	}
-	if disk := l.stack.store.disk; disk != nil {
-		return disk.RemoveAll(h.folder())
-	}
+	disk := l.stack.store.disk
 	names, err := l.stack.bucket.names(l.ctx, h.folder(), "")
+	if err != nil {
+		return err
+	}
 	var keys []string
+	keepsLogs := false
 	for _, name := range names {
-		if !isLog(name) { // what remains of logs is their seals, which a stalled writer must still meet
+		if isLog(name) && disk == nil { // what remains of logs is their seals, which a stalled writer must still meet
+			keepsLogs = true
+		} else if h.folder()+name != h.abandonedKey() {
 			keys = append(keys, h.folder()+name)
 		}
 	}
-	return errors.Join(err, l.stack.bucket.delete(l.ctx, keys...))
+	if err := l.stack.bucket.delete(l.ctx, keys...); err != nil || keepsLogs {
+		return err
+	}
+	if disk != nil {
+		return disk.RemoveAll(h.folder())
+	}
+	return l.stack.bucket.delete(l.ctx, h.abandonedKey())
 }
 
 func (l *Lock) deleteHead() error {
@@ -81,9 +96,12 @@ func (l *Lock) CopyTo(ctx context.Context, to *Store) error {
 	if err != nil {
 		return err
 	}
+	if err := target.bucket.overwrite(ctx, h.abandonedKey(), []byte("being copied\n")); err != nil {
+		return fmt.Errorf("copy %s to %s: %w", l.stack.ref, to.url, err)
+	}
 	const largeAtOnce = 8
 	_, err = inParallel(len(names), largeAtOnce, func(i int) (none struct{}, err error) {
-		if isLog(names[i]) {
+		if isLog(names[i]) || strings.HasPrefix(names[i], abandonedMark) {
 			return none, nil
 		}
 		data, _, err := l.stack.bucket.get(ctx, h.folder()+names[i])
@@ -98,5 +116,9 @@ func (l *Lock) CopyTo(ctx context.Context, to *Store) error {
 	if err != nil {
 		return fmt.Errorf("copy %s to %s: %w", l.stack.ref, to.url, err)
 	}
-	return target.createHead(ctx, h)
+	if err := target.createHead(ctx, h); err != nil {
+		return err
+	}
+	_ = target.bucket.delete(ctx, h.abandonedKey()) // it stops counting with the next update anyway
+	return nil
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
 // explain adds the last good version to a DamagedError, and returns any other error as it is.
 func (s *Stack) explain(ctx context.Context, err error) error {
 	damaged, ok := errors.AsType[*DamagedError](err)
-	if !ok || damaged.Ref != s.ref {
+	if !ok || damaged.Ref != s.ref || damaged.repairable {
 		return err
 	}
 	h, headErr := s.readAnyHead(ctx)
@@ -20,7 +19,7 @@ func (s *Stack) explain(ctx context.Context, err error) error {
 	}
 	if headErr == nil {
 		if good, _, err := s.lastGood(ctx, h); err == nil {
-			damaged.LastGood = good.lastVersion()
+			damaged.LastGood, damaged.repairable = good.lastVersion(), true
 		}
 	}
 	return err
@@ -29,36 +28,6 @@ func (s *Stack) explain(ctx context.Context, err error) error {
 var errNoGoodVersion = errors.New("no version in history can be read; restore the state from a backup")
 
 func isDamage(err error) bool { return errors.As(err, new(*DamagedError)) }
-
-// headFromHistory finds the stack's latest version without its head, by looking at every stack's.
-func (s *Stack) headFromHistory(ctx context.Context) (*head, error) {
-	names, err := s.bucket.names(ctx, dataFolder, framesSuffix)
-	if err != nil {
-		return nil, err
-	}
-	var found *head
-	seen := map[string]bool{}
-	for _, name := range slices.Backward(names) {
-		data, _, isVersion := strings.Cut(name, "/history/")
-		if !isVersion || seen[data] {
-			continue
-		}
-		h, err := s.readHeadAt(ctx, dataFolder+name+framesSuffix)
-		if isDamage(err) || err == nil && h.Last == nil {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		seen[data] = true
-		if h.Ref == s.ref && (found == nil || h.Last.Finished.After(found.Last.Finished)) {
-			found = h
-		}
-	}
-	if found == nil {
-		return nil, errNoGoodVersion
-	}
-	return found, nil
-}
 
 // lastGood returns the newest version whose state reads. Before its first version a stack is empty, which counts.
 func (s *Stack) lastGood(ctx context.Context, h *head) (*head, *Snapshot, error) {
@@ -75,7 +44,7 @@ func (s *Stack) lastGood(ctx context.Context, h *head) (*head, *Snapshot, error)
 		if err == nil {
 			snapshot, err = s.loadCheckpoint(ctx, version)
 		}
-		if !isDamage(err) {
+		if !isDamage(err) && !errors.Is(err, ErrNotFound) {
 			return version, snapshot, err
 		}
 	}
@@ -83,7 +52,7 @@ func (s *Stack) lastGood(ctx context.Context, h *head) (*head, *Snapshot, error)
 }
 
 // Repair makes the last good state of a damaged stack its current one, as a new version, with as much of the log as
-// comes before the damage. What is damaged is left in place. It returns nil if nothing is damaged.
+// can be read without a gap. What is damaged is left in place. It returns nil if nothing is damaged.
 func (s *Stack) Repair(ctx context.Context) (*Update, error) {
 	_, err := s.Load(ctx)
 	damage, ok := errors.AsType[*DamagedError](err)
@@ -101,20 +70,23 @@ func (s *Stack) Repair(ctx context.Context) (*Update, error) {
 	return u, errors.Join(err, l.Unlock())
 }
 
+// repairHead rebuilds a head that is missing or does not read. A damaged one is kept in the stack's folder.
 func (s *Stack) repairHead(ctx context.Context) error {
-	if _, err := s.readAnyHead(ctx); !isDamage(err) {
+	if _, err := s.readAnyHead(ctx); !isDamage(err) && !errors.Is(err, ErrNotFound) {
 		return err
 	}
 	damaged, version, err := s.bucket.get(ctx, s.headKey())
-	if err != nil {
+	if err != nil && !errors.Is(err, ErrNotFound) {
 		return err
 	}
 	h, err := s.headFromHistory(ctx)
 	if err != nil {
 		return err
 	}
-	if err := s.bucket.overwrite(ctx, h.folder()+"damaged-head-"+shortID(), damaged); err != nil {
-		return err
+	if len(damaged) > 0 {
+		if err := s.bucket.overwrite(ctx, h.folder()+"damaged-head-"+shortID(), damaged); err != nil {
+			return err
+		}
 	}
 	h.version = version
 	_, err = s.writeHead(ctx, *h)
@@ -128,18 +100,24 @@ func (l *Lock) repair(damage *DamagedError) (*Update, error) {
 		return nil, err
 	}
 	fold := NewFold(snapshot)
+	var lost []string
 	if h.Log != "" {
 		if _, err := l.stack.sealLog(l.ctx, h); err != nil {
 			return nil, err
 		}
-		if err := l.stack.replay(l.ctx, h, fold); err != nil && !isDamage(err) {
+		batches, err := l.stack.readableBatches(l.ctx, h)
+		if err != nil {
 			return nil, err
 		}
+		lost = salvage(fold, batches)
 	}
 	message := fmt.Sprintf("went back to version %d and %d later entries, since %s was damaged",
 		good.lastVersion(), fold.serial-snapshot.Serial, damage.Object)
+	if len(lost) > 0 {
+		message += ". The journal after the damage names these resources, which state now lacks: " + strings.Join(lost, ", ")
+	}
 	// No plan that was made against the lost entries may match the repaired state.
 	const pastAnyLog = 1 << 32
-	fold.serial = max(fold.serial, h.Serial) + pastAnyLog
+	fold.serial = max(fold.serial, h.Serial, h.Logged) + pastAnyLog
 	return l.commit(commit{snapshot: fold.Snapshot(), update: Update{Message: message}, writer: &l.holder})
 }

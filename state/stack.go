@@ -8,6 +8,7 @@ import (
 
 	"github.com/cairn/cairn/secrets"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // Stack is a handle on one stack, which need not exist. Reading takes no lock and no key, and is safe beside a writer.
@@ -44,6 +45,7 @@ type Summary struct {
 	// Interrupted says that a run wrote to the stack and did not finish, and that nobody has locked it since.
 	Interrupted bool
 	Keys        secrets.Keys
+	Settings    Settings
 }
 
 // Summary reads one small object, unless the stack was interrupted or has very large outputs.
@@ -53,6 +55,7 @@ func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	sum := &Summary{Ref: s.ref, Lineage: h.Lineage, Serial: h.Serial, Resources: h.Resources, Open: h.Open, Keys: h.Keys}
+	sum.Settings = h.Settings
 	if sum.Holder, err = s.holder(h); err != nil {
 		return nil, err
 	}
@@ -80,19 +83,33 @@ func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
 // Load returns the latest state, with what a running deploy has recorded so far. Its secrets are sealed.
 func (s *Stack) Load(ctx context.Context) (*Snapshot, error) {
 	h, err := s.readHead(ctx)
-	for err == nil {
-		snapshot, loadErr := s.load(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	var snapshot *Snapshot
+	err = retry.Contended().On(ctx, errMovedOn, func() (err error) {
+		var loadErr error
+		snapshot, loadErr = s.load(ctx, h)
 		if loadErr == nil && h.Log == "" {
-			return snapshot, nil
+			return nil
 		}
 		// A writer that finishes removes its log, so what was read counts only if the head still names it.
 		was := h
-		if h, err = s.readHead(ctx); err == nil && h.Log == was.Log && h.checkpointKey() == was.checkpointKey() {
-			return snapshot, s.explain(ctx, loadErr)
+		if h, err = s.readHead(ctx); err != nil {
+			return err
 		}
+		if h.Log != was.Log || h.checkpointKey() != was.checkpointKey() {
+			return fmt.Errorf("read %s: %w", s.ref, errMovedOn)
+		}
+		return s.explain(ctx, loadErr)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	return snapshot, nil
 }
+
+var errMovedOn = errors.New("it changed each time that it was being read")
 
 func (s *Stack) load(ctx context.Context, h *head) (*Snapshot, error) {
 	snapshot, err := s.loadCheckpoint(ctx, h)

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cairn/cairn/secrets"
@@ -86,7 +87,8 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 		location = FileURL(string(folder))
 	}
 	b = backend.Logged(b, options.Log)
-	s := &Store{url: location, options: options, bucket: bucket{b, min(readerPatience, options.Patience)}, folders: &sync.Map{}}
+	s := &Store{url: location, options: options, folders: &sync.Map{}}
+	s.bucket = bucket{backend: b, patience: min(readerPatience, options.Patience), silent: &atomic.Bool{}}
 	s.disk, _ = b.(backend.Disk)
 	return s, nil
 }
@@ -156,7 +158,7 @@ func (s *Store) Check(ctx context.Context) error {
 	_, swapped := s.bucket.put(ctx, key, []byte("second"), backend.Condition{Match: first})
 	_, stale := s.bucket.put(ctx, key, []byte("third"), backend.Condition{Match: first})
 	_, listErr := s.bucket.names(ctx, headsFolder, headSuffix)
-	deleteErr := s.bucket.delete(context.WithoutCancel(ctx), key)
+	deleteErr := s.bucket.delete(outlasting(ctx), key)
 	if overwritten == nil || stale == nil {
 		return fmt.Errorf("%s ignores conditional writes, so it cannot keep two deploys apart. Use a store, or a version of it, that supports If-Match and If-None-Match", s.url)
 	}

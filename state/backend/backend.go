@@ -41,6 +41,8 @@ type Backend interface {
 	Delete(ctx context.Context, key string) error
 	// List returns every key below a folder, at any depth and in any order. The folder ends with a slash.
 	List(ctx context.Context, folder string) ([]string, error)
+	// Folders returns the names, with no slash, of the folders directly inside one, in any order.
+	Folders(ctx context.Context, folder string) ([]string, error)
 }
 
 // Opener returns the backend that a URL names, without using it.
@@ -55,6 +57,9 @@ type Disk interface {
 	Locked(key string) (bool, error)
 	// Create makes an object that grows. Each Write is durable when it returns.
 	Create(key string) (io.WriteCloser, error)
+	// CreateUnsynced is Create without the cost of durability. Its writes outlive the process, but may not outlive
+	// a loss of power.
+	CreateUnsynced(key string) (io.WriteCloser, error)
 	// RemoveAll removes a folder and the locks in it.
 	RemoveAll(folder string) error
 }
@@ -97,9 +102,9 @@ func FromNetwork(err error) error {
 }
 
 // ReadBody reads and closes the body of a reply.
-func ReadBody(body io.ReadCloser) ([]byte, error) {
+func ReadBody(ctx context.Context, body io.ReadCloser) ([]byte, error) {
 	defer body.Close()
-	data, err := io.ReadAll(io.LimitReader(body, maxObjectSize+1))
+	data, err := io.ReadAll(io.LimitReader(progressReader{ctx, body}, maxObjectSize+1))
 	if err != nil {
 		return nil, Transient(err)
 	}

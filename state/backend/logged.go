@@ -61,6 +61,13 @@ func (l logged) List(ctx context.Context, folder string) ([]string, error) {
 	return keys, err
 }
 
+func (l logged) Folders(ctx context.Context, folder string) ([]string, error) {
+	began := time.Now()
+	names, err := l.next.Folders(ctx, folder)
+	l.note("list folders", folder, began, err, "found", len(names))
+	return names, err
+}
+
 type loggedDisk struct {
 	logged
 	disk Disk
@@ -90,6 +97,13 @@ func (l loggedDisk) Create(key string) (io.WriteCloser, error) {
 		return nil, err
 	}
 	return loggedFile{WriteCloser: file, key: key, backend: l.logged}, nil
+}
+
+func (l loggedDisk) CreateUnsynced(key string) (io.WriteCloser, error) {
+	began := time.Now()
+	file, err := l.disk.CreateUnsynced(key)
+	l.note("create", key, began, err)
+	return file, err
 }
 
 type loggedFile struct {

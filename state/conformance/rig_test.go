@@ -47,6 +47,8 @@ type link struct {
 	requests, bytes atomic.Int64
 	// unconditional makes the store ignore the conditions on writes.
 	unconditional atomic.Bool
+	// inspect, if set, sees each HTTP request first. It may change it, or return a status to refuse it with.
+	inspect func(r *http.Request, body []byte) int
 }
 
 func (l *link) set(plan func(write bool) fault) { l.plan.Store(&plan) }
@@ -90,6 +92,11 @@ func (p place) open(t *testing.T, options state.Options) (*state.Store, *link) {
 	return must(state.Open(t.Context(), p.url, options)), l
 }
 
+// objects returns the backend itself, for a test that harms what is stored.
+func (p place) objects(t *testing.T) backend.Backend {
+	return must(p.connect(t, &link{})(t.Context(), must(url.Parse(p.url)), nil))
+}
+
 func lookup(env map[string]string) func(string) string {
 	return func(name string) string { return env[name] }
 }
@@ -122,6 +129,12 @@ func proxy(t *testing.T, l *link, target string, turn *sync.Mutex) string {
 		if fate == refused {
 			http.Error(w, "", http.StatusServiceUnavailable)
 			return
+		}
+		if l.inspect != nil {
+			if status := l.inspect(r, body); status != 0 {
+				http.Error(w, "", status)
+				return
+			}
 		}
 		query := r.URL.Query()
 		for marker, size := range map[string]string{"list-type": "max-keys", "comp": "maxresults", "fields": "maxResults"} {

@@ -21,9 +21,14 @@ var emulatorRounds = flag.Int("rounds", 5, "how many times writers race for a lo
 
 func TestLocal(t *testing.T)    { suite(t, folder(t, true)) }
 func TestSegments(t *testing.T) { suite(t, folder(t, false)) }
-func TestS3(t *testing.T)       { suite(t, moto(t)) }
 func TestGCS(t *testing.T)      { suite(t, fakeGCS(t)) }
 func TestAzure(t *testing.T)    { suite(t, azurite(t)) }
+
+func TestS3(t *testing.T) {
+	s := moto(t)
+	suite(t, s)
+	compatibleStores(t, s)
+}
 
 func suite(t *testing.T, s site) {
 	for _, c := range []struct {
@@ -41,6 +46,10 @@ func suite(t *testing.T, s site) {
 		{"readers beside a writer", readers},
 		{"documents change atomically", documents},
 		{"a stack moves in and out", moving},
+		{"a lost head is named and rebuilt", lostHead},
+		{"a head lost in the first run", lostFirstHead},
+		{"a removal or a copy that is cut short is not a lost stack", abandoned},
+		{"a journal that has lost a part", lostJournal},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.run(t, s.place()) })
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -99,7 +100,7 @@ func (b *bucket) Get(ctx context.Context, key string) ([]byte, backend.Version, 
 	if err != nil {
 		return nil, "", classify(err)
 	}
-	data, err := backend.ReadBody(reply.Body)
+	data, err := backend.ReadBody(ctx, reply.Body)
 	return data, versionOf(reply.ETag), err
 }
 
@@ -131,6 +132,7 @@ func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 		if err != nil {
 			return nil, classify(err)
 		}
+		backend.Progress(ctx)
 		for _, item := range page.Segment.BlobItems {
 			// An account with a hierarchical namespace lists its folders too.
 			if item.Metadata["hdi_isfolder"] == nil {
@@ -139,4 +141,20 @@ func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 		}
 	}
 	return keys, nil
+}
+
+func (b *bucket) Folders(ctx context.Context, folder string) ([]string, error) {
+	var names []string
+	pages := b.container.NewListBlobsHierarchyPager("/", &container.ListBlobsHierarchyOptions{Prefix: new(b.prefix + folder)})
+	for pages.More() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, classify(err)
+		}
+		backend.Progress(ctx)
+		for _, prefix := range page.Segment.BlobPrefixes {
+			names = append(names, path.Base(*prefix.Name))
+		}
+	}
+	return names, nil
 }

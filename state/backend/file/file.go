@@ -114,6 +114,21 @@ func (f Folder) List(_ context.Context, folder string) ([]string, error) {
 	return keys, err
 }
 
+// Folders returns the names of the folders inside one.
+func (f Folder) Folders(_ context.Context, folder string) ([]string, error) {
+	entries, err := os.ReadDir(f.path(folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
 // RemoveAll removes a folder with everything in it, lock files too.
 func (f Folder) RemoveAll(folder string) error { return os.RemoveAll(f.path(folder)) }
 
@@ -170,6 +185,19 @@ func (f Folder) Create(key string) (io.WriteCloser, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return syncedFile{file}, nil
+}
+
+// CreateUnsynced makes a file to append to, and leaves it to the OS to write it out.
+func (f Folder) CreateUnsynced(key string) (io.WriteCloser, error) {
+	path := f.path(key)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
 type syncedFile struct{ file *os.File }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func (b *bucket) Get(ctx context.Context, key string) ([]byte, backend.Version, 
 	if err != nil {
 		return nil, "", classify(err, true)
 	}
-	data, err := backend.ReadBody(reply.Body)
+	data, err := backend.ReadBody(ctx, reply.Body)
 	return data, backend.Version(reply.Header.Get("X-Goog-Generation")), err
 }
 
@@ -96,10 +97,24 @@ func (b *bucket) Delete(ctx context.Context, key string) error {
 func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 	var keys []string
 	err := b.objects.List(b.name).Prefix(b.prefix+folder).Fields("nextPageToken", "items(name)").Pages(ctx, func(page *storage.Objects) error {
+		backend.Progress(ctx)
 		for _, object := range page.Items {
 			keys = append(keys, strings.TrimPrefix(object.Name, b.prefix))
 		}
 		return nil
 	})
 	return keys, classify(err, false)
+}
+
+func (b *bucket) Folders(ctx context.Context, folder string) ([]string, error) {
+	var names []string
+	call := b.objects.List(b.name).Prefix(b.prefix+folder).Delimiter("/").Fields("nextPageToken", "prefixes")
+	err := call.Pages(ctx, func(page *storage.Objects) error {
+		backend.Progress(ctx)
+		for _, prefix := range page.Prefixes {
+			names = append(names, path.Base(prefix))
+		}
+		return nil
+	})
+	return names, classify(err, false)
 }

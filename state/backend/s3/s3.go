@@ -5,11 +5,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/md5"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
+	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -27,6 +31,8 @@ type bucket struct {
 	name, prefix string
 	encryption   types.ServerSideEncryption
 	kmsKey       *string
+
+	wantsBareETags atomic.Bool
 }
 
 // Open returns the backend at s3://BUCKET[/FOLDER].
@@ -80,13 +86,43 @@ func (b *bucket) Get(ctx context.Context, key string) ([]byte, backend.Version, 
 	if err != nil {
 		return nil, "", classify(err)
 	}
-	data, err := backend.ReadBody(out.Body)
+	data, err := backend.ReadBody(ctx, out.Body)
 	return data, backend.Version(aws.ToString(out.ETag)), err
 }
 
+// Put sends an ETag as it was given, in quotes, which is the standard. Ceph and DigitalOcean Spaces refuse that form
+// even where it matches, so a store that is caught doing so is sent the bare form from then on.
 func (b *bucket) Put(ctx context.Context, key string, data []byte, when backend.Condition) (backend.Version, error) {
+	bare := backend.Condition{Absent: when.Absent, Match: backend.Version(strings.Trim(string(when.Match), `"`))}
+	if bare == when || b.wantsBareETags.Load() {
+		return b.put(ctx, key, data, bare)
+	}
+	version, err := b.put(ctx, key, data, when)
+	if !errors.Is(err, backend.ErrConflict) {
+		return version, err
+	}
+	// A true conflict is not sent again: a store that ignores a condition which it cannot parse would overwrite.
+	_, current, err := b.Get(ctx, key)
+	if err != nil && !errors.Is(err, backend.ErrNotFound) {
+		return "", err
+	}
+	if current != when.Match {
+		return "", backend.ErrConflict
+	}
+	version, err = b.put(ctx, key, data, bare)
+	if err == nil {
+		b.wantsBareETags.Store(true)
+	}
+	return version, err
+}
+
+func (b *bucket) put(ctx context.Context, key string, data []byte, when backend.Condition) (backend.Version, error) {
+	// A bucket with Object Lock retention refuses a write that has no checksum. Every compatible store takes this one.
+	sum := md5.Sum(data)
 	in := &s3.PutObjectInput{
-		Bucket: &b.name, Key: new(b.prefix + key), Body: bytes.NewReader(data), ServerSideEncryption: b.encryption, SSEKMSKeyId: b.kmsKey,
+		Bucket: &b.name, Key: new(b.prefix + key), Body: bytes.NewReader(data),
+		ContentMD5:           new(base64.StdEncoding.EncodeToString(sum[:])),
+		ServerSideEncryption: b.encryption, SSEKMSKeyId: b.kmsKey,
 	}
 	if when.Absent {
 		in.IfNoneMatch = new("*")
@@ -114,9 +150,26 @@ func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 		if err != nil {
 			return nil, classify(err)
 		}
+		backend.Progress(ctx)
 		for _, object := range page.Contents {
 			keys = append(keys, strings.TrimPrefix(aws.ToString(object.Key), b.prefix))
 		}
 	}
 	return keys, nil
+}
+
+func (b *bucket) Folders(ctx context.Context, folder string) ([]string, error) {
+	var names []string
+	in := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: new(b.prefix + folder), Delimiter: new("/")}
+	for pages := s3.NewListObjectsV2Paginator(b.client, in); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, classify(err)
+		}
+		backend.Progress(ctx)
+		for _, prefix := range page.CommonPrefixes {
+			names = append(names, path.Base(aws.ToString(prefix.Prefix)))
+		}
+	}
+	return names, nil
 }

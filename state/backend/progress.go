@@ -1,0 +1,33 @@
+package backend
+
+import (
+	"context"
+	"io"
+)
+
+type progressKey struct{}
+
+// WithProgress returns a context for one request, in which each call of Progress calls heard.
+func WithProgress(ctx context.Context, heard func()) context.Context {
+	return context.WithValue(ctx, progressKey{}, heard)
+}
+
+// Progress says that part of an answer has come, such as a page of a listing. A request is given up after a time of
+// silence, so this lets a long answer take as long as it needs.
+func Progress(ctx context.Context) {
+	if heard, ok := ctx.Value(progressKey{}).(func()); ok {
+		heard()
+	}
+}
+
+// progressReader reports every read of a body as progress.
+type progressReader struct {
+	ctx  context.Context
+	body io.Reader
+}
+
+func (r progressReader) Read(p []byte) (int, error) {
+	n, err := r.body.Read(p)
+	Progress(r.ctx)
+	return n, err
+}
