@@ -22,6 +22,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/state"
 )
 
 // app is one run of the command line.
@@ -83,6 +84,7 @@ func Main() int {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	a.watchSignals(stop)
+	ctx = state.WithInterrupt(ctx)
 
 	root := a.rootCommand()
 	root.SetArgs(a.commandLine)

@@ -132,7 +132,7 @@ func (a *app) givenName(s *auto.Stack) string {
 // for that name.
 func (a *app) approve(ctx context.Context, s *auto.Stack, yes bool, question string) (string, error) {
 	name := a.givenName(s)
-	err := s.CheckConfirm(name)
+	err := s.CheckConfirmContext(ctx, name)
 	if _, protected := errors.AsType[*auto.ProtectedError](err); protected && a.interactive() {
 		if name, err = a.ask(ctx, fmt.Sprintf("%s The stack is protected; type %s to go ahead:", question, s.Name)); err == nil && name != s.Name {
 			err = errDeclined

@@ -101,7 +101,7 @@ func (a *app) prepare(ctx context.Context, op *operation) error {
 		return auto.ErrReadOnly
 	}
 	if !op.previewOnly && op.yes && !a.interactive() {
-		if err := op.stack.CheckConfirm(op.up.Confirm); err != nil {
+		if err := op.stack.CheckConfirmContext(ctx, op.up.Confirm); err != nil {
 			return err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // run is an operation on one stack, in plain lines.
@@ -32,15 +33,22 @@ func (a *app) newRun(op *operation, log *printer) *run {
 
 // execute previews and applies. Of several runs that wait for one lock, one wins; the others preview again.
 func (r *run) execute(ctx context.Context) error {
-	deadline := time.Now().Add(r.preferences.GetDuration("lock-timeout"))
-	for {
-		err := r.attempt(ctx)
-		if !errors.Is(err, auto.ErrStale) || r.result != nil || r.op.up.Plan != nil || !time.Now().Before(deadline) {
-			return err
+	timeout := r.preferences.GetDuration("lock-timeout")
+	policy := retry.Policy{For: timeout, FirstPause: 50 * time.Millisecond, LongestPause: time.Second}
+	stale := false
+	err := policy.Do(ctx, func() (bool, error) {
+		if stale {
+			r.watch.log.say("Another run changed the stack first; previewing again.")
+			r.plan, r.watch.tracker = nil, nil
 		}
-		r.watch.log.say("Another run changed the stack first; previewing again.")
-		r.plan, r.watch.tracker = nil, nil
+		err := r.attempt(ctx)
+		stale = errors.Is(err, auto.ErrStale) && r.result == nil && r.op.up.Plan == nil
+		return stale, err
+	})
+	if stale && ctx.Err() != nil {
+		return auto.ErrStopped
 	}
+	return err
 }
 
 func (r *run) attempt(ctx context.Context) error {

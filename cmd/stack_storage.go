@@ -34,7 +34,7 @@ func (a *app) stackMigrateCommand() *cobra.Command {
 
 func (a *app) stackRepairCommand() *cobra.Command {
 	var yes bool
-	c := &cobra.Command{Use: "repair", Short: "Take damaged state back to the last version that reads", Args: takes(0, 0)}
+	c := &cobra.Command{Use: "repair", Short: "Bring damaged or lost state back from history", Args: takes(0, 0)}
 	c.RunE = a.onStack(func(ctx context.Context, s *auto.Stack, _ []string) error {
 		confirm, err := a.approve(ctx, s, yes, fmt.Sprintf("If the state of %s is damaged, go back to its last good version?", s))
 		if err != nil {

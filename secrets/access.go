@@ -169,7 +169,7 @@ func (a *Access) unwrapByService(ctx context.Context, r Recipient) (*dataKey, er
 
 func (a *Access) service(address string) (Service, *url.URL, error) {
 	if parsed, err := url.Parse(address); err == nil && a.options.Services[parsed.Scheme] != nil {
-		return a.options.Services[parsed.Scheme], parsed, nil
+		return timedService{a.options.Services[parsed.Scheme]}, parsed, nil
 	}
 	known := []string{"an age public key (age1…)", Passphrase}
 	for _, scheme := range slices.Sorted(maps.Keys(a.options.Services)) {

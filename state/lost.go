@@ -28,14 +28,23 @@ func (h *head) abandonedKey() string {
 // a DamagedError, and Repair brings it back.
 func (s *Store) Lost(ctx context.Context, project string) ([]Ref, error) {
 	heads, listed, err := s.rebuildHeads(ctx, project)
+	if err != nil {
+		return nil, err
+	}
 	var lost []Ref
 	for _, h := range heads {
-		if !slices.Contains(listed, h.Ref) && !slices.Contains(lost, h.Ref) {
+		if slices.Contains(listed, h.Ref) || slices.Contains(lost, h.Ref) {
+			continue
+		}
+		_, _, err := s.Stack(h.Ref).lastGood(ctx, h)
+		if err == nil {
 			lost = append(lost, h.Ref)
+		} else if !errors.Is(err, errNoGoodVersion) {
+			return nil, err
 		}
 	}
 	slices.SortFunc(lost, func(a, b Ref) int { return strings.Compare(a.Name, b.Name) })
-	return lost, err
+	return lost, nil
 }
 
 // rebuildHeads returns a head for each of a project's data folders that no readable head names, newest first. It also

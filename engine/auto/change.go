@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // EditOptions goes with every change of state that is not a deploy.
@@ -32,7 +33,12 @@ type change struct {
 
 // begin locks the stack for a change of the given kind. The caller releases it.
 func (s *Stack) begin(ctx context.Context, kind string, options EditOptions, events event.Sink) (*change, error) {
-	if err := cmp.Or(s.workspace().writable(), s.CheckConfirm(options.Confirm)); err != nil {
+	protection, err := protectionOf(s)
+	if err := cmp.Or(s.workspace().writable(), err); err != nil {
+		return nil, err
+	}
+	// What the backend remembers comes with the lock, at no cost.
+	if err := protection.check(state.Settings{}, options.Confirm); err != nil {
 		return nil, err
 	}
 	open, err := s.open(ctx)
@@ -48,6 +54,9 @@ func (s *Stack) begin(ctx context.Context, kind string, options EditOptions, eve
 	}
 	for _, note := range lock.Notes() {
 		emit(events, event.Warning, note)
+	}
+	if err := protection.enforce(lock, options.Confirm); err != nil {
+		return nil, errors.Join(err, lock.Unlock())
 	}
 	return &change{
 		session: open, lock: lock, events: events, commit: s.Project.readCommit(ctx),
@@ -69,25 +78,24 @@ func sayWaiting(events event.Sink, holder state.Holder) {
 // AwaitFree returns once nobody holds the stack's lock, or a *LockedError after Options.LockTimeout. A preview
 // that is to be applied should follow it, since one made during another's deploy is stale at birth.
 func (s *Stack) AwaitFree(ctx context.Context, events event.Sink) error {
-	const interval = 500 * time.Millisecond
-	deadline, waitingFor := time.Now().Add(s.workspace().options.LockTimeout), ""
-	for {
+	timeout := s.workspace().options.LockTimeout
+	policy := retry.Policy{For: timeout, FirstPause: 250 * time.Millisecond, LongestPause: 500 * time.Millisecond}
+	waitingFor := ""
+	err := policy.Do(ctx, func() (bool, error) {
 		summary, err := s.stored().Summary(ctx)
-		switch {
-		case err != nil || summary.Holder == nil:
-			return err
-		case !time.Now().Before(deadline):
-			return &LockedError{Stack: s.String(), Lock: lockOf(*summary.Holder)}
-		case summary.Holder.ID != waitingFor:
+		if err != nil || summary.Holder == nil {
+			return false, err
+		}
+		if timeout > 0 && summary.Holder.ID != waitingFor {
 			waitingFor = summary.Holder.ID
 			sayWaiting(events, *summary.Holder)
 		}
-		select {
-		case <-ctx.Done():
-			return ErrStopped
-		case <-time.After(min(interval, time.Until(deadline))):
-		}
+		return true, &LockedError{Stack: s.String(), Lock: lockOf(*summary.Holder)}
+	})
+	if err != nil && ctx.Err() != nil {
+		return ErrStopped
 	}
+	return err
 }
 
 // opened returns the locked state with its secrets opened.

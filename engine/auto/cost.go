@@ -17,6 +17,7 @@ import (
 
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/providers/download"
 )
 
 // Cost prices what the stack's state holds. It needs no key, program or provider.
@@ -99,11 +100,7 @@ func openPriceList(ctx context.Context, source string) (io.ReadCloser, error) {
 	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
 		return os.Open(source)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := download.Get(ctx, http.DefaultClient, source)
 	if err != nil {
 		return nil, err
 	}

@@ -83,10 +83,16 @@ func (e *KeyError) Unwrap() error { return e.Err }
 type ProtectedError struct {
 	// Stack is the name to confirm.
 	Stack string
+	// onlyInBackend says that the stack file no longer speaks of protection.
+	onlyInBackend bool
 }
 
 func (e *ProtectedError) Error() string {
-	return fmt.Sprintf("the stack %s is protected; to change it, pass --confirm %[1]s", e.Stack)
+	text := fmt.Sprintf("the stack %s is protected; to change it, pass --confirm %[1]s", e.Stack)
+	if e.onlyInBackend {
+		text += ". Its stack file does not say so, but the backend remembers; to lift that, write `protected: false` in the file"
+	}
+	return text
 }
 
 // described is an error with its own words, which errors.Is takes for its kind.

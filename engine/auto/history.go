@@ -2,6 +2,7 @@ package auto
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -72,10 +73,14 @@ func (s *Stack) History(ctx context.Context, reveal bool) ([]Update, error) {
 func (s *Stack) programAt(ctx context.Context, version int) (*Update, error) {
 	updates, err := s.History(ctx, false)
 	at := slices.IndexFunc(updates, func(u Update) bool {
-		return u.Version <= version && slices.Contains([]string{"update", "rollback", "destroy"}, u.Kind)
+		return u.Version <= version && slices.Contains([]string{"update", "rollback", "destroy", "damaged"}, u.Kind)
 	})
 	if at < 0 {
 		return nil, err
+	}
+	if damaged := updates[at]; damaged.Kind == "damaged" {
+		return nil, fmt.Errorf("cannot tell which program version %d of %s had, since version %d is damaged: %s",
+			version, s, damaged.Version, damaged.Error)
 	}
 	return &updates[at], nil
 }

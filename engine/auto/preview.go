@@ -115,14 +115,19 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 		from    origin
 		sealed  *state.Snapshot
 		readErr error
+		fileErr error
 	)
 	if options.Events != nil || o.workspace().options.Observe != nil { // the origin serves only warnings
 		reading.Go(func() { from = o.readOrigin(ctx) })
 	}
 	reading.Go(func() { sealed, readErr = o.Snapshot(ctx) })
+	if !options.Destroy {
+		reading.Go(func() { fileErr = checkFileNotLost(ctx, o) })
+	}
 	in, err := makeInputs()
-	if reading.Wait(); err != nil || readErr != nil {
-		return nil, cmp.Or(err, readErr)
+	reading.Wait()
+	if err := cmp.Or(fileErr, err, readErr); err != nil {
+		return nil, err
 	}
 	if options.Destroy {
 		if err := o.checkUnread(ctx, options.Scope); err != nil {

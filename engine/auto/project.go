@@ -39,7 +39,7 @@ func (w *Workspace) load(path string) *Project {
 	return p
 }
 
-// Stacks lists the project's stacks by name.
+// Stacks lists the project's stacks by name. One that has lost its head is among them, and reads as damaged.
 func (p *Project) Stacks(ctx context.Context) ([]*Stack, error) {
 	store, err := p.workspace.store(ctx, p)
 	if err != nil {
@@ -49,27 +49,38 @@ func (p *Project) Stacks(ctx context.Context) ([]*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	stacks := make([]*Stack, len(refs))
-	for i, ref := range refs {
-		stacks[i] = &Stack{Project: p, Name: ref.Name, store: store}
+	lost, err := store.Lost(ctx, p.Name)
+	if err != nil {
+		return nil, err
+	}
+	stacks := []*Stack{}
+	for _, ref := range slices.Concat(refs, lost) {
+		stacks = append(stacks, &Stack{Project: p, Name: ref.Name, store: store})
 	}
 	slices.SortFunc(stacks, func(a, b *Stack) int { return strings.Compare(a.Name, b.Name) })
-	return stacks, nil
+	return slices.CompactFunc(stacks, func(a, b *Stack) bool { return a.Name == b.Name }), nil
 }
 
 // Stack returns one of the project's stacks, or ErrNoStack.
 func (p *Project) Stack(ctx context.Context, name string) (*Stack, error) {
-	stacks, err := p.Stacks(ctx)
+	store, err := p.workspace.store(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	var known []string
-	for _, s := range stacks {
-		if s.Name == name {
-			return s, nil
-		}
-		known = append(known, s.Name)
+	wanted := state.Ref{Project: p.Name, Name: name}
+	refs, err := store.List(ctx, p.Name)
+	if err == nil && !slices.Contains(refs, wanted) {
+		var lost []state.Ref
+		lost, err = store.Lost(ctx, p.Name)
+		refs = append(refs, lost...)
 	}
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(refs, wanted) {
+		return &Stack{Project: p, Name: name, store: store}, nil
+	}
+	known := convert(refs, func(ref state.Ref) string { return ref.Name })
 	return nil, describedAs(ErrNoStack, "no stack named %q in project %s%s; `cairn stack init %s` creates it",
 		name, p.Name, didYouMean(name, known), name)
 }

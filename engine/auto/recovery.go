@@ -111,7 +111,7 @@ func (s *Stack) Cancel(ctx context.Context) error {
 // Repair takes a stack whose state is damaged back to the last state that reads, as a new version. It returns nil if
 // nothing is damaged.
 func (s *Stack) Repair(ctx context.Context, options EditOptions) (*Update, error) {
-	if err := errors.Join(s.workspace().writable(), s.CheckConfirm(options.Confirm)); err != nil {
+	if err := errors.Join(s.workspace().writable(), s.CheckConfirmContext(ctx, options.Confirm)); err != nil {
 		return nil, err
 	}
 	repaired, err := s.stored().Repair(ctx)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state"
@@ -44,8 +45,13 @@ type links struct {
 func linksOf(ctx context.Context, stack *state.Stack) (links, error) {
 	var l links
 	err := readDocument(ctx, stack, linksDocument, linksFormat, &l)
+	if errors.As(err, new(*json.SyntaxError)) {
+		return l, fmt.Errorf("%s: %w; the next `cairn up` of that stack writes it again", stack.Ref(), errDamagedLinks)
+	}
 	return l, err
 }
+
+var errDamagedLinks = errors.New("the list of the stacks that it reads is damaged")
 
 // markOf identifies a stack's present outputs.
 func markOf(ctx context.Context, stack *state.Stack) (string, *state.Summary, error) {
@@ -54,6 +60,9 @@ func markOf(ctx context.Context, stack *state.Stack) (string, *state.Summary, er
 		return "", nil, err
 	}
 	l, err := linksOf(ctx, stack)
+	if errors.Is(err, errDamagedLinks) { // the mark then differs, so readers count as stale
+		err = nil
+	}
 	return digest(l.Revision, summary.Outputs.String())[:32], summary, err
 }
 
@@ -75,6 +84,9 @@ func (s *Stack) references(ctx context.Context) ([]Reference, error) {
 		mark, _, _ := markOf(ctx, other.stored())
 		found = append(found, Reference{Stack: name, Stale: mark != l.Reads[name]})
 	}
+	if errors.Is(err, errDamagedLinks) { // only a destroy must know, and Readers tells it
+		return nil, nil
+	}
 	return found, err
 }
 
@@ -86,11 +98,14 @@ func (s *Stack) Readers(ctx context.Context) ([]string, error) {
 	}
 	var readers []string
 	for _, ref := range refs {
+		if ref == s.ref() {
+			continue
+		}
 		l, err := linksOf(ctx, s.store.Stack(ref))
 		if err != nil {
 			return nil, fmt.Errorf("cannot tell whether %s reads %s: %w", ref, s, err)
 		}
-		if _, reads := l.Reads[s.String()]; reads && ref != s.ref() {
+		if _, reads := l.Reads[s.String()]; reads {
 			readers = append(readers, ref.String())
 		}
 	}
@@ -112,7 +127,9 @@ func (s *Stack) checkUnread(ctx context.Context, scope plan.Scope) error {
 // recordLinks stores what a deploy read. One that did not finish may not have reached every reference, so it only adds.
 func (c *change) recordLinks(ctx context.Context, read *references, outputsChanged, finished bool) error {
 	old, err := linksOf(ctx, c.stored())
-	if err != nil {
+	if errors.Is(err, errDamagedLinks) { // it is written afresh
+		outputsChanged = true
+	} else if err != nil {
 		return err
 	}
 	read.mu.Lock()
@@ -166,35 +183,31 @@ func (r *references) stacks() []string {
 	return slices.Compact(slices.Sorted(slices.Values(r.asked)))
 }
 
-// outputs returns another stack's outputs, with their secrets opened by that stack's own key.
-func (r *references) outputs(ctx context.Context, ref string) (resource.Value, error) {
+// outputs returns another stack, and its outputs. Stored secrets are still sealed.
+func (r *references) outputs(ctx context.Context, ref string) (*Stack, resource.Value, error) {
 	other, err := r.reader.sibling(ref)
 	if err != nil {
-		return resource.Value{}, err
+		return nil, resource.Value{}, err
 	}
 	r.mu.Lock()
 	r.asked = append(r.asked, other.String())
 	r.mu.Unlock()
 	if foreseen, ok, err := r.reader.batch.await(ctx, r.reader.String(), other.String()); ok && r.previewing || err != nil {
-		return foreseen, err
+		return other, foreseen, err
 	}
 	mark, summary, err := markOf(ctx, other.stored())
 	if errors.Is(err, state.ErrNotFound) {
-		return resource.Value{}, fmt.Errorf("there is no stack %s in %s", other, other.store.URL())
+		return nil, resource.Value{}, fmt.Errorf("there is no stack %s in %s", other, other.store.URL())
 	} else if err != nil {
-		return resource.Value{}, err
-	}
-	outputs, err := state.OpenValue(summary.Outputs, other.stored().Key(ctx, state.KeyFile{}))
-	if err != nil {
-		return resource.Value{}, fmt.Errorf("cannot open the secret outputs of %s: %w", other, err)
+		return nil, resource.Value{}, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.marks[other.String()] = mark
-	if outputs.IsNull() {
-		return resource.Map(nil), nil
+	if summary.Outputs.IsNull() {
+		return other, resource.Map(nil), nil
 	}
-	return outputs, nil
+	return other, summary.Outputs, nil
 }
 
 // referenceProvider serves the pulumi package. A StackReference is only ever read, and a Stash exists only in state.
@@ -206,29 +219,30 @@ func (p referenceProvider) Import(ctx context.Context, req providers.ImportReque
 	if req.URN.Type() == stashType {
 		return nil, errors.New("a Stash exists only in state, so there is none to import")
 	}
-	outputs, err := p.outputs(ctx, req.ID)
+	other, sealed, err := p.outputs(ctx, req.ID)
+	if err != nil {
+		return nil, err
+	}
+	outputs, unopened, err := p.openAtHand(ctx, other, sealed)
 	if err != nil {
 		return nil, err
 	}
 	var secretNames []resource.Value
-	for name, v := range outputs.Fields() {
+	for name, v := range sealed.Fields() {
 		if v.HasSecret() {
 			secretNames = append(secretNames, resource.String(name))
 		}
 	}
 	inputs := resource.Map(nil).With("name", resource.String(req.ID))
-	return &resource.Object{
-		ID: resource.String(req.ID), Inputs: inputs,
-		Outputs: inputs.With("outputs", outputs).With("secretOutputNames", resource.List(secretNames...)),
-	}, nil
+	properties := inputs.With("outputs", outputs).With("secretOutputNames", resource.List(secretNames...))
+	if len(unopened) > 0 {
+		properties = properties.With(engine.UnopenedOutputs, resource.List(unopened...))
+	}
+	return &resource.Object{ID: resource.String(req.ID), Inputs: inputs, Outputs: properties}, nil
 }
 
 func (referenceProvider) Read(_ context.Context, req providers.ObjectRequest) (*providers.Reading, error) {
 	return &providers.Reading{Live: &req.Object, Recorded: req.Object.Outputs}, nil
-}
-
-func (referenceProvider) Invoke(context.Context, string, resource.Value) (resource.Value, error) {
-	return resource.Value{}, errOnlyReferences
 }
 
 func (referenceProvider) Find(context.Context, resource.URN, resource.Value) (*resource.Object, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/cairn/cairn/engine/edit"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/state"
@@ -39,9 +40,19 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 			return nil, open.explain(err)
 		}
 	}
+	// The stack may have been renamed since.
+	if then, err = edit.Rehome(then, s.Project.Name, s.Name); err != nil {
+		return nil, err
+	}
+	if opened, err := state.OpenSnapshot(then, open.key); err == nil { // otherwise its secrets are not compared
+		then = opened
+	}
 	p, err := open.preview(ctx, in.given, PreviewOptions{Refresh: s.Project.file.Refresh, Events: events}, nil)
 	if p != nil {
 		p.Rollback, p.Caveats = version, caveats(p.Plan, version, ran, then)
+		if !p.partial {
+			p.Caveats = append(stillDifferent(p.Plan, version, ran, then), p.Caveats...)
+		}
 	}
 	return p, err
 }
@@ -73,7 +84,7 @@ func caveats(p *plan.Plan, version int, ran *Update, then *state.Snapshot) []str
 		case existed[c.URN] && (c.Op == plan.Create || c.Op == plan.Replace):
 			notes = append(notes, fmt.Sprintf("%s will be a new object: the data and generated values that it had in version %d "+
 				"cannot be brought back.", c.URN.Name(), version))
-		case c.Op == plan.Delete && !c.Retain:
+		case c.Op == plan.Delete && !c.Retain && !existed[c.URN]:
 			notes = append(notes, fmt.Sprintf("%s is newer than version %d, and is deleted with its data.", c.URN.Name(), version))
 		}
 	}

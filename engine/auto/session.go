@@ -68,7 +68,12 @@ func (s *Stack) editFile(change func(*project.StackFile) error) error {
 	if err != nil {
 		return err
 	}
-	if err := change(file); err != nil {
+	if s.configFile != "" {
+		err = change(file)
+	} else {
+		err = editNotingLoss(context.Background(), s, file, change) // some edits have no context; requests have deadlines
+	}
+	if err != nil {
 		return err
 	}
 	return file.Save()
@@ -90,7 +95,12 @@ func (s *Stack) access() *secrets.Access {
 func (w *Workspace) askingAccess(subject string) *secrets.Access {
 	options := secrets.Options{Getenv: w.ownEnv().Get}
 	if ask := w.options.Passphrase; ask != nil {
-		options.Prompt = func(ctx context.Context, create bool) (string, error) { return ask(ctx, subject, create) }
+		options.Prompt = func(ctx context.Context, create bool) (string, error) {
+			if !mayPrompt(ctx) {
+				return "", errors.New("nobody was asked for the passphrase")
+			}
+			return ask(ctx, subject, create)
+		}
 	}
 	return w.newAccess(options)
 }
@@ -132,19 +142,6 @@ func (o *session) explain(err error) error {
 		return &KeyError{Stack: o.String(), NeedsPassphrase: keys.IsZero() || byPassphrase, New: keys.IsZero(), Err: err}
 	}
 	return o.Stack.explain(err)
-}
-
-// CheckConfirm returns a *ProtectedError if the stack is protected and confirm is not its name. Every change checks
-// this itself; a front end calls it to ask for the name first.
-func (s *Stack) CheckConfirm(confirm string) error {
-	file, err := s.loadFile()
-	if err != nil {
-		return err
-	}
-	if file.Protected && confirm != s.Name && confirm != s.String() {
-		return &ProtectedError{Stack: s.Name}
-	}
-	return nil
 }
 
 func (s *Stack) openSnapshot(ctx context.Context, sealed *state.Snapshot) (*state.Snapshot, error) {

@@ -1,17 +1,13 @@
 package auto
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/edit"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
@@ -111,8 +107,13 @@ func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, s.explain(err)
 	}
+	protection, err := protectionOf(s)
+	if err != nil {
+		return nil, err
+	}
 	summary := &Summary{
-		Resources: stored.Resources, Outputs: stored.Outputs, Open: stored.Open, Protected: file.Protected, Accent: file.Accent,
+		Resources: stored.Resources, Outputs: stored.Outputs, Open: stored.Open,
+		Protected: protection.holds(stored.Settings), Accent: file.Accent,
 	}
 	if stored.Last != nil {
 		summary.Last = updateOf(stored.Last)
@@ -207,39 +208,4 @@ func (s *Stack) Remove(ctx context.Context, options RemoveOptions) error {
 		}
 	}
 	return err
-}
-
-// Rename gives the stack another name, with its history and its stack file, and returns it under that name.
-func (s *Stack) Rename(ctx context.Context, name string, options EditOptions) (*Stack, error) {
-	if err := project.CheckName("stack", name); err != nil {
-		return nil, err
-	}
-	options.Message = cmp.Or(options.Message, "Rename the stack "+s.Name+" to "+name)
-	c, err := s.begin(ctx, "rename", options, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer c.release()
-	renamed := *s
-	renamed.Name = name
-	if _, err := s.Project.Stack(ctx, name); err == nil {
-		return nil, fmt.Errorf("the stack %s already exists", &renamed)
-	}
-	if _, err := os.Stat(s.Project.file.StackPath(name)); !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is in the way; move it first", s.Project.file.StackPath(name))
-	}
-	snapshot, err := edit.Rehome(c.lock.Snapshot(), s.Project.Name, name)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.lock.Rename(renamed.ref(), snapshot, c.describe(nil)); err != nil {
-		return nil, err
-	}
-	if old := c.file.Path(); c.file.Exists {
-		err = os.Rename(old, filepath.Join(filepath.Dir(old), strings.Replace(filepath.Base(old), "."+s.Name+".", "."+name+".", 1)))
-	}
-	if s.Project.Selected() == s.Name {
-		err = errors.Join(err, renamed.Select())
-	}
-	return &renamed, err
 }

@@ -85,6 +85,11 @@ func (s *Stack) deploy(ctx context.Context, options UpOptions, destroy bool) (*R
 	}
 	defer c.release()
 
+	if !destroy {
+		if err := checkFileNotLost(ctx, c.session); err != nil {
+			return nil, err
+		}
+	}
 	var in *inputs
 	if options.Plan != nil {
 		in = options.Plan.inputs
@@ -146,13 +151,18 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 	if err := c.guard(ctx, r, in, false, approval.Plan); err != nil {
 		return nil, err
 	}
+	if !destroy {
+		if err := noteDeployedContents(c); err != nil {
+			return nil, err
+		}
+	}
 	outcome, runErr := engine.Up(ctx, r.stack, c.lock, r.program, approval)
 	if runErr != nil && outcome.Outputs.IsNull() {
 		// The engine refused to start, so there is nothing for history.
 		return nil, c.explain(runErr)
 	}
 
-	ctx = context.WithoutCancel(ctx)
+	ctx = context.WithoutCancel(state.WithInterrupt(ctx))
 	counts := plan.Count(outcome.Changes)
 	c.update.Counts = map[string]int{}
 	for op, n := range counts {

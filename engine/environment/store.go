@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/secrets"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // The limits of an environment.
@@ -176,7 +177,7 @@ func (s *Store) edit(ctx context.Context, name string, path resource.Path, value
 	if path.Root() != "imports" && (path.Root() != "values" || len(path) == 1) {
 		path = append(resource.Keys("values"), path...)
 	}
-	for {
+	return retry.Contended().On(ctx, ErrChanged, func() error {
 		r, latest, err := s.load(ctx, Ref{Name: name})
 		if err != nil {
 			return err
@@ -190,10 +191,8 @@ func (s *Store) edit(ctx context.Context, name string, path resource.Path, value
 			sealed, _ := project.PlainLiteral(tree.root).Get(path)
 			return project.EditYAML(name, latest.Definition, path, project.Node(sealed))
 		}
-		if err := s.save(ctx, name, r, text, sealedText); !errors.Is(err, ErrChanged) {
-			return err
-		}
-	}
+		return s.save(ctx, name, r, text, sealedText)
+	})
 }
 
 // editedDefinition is project.EditYAML, except that removing what is not set is an error.

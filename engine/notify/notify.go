@@ -2,6 +2,7 @@
 package notify
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -10,21 +11,22 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // The bounds of one Post.
 const (
-	attempts       = 4
-	attemptTimeout = 10 * time.Second
-	longestWait    = 5 * time.Second
+	attempts            = 4
+	attemptTimeout      = 10 * time.Second
+	longestWait         = 5 * time.Second
+	graceAfterInterrupt = 3 * time.Second
 	// Longest is more than one Post can take.
 	Longest = attempts * (attemptTimeout + longestWait)
 )
@@ -47,38 +49,49 @@ func (*Hook) Format(f fmt.State, _ rune) { _, _ = fmt.Fprint(f, "[webhook]") }
 // ID tells one hook from another in stored records.
 func (h *Hook) ID() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(h.url)))[:16] }
 
-// Post sends a message, and tries again after a lost connection, a 429 or a 5xx. Ending ctx stops the retries, but
-// not a request under way: the caller must learn whether that arrived, or it would be sent again.
+// Post sends a message, and tries again after a lost connection, a 429 or a 5xx. Ending ctx stops the retries. A
+// request under way gets a few seconds more: the caller must learn whether that arrived, or it would be sent again.
 func (h *Hook) Post(ctx context.Context, text string) error {
-	client := retryablehttp.NewClient()
-	defer client.HTTPClient.CloseIdleConnections()
-	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
-	client.RetryMax, client.RetryWaitMin, client.RetryWaitMax = attempts-1, 250*time.Millisecond, longestWait
-	client.HTTPClient.Timeout = attemptTimeout
-	// Following a redirect would turn the POST into a GET, and report a message as sent that was not.
-	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-		return min(retryablehttp.DefaultBackoff(least, most, attempt, response), most)
-	}
-	client.CheckRetry = func(inner context.Context, response *http.Response, err error) (bool, error) {
-		retry, _ := retryablehttp.DefaultRetryPolicy(inner, response, err)
-		return retry && ctx.Err() == nil, nil
-	}
 	body, _ := json.Marshal(map[string]string{"text": text}) // strings cannot fail
-	request, err := retryablehttp.NewRequestWithContext(context.WithoutCancel(ctx), http.MethodPost, h.url, body)
+	// A pause is varied by up to half.
+	policy := retry.Policy{Tries: attempts, FirstPause: 400 * time.Millisecond, LongestPause: longestWait / 2}
+	return policy.Do(ctx, func() (again bool, err error) {
+		response, err := h.send(ctx, body) //nolint:bodyclose // send has closed it
+		if err != nil {
+			return true, fmt.Errorf("the webhook could not be reached: %w", err)
+		}
+		status := response.StatusCode
+		if status/100 == 2 {
+			return false, nil
+		}
+		err = fmt.Errorf("the webhook answered %d %s", status, http.StatusText(status))
+		if seconds, notNumber := strconv.Atoi(response.Header.Get("Retry-After")); notNumber == nil {
+			err = retry.After(min(time.Duration(seconds)*time.Second, longestWait), err)
+		}
+		return status == http.StatusTooManyRequests || status >= 500 && status != http.StatusNotImplemented, err
+	})
+}
+
+// send makes one request, and returns its response with the body closed. Its error holds no part of the URL.
+func (h *Hook) send(ctx context.Context, body []byte) (*http.Response, error) {
+	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(graceAfterInterrupt, cancel) })
+	defer stop()
+	request, err := http.NewRequestWithContext(limited, http.MethodPost, h.url, bytes.NewReader(body))
 	if err != nil {
-		return errors.New("the webhook's URL is malformed")
+		return nil, errors.New("its URL is malformed")
 	}
+	request.Close = true
 	request.Header.Set("Content-Type", "application/json")
+	// Following a redirect would turn the POST into a GET, and report a message as sent that was not.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
-		return fmt.Errorf("the webhook could not be reached: %s", strings.ReplaceAll(cause(err), request.URL.Hostname(), "its host"))
+		return nil, errors.New(strings.ReplaceAll(cause(err), request.URL.Hostname(), "its host"))
 	}
-	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	return nil
+	_ = response.Body.Close() // the status is all that counts
+	return response, nil
 }
 
 // cause strips the wrappers that spell the address.

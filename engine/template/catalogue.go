@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 //go:embed all:builtin
@@ -67,6 +68,9 @@ var (
 // IsURL reports whether a source is a git repository, and not a folder.
 func IsURL(source string) bool { return gitAddress.MatchString(source) }
 
+// cloneTimeout bounds the fetch of one repository.
+const cloneTimeout = 5 * time.Minute
+
 // Load reads the templates in a folder, which may be relative to base, or in a git repository given as
 // URL[//folder][?ref=branch-or-tag]. It needs the git command for that, and runs it with environ.
 func Load(ctx context.Context, source, base string, environ []string) ([]*Template, error) {
@@ -91,9 +95,16 @@ func Load(ctx context.Context, source, base string, environ []string) ([]*Templa
 	if ref != "" {
 		args = append(args, "--branch="+ref)
 	}
+	ctx, cancel := context.WithTimeout(ctx, cloneTimeout)
+	defer cancel()
 	git := exec.CommandContext(ctx, "git", append(args, "--", repository, dir)...)
 	git.Env = append(slices.Clone(environ), "GIT_TERMINAL_PROMPT=0")
-	if said, err := git.CombinedOutput(); err != nil {
+	git.WaitDelay = time.Second // git's helper for a transport may outlive it, and hold its output open
+	said, err := git.CombinedOutput()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("git could not fetch %s within %s", shown, cloneTimeout)
+	}
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return nil, fmt.Errorf("git could not fetch %s: %s", shown, credentials.ReplaceAllString(cmp.Or(strings.TrimSpace(string(said)), err.Error()), "://"))
 	}
 	root, err := os.OpenRoot(dir)

@@ -227,5 +227,7 @@ func (r *run) stackOutput(v resource.Value) (resource.Value, error) {
 	if outputs.IsUnknown() || v.HasUnknown() {
 		return resource.Unknown(), nil
 	}
-	return outputs.Field("outputs").Field(v.Index(1).Text()), nil
+	name := v.Index(1).Text()
+	outputs, err = referencedOutputs(r, reference.answer, resource.Keys(name))
+	return outputs.Field(name), err
 }

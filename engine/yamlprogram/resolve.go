@@ -46,6 +46,9 @@ func (r *run) Resolve(e *expr) (resource.Value, error) {
 		case declared != nil && byKey:
 			secret := v.IsSecret()
 			v, err = r.output(declared, key)
+			if key == "outputs" && declared.URN.Type() == resource.StackReferenceType && v.Kind() == resource.KindMap {
+				v, err = referencedOutputs(r, declared.Result, e.Path[i+1:])
+			}
 			v, fromProvider = v.SecretIf(secret), true
 		case fromProvider && (v.IsNull() || byKey && v.Kind() == resource.KindMap):
 			// A provider leaves out what is not set.

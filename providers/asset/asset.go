@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cairn/cairn/providers/download"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -73,16 +74,13 @@ func (r reader) open(v resource.Value) (content io.ReadCloser, executable bool, 
 	if uri == "" {
 		return io.NopCloser(strings.NewReader(v.Field("text").Text())), false, nil
 	}
-	request, err := http.NewRequestWithContext(r.ctx, http.MethodGet, uri, nil)
-	if err != nil {
-		return nil, false, err
-	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := download.Get(r.ctx, http.DefaultClient, uri)
 	if err != nil {
 		return nil, false, err
 	}
 	if response.StatusCode != http.StatusOK {
-		return nil, false, errors.Join(fmt.Errorf("fetching %s: %s", request.URL.Redacted(), response.Status), response.Body.Close())
+		at, _ := url.Parse(uri) // it has just been fetched
+		return nil, false, errors.Join(fmt.Errorf("fetching %s: %s", at.Redacted(), response.Status), response.Body.Close())
 	}
 	return response.Body, false, nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/retry"
 )
 
 // connectionKey is the input that makes a command a remote one.
@@ -112,20 +114,21 @@ func (p *provider) connect(ctx context.Context, connection resource.Value, open 
 	}
 	address := net.JoinHostPort(connection.Field("host").Text(), strconv.Itoa(number("port", 22)))
 	limit, patience := number("dialErrorLimit", defaultDials), time.Duration(cmp.Or(number("perDialTimeout", 0), defaultDialSeconds))*time.Second
-	for tries, wait := 1, 100*time.Millisecond; ; tries, wait = tries+1, min(2*wait, longestRedial) {
-		client, err := handshake(ctx, patience, open, address, config)
-		if err == nil || errors.Is(err, errHostKey) {
-			return client, err
-		}
-		if limit >= 0 && tries >= limit {
-			return nil, fmt.Errorf("no SSH connection to %s (tries: %d; dialErrorLimit allows more): %w", address, tries, err)
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+	if limit < 0 { // the program asks to go on until the step is stopped or times out
+		limit = math.MaxInt
 	}
+	policy := retry.Policy{Tries: limit, FirstPause: 200 * time.Millisecond, LongestPause: longestRedial}
+	var client *ssh.Client
+	tries := 0
+	err = policy.Do(ctx, func() (again bool, err error) {
+		tries++
+		client, err = handshake(ctx, patience, open, address, config)
+		if err == nil || errors.Is(err, errHostKey) {
+			return false, err
+		}
+		return true, fmt.Errorf("no SSH connection to %s (tries: %d; dialErrorLimit allows more): %w", address, tries, err)
+	})
+	return client, err
 }
 
 func handshake(ctx context.Context, patience time.Duration, open dialer, address string, config *ssh.ClientConfig) (*ssh.Client, error) {

@@ -25,6 +25,16 @@ func Contended() Policy {
 
 var errAgain = errors.New("try again")
 
+// After returns err with the pause that a server has asked for, which Do takes in place of its own.
+func After(pause time.Duration, err error) error { return pauseError{err, pause} }
+
+type pauseError struct {
+	error
+	pause time.Duration
+}
+
+func (e pauseError) Unwrap() error { return e.error }
+
 // Do calls try for as long as it asks for another turn, and returns its last error. If ctx ends between two tries,
 // Do returns the context's cause.
 func (p Policy) Do(ctx context.Context, try func() (again bool, err error)) error {
@@ -39,6 +49,9 @@ func (p Policy) Do(ctx context.Context, try func() (again bool, err error)) erro
 		again, last = try()
 		tries++
 		if again && (tries < p.Tries || time.Now().Before(deadline)) {
+			if asked, ok := errors.AsType[pauseError](last); ok {
+				return none, &backoff.RetryAfterError{Duration: asked.pause}
+			}
 			return none, errAgain
 		}
 		return none, nil

@@ -55,3 +55,13 @@ func TestTheContextEndsAPause(t *testing.T) {
 		}
 	})
 }
+
+func TestAPauseThatIsAskedForIsKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		err := Policy{Tries: 3}.On(t.Context(), errBusy, func() error { return After(time.Minute, errBusy) })
+		if took := time.Since(start); !errors.Is(err, errBusy) || took != 2*time.Minute {
+			t.Fatalf("got %v after %s", err, took)
+		}
+	})
+}
