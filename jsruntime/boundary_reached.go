@@ -18,6 +18,11 @@ import (
 
 // reachBoundary fails the run with an Error, unless a package is only testing for the feature. The caller throws it.
 func reachBoundary(r *run, thrown *goja.Object) {
+	// A program that is run again from history, only for its dynamic providers, must get as far as it got then.
+	_, remembered := r.monitor.(*recollection)
+	if remembered && !r.ended {
+		return
+	}
 	if isFeatureTest(r, slices.Clone(r.frames())) {
 		return
 	}
