@@ -32,6 +32,11 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 	if in.bundle, err = open.bundle(ctx, ran.Bundle); err != nil {
 		return nil, err
 	}
+	now, err := s.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	in.bundle = withLaterURNs(in.bundle, then, now)
 	if err := open.addVariables(in); err != nil {
 		return nil, err
 	}

@@ -176,6 +176,7 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 	if !destroy {
 		c.update.Config = resource.Map(in.config)
 		c.keepBundle(in, r)
+		markUpgraded(&c.update, in, runErr == nil && !slices.ContainsFunc(outcome.Changes, isHeld))
 	}
 	if err := <-linked; err != nil {
 		emit(c.events, event.Warning, "the list of stacks that this one reads was not saved: "+err.Error())
