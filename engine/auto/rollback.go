@@ -52,6 +52,9 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 	if opened, err := state.OpenSnapshot(then, open.key); err == nil { // otherwise its secrets are not compared
 		then = opened
 	}
+	if in.naming, err = namingRules(s, in.config, events); err != nil {
+		return nil, err
+	}
 	p, err := open.preview(ctx, in.given, PreviewOptions{Refresh: s.Project.file.Refresh, Events: events}, nil)
 	if p != nil {
 		p.Rollback, p.Caveats = version, caveats(p.Plan, version, ran, then)
