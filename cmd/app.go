@@ -50,6 +50,7 @@ type app struct {
 	// policyPacks holds --policy-pack and --policy-pack-config.
 	policyPacks []auto.PolicyPack
 	events      eventLog
+	debugLog    debugLog
 
 	preferences *viper.Viper
 	folders     auto.Folders
@@ -60,6 +61,7 @@ type app struct {
 	// asking is held for the length of a question, since stacks that run together share one terminal.
 	asking  sync.Mutex
 	answers *bufio.Reader
+	lender  terminalLender
 }
 
 // exitCode ends a command that has already said all there is to say.
@@ -80,6 +82,7 @@ func Main() int {
 		env: os.Environ(), in: os.Stdin, out: newPrinter(os.Stdout), err: newPrinter(os.Stderr),
 		abort: make(chan struct{}), preferences: viper.New(), commandLine: os.Args[1:],
 	}
+	a.lender.asking = &a.asking
 	forgetCredentials(a.env)
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -92,6 +95,7 @@ func Main() int {
 	if a.opened != nil {
 		err = errors.Join(err, a.opened.Close())
 	}
+	a.debugLog.end(err)
 	return int(a.exit(err))
 }
 
@@ -186,6 +190,10 @@ func (a *app) workspaceOptions() (auto.Options, error) {
 	options := auto.Options{
 		Dir: a.dir, Env: a.env, Backend: a.backend, LockTimeout: timeout,
 		ReadOnly: a.preferences.GetBool("read-only"), Parallel: a.preferences.GetInt("parallel"), PolicyPacks: a.policyPacks,
+	}
+	options.Log = a.debugLog.log
+	if !a.nonInteractive && (a.err.terminal || a.out.terminal || isTerminal(a.in)) {
+		options.Terminal = a.lender.lend
 	}
 	if a.interactive() {
 		options.Passphrase = a.askPassphrase

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/tui"
@@ -43,6 +44,10 @@ func (a *app) showConsole(ctx context.Context, w *auto.Workspace, options tui.Op
 	options.Preferences = tui.Preferences{Theme: a.preferences.GetString("theme"), Mouse: a.preferences.GetBool("mouse"), Dir: a.folders.Config}
 	if !a.out.colour {
 		options.Env = append(options.Env, "NO_COLOR=1")
+	}
+	options.Opened = a.lender.consoleOpened
+	if err := a.debugLog.leaveScreen(filepath.Join(a.folders.Cache, "logs")); err != nil {
+		return err
 	}
 	a.onScreen.Store(true)
 	defer a.onScreen.Store(false)

@@ -20,7 +20,7 @@ func (a *app) operationCommand(op *operation, use, short string) *cobra.Command 
 	flags := c.Flags()
 	messageFlag(flags, &op.up.Message)
 	op.format.jsonFlag(c)
-	flags.BoolVarP(&op.debug, "debug", "d", false, "show the program's debug messages too")
+	flags.BoolVarP(&op.debug, "debug", "d", false, "show the program's debug messages, and log what Cairn does to standard error")
 	flags.BoolVar(&op.view.diff, "diff", false, "show every property of what is created, and fold nothing")
 	flags.BoolVar(&op.view.sames, "show-sames", false, "list unchanged resources too")
 	flags.BoolVar(&op.view.noOutputs, "suppress-outputs", false, "do not show the stack's outputs")

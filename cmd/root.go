@@ -21,6 +21,9 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(c *cobra.Command, args []string) error {
+			if err := a.debugLog.start(c, a.env, a.err.Writer, a.path); err != nil {
+				return err
+			}
 			a.blankVariables = newBlankVariables(c, a.env, a.err.warn)
 			if err := refuseBlanks(c, a.commandLine, args); err != nil {
 				return err
@@ -47,6 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringArrayVar(&a.confirmed, "confirm", nil, "the `name` of a protected stack that may be changed")
 	flags.String("color", "auto", "`when` to use colour: auto, always or never")
 	flags.StringVar(&a.events.path, "event-log", "", "stream the events of every run to this `file`, as lines of JSON")
+	debugFlags(flags)
 	flags.Bool("read-only", false, "refuse every change")
 	flags.Duration("lock-timeout", 0, "how long to wait for another's lock on the stack")
 	_ = root.RegisterFlagCompletionFunc("stack", a.completeStacks)

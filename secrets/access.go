@@ -5,11 +5,13 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"filippo.io/age"
 )
@@ -29,6 +31,8 @@ type Options struct {
 	Services map[string]Service
 	// Name labels the operator's identity among the recipients of a new key.
 	Name string
+	// Log, if set, gets each attempt to unwrap a key at the debug level.
+	Log *slog.Logger
 }
 
 // Service wraps data keys under a key that never leaves it, such as a cloud KMS.
@@ -57,6 +61,9 @@ func NewAccess(options Options) *Access {
 	}
 	if options.Keyring == nil {
 		options.Keyring = osKeyring{}
+	}
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
 	}
 	return &Access{options: options, unwrapped: map[string]*dataKey{}, derived: map[string]*dataKey{}}
 }
@@ -98,8 +105,22 @@ func openDataKey(under *dataKey, sealed string) (*dataKey, error) {
 	return newDataKey(raw)
 }
 
-// A way returns the data key if it can. If it does not apply to these recipients it returns nothing at all.
-type way func(context.Context, Keys) (*dataKey, error)
+// way is one means of unwrapping a data key.
+type way struct {
+	name string
+	// try returns the key if it can. If it does not apply to these recipients it returns nothing at all.
+	try func(context.Context, Keys) (*dataKey, error)
+}
+
+func (a *Access) ways() []way {
+	return []way{
+		{"CAIRN_IDENTITY", a.byEnvIdentity},
+		{"a passphrase in the environment", a.byKnownPassphrase},
+		{"the keyring", a.byKeyring},
+		{"a key service", a.byService},
+		{"a typed passphrase", a.byAskedPassphrase},
+	}
+}
 
 // unwrap tries what is quick and silent before what needs a network or a person.
 func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*dataKey, error) {
@@ -109,8 +130,12 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 	}
 	var reasons []string
 	toldHowToJoin := false
-	for _, try := range []way{a.byEnvIdentity, a.byKnownPassphrase, a.byKeyring, a.byService, a.byAskedPassphrase} {
-		key, err := try(ctx, keys)
+	for _, way := range a.ways() {
+		began := time.Now()
+		key, err := way.try(ctx, keys)
+		if key != nil || err != nil {
+			a.options.Log.Debug("key unwrap", "with", way.name, "took", time.Since(began), "error", err)
+		}
 		if key != nil {
 			a.unwrapped[id] = key
 			return key, nil

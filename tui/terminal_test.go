@@ -38,6 +38,8 @@ func TestTheRealBinaryInARealTerminal(t *testing.T) {
 		}
 	})
 
+	t.Run("a provider asks a question", func(t *testing.T) { testProviderPrompts(t, binary) })
+
 	t.Run("the demo is stepped through", func(t *testing.T) {
 		editor := filepath.Join(dir, "editor")
 		check(t, os.WriteFile(editor, []byte("#!/bin/sh\ntest -t 1 && echo \"editing $1 ${2##*/} on $TERM\"; read -r _\n"), 0o755))

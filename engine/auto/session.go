@@ -108,6 +108,7 @@ func (w *Workspace) askingAccess(subject string) *secrets.Access {
 // newAccess completes the options that all of the workspace's stacks share.
 func (w *Workspace) newAccess(options secrets.Options) *secrets.Access {
 	options.Name, options.Services = w.user(), keyServices(w.ownEnv().Get)
+	options.Log = w.options.Log
 	return secrets.NewAccess(options)
 }
 

@@ -50,7 +50,7 @@ type watcher struct {
 
 // Attach gives cmd a terminal of its own. cmd has yet to be started, in a new session. Who names it to the operator.
 func Attach(cmd *exec.Cmd, who string, lend Lender) (*Relay, error) {
-	master, slave, err := pty.Open()
+	master, slave, err := open()
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,25 @@ func Attach(cmd *exec.Cmd, who string, lend Lender) (*Relay, error) {
 	return w.Relay, nil
 }
 
+// open returns a new terminal whose master never blocks.
+func open() (master, slave *os.File, err error) {
+	polled, slave, err := pty.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer polled.Close()
+	// Go makes a file that it polls block again when it hands it to a process. It leaves alone one that it was given.
+	duplicate, err := unix.FcntlInt(polled.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, errors.Join(err, slave.Close())
+	}
+	master = os.NewFile(uintptr(duplicate), polled.Name())
+	if err := unix.SetNonblock(duplicate, true); err != nil {
+		return nil, nil, errors.Join(err, master.Close(), slave.Close())
+	}
+	return master, slave, nil
+}
+
 // pause reports false if the relay is closed first.
 func (w *watcher) pause(interval time.Duration) bool {
 	select {
@@ -89,10 +108,6 @@ func (w *watcher) pause(interval time.Duration) bool {
 
 // read returns what has been written to the process's terminal, and notes whether that is open.
 func (w *watcher) read() []byte {
-	// Starting a process makes the files that it is handed block, so this cannot be set once and for all.
-	if err := unix.SetNonblock(w.master, true); err != nil {
-		return nil
-	}
 	var buffer [4096]byte
 	n, err := unix.Read(w.master, buffer[:])
 	switch {
