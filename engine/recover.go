@@ -8,7 +8,6 @@ import (
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -36,13 +35,22 @@ type Finding struct {
 	Detail string
 	// Warning is what the provider warned of while it looked, if anything.
 	Warning string
+
+	hint string
+}
+
+// WithHint adds to Detail what the operator needs in order to look for the object. Forget repeats it.
+func (f Finding) WithHint(hint string) Finding {
+	f.hint = " (" + hint + ")"
+	f.Detail += f.hint
+	return f
 }
 
 // Forget decides a finding without looking. A create is taken not to have happened; the record of an update or
 // delete stays as it was before.
 func (f Finding) Forget() Finding {
 	f.Verdict, f.Object, f.Detail = Absent, nil, "it is forgotten; if the object does exist, Cairn will not know of it"
-	f.Detail += nameHint(f.Operation)
+	f.Detail += f.hint
 	if f.Operation.Action != state.Creating {
 		f.Verdict, f.Detail = Exists, "its record stays as it was"
 	}
@@ -65,12 +73,7 @@ func Investigate(ctx context.Context, stack Stack) ([]Finding, error) {
 	}
 	lookups := &scheduler{limit: s.stack.Parallel}
 	for i, op := range s.stack.Snapshot.Open {
-		lookups.submit(func(*task) {
-			findings[i] = s.investigate(ctx, op)
-			if findings[i].Verdict != Exists {
-				findings[i].Detail += nameHint(op)
-			}
-		})
+		lookups.submit(func(*task) { findings[i] = s.investigate(ctx, op) })
 	}
 	lookups.wait()
 	if ctx.Err() != nil {
@@ -104,23 +107,6 @@ func (s *session) investigate(ctx context.Context, op state.Operation) Finding {
 		}
 		return Finding{Operation: op, Verdict: Exists, Object: object, Detail: details[op.Action]}
 	}
-}
-
-// nameHint tells the operator what to look for after a cut-off create. The program does not say if Cairn made up the
-// name, and the next up would make up another.
-func nameHint(op state.Operation) string {
-	if op.Action != state.Creating {
-		return ""
-	}
-	field := "name"
-	if entry, err := names.Lookup(string(op.Record.URN.Type())); err == nil && entry.AutoName != nil {
-		field = entry.AutoName.Field
-	}
-	name := op.Record.Inputs.Field(field)
-	if name.Text() == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (it was to have the %s %s)", field, name)
 }
 
 func (s *session) lookUp(ctx context.Context, op state.Operation) (*resource.Object, error) {

@@ -61,7 +61,11 @@ func (s *Stack) Investigate(ctx context.Context) ([]Finding, error) {
 	if r == nil {
 		return nil, err
 	}
-	return engine.Investigate(ctx, r.stack)
+	findings, err := engine.Investigate(ctx, r.stack)
+	for i, finding := range findings {
+		findings[i] = withIntendedName(finding)
+	}
+	return findings, err
 }
 
 // Adopt decides an undecided create by the id of the object that it made, which is read to make sure.
