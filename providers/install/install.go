@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,7 @@ type Installer struct {
 
 // New returns an Installer. It touches neither disk nor network.
 func New(options Options) *Installer {
-	return &Installer{options: options, client: retrying(options.Client)}
+	return &Installer{options: options, client: cmp.Or(options.Client, http.DefaultClient)}
 }
 
 // request is a Want, parsed.

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
 	"github.com/hashicorp/go-version"
 )
 
@@ -24,16 +23,6 @@ const (
 )
 
 var errNotFound = errors.New("not found")
-
-func retrying(base *http.Client) *http.Client {
-	client := retryablehttp.NewClient()
-	client.Logger, client.RetryMax, client.RetryWaitMin = nil, maxTries-1, firstPause
-	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	if base != nil {
-		client.HTTPClient = base
-	}
-	return client.StandardClient()
-}
 
 // get streams a response to read, and returns the address that answered.
 func (in *Installer) get(ctx context.Context, at *url.URL, read func(body io.Reader, size int64) error) (*url.URL, error) {
@@ -47,9 +36,9 @@ func (in *Installer) get(ctx context.Context, at *url.URL, read func(body io.Rea
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "Cairn")
-	response, err := in.client.Do(request)
+	response, err := send(in.client, request)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nWithout a network, put the provider in a folder on CAIRN_PROVIDER_PATH", errors.Unwrap(err))
+		return nil, fmt.Errorf("%w\nWithout a network, put the provider in a folder on CAIRN_PROVIDER_PATH", err)
 	}
 	defer response.Body.Close()
 	switch {
