@@ -133,6 +133,9 @@ func (s *Stack) tryAcquire(ctx context.Context, options LockOptions) (*Lock, err
 		next.Lock, next.MovedTo = new(l.holder), nil
 		return nil
 	})
+	if errors.Is(err, errSilent) {
+		err = fmt.Errorf("lock %s: %w. If the lock was taken all the same, `cairn cancel` frees it", s.ref, err)
+	}
 	if err != nil {
 		return nil, errors.Join(err, l.closeOSLock())
 	}

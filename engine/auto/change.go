@@ -55,7 +55,11 @@ func (s *Stack) begin(ctx context.Context, kind string, options EditOptions, eve
 	for _, note := range lock.Notes() {
 		emit(events, event.Warning, note)
 	}
-	if err := protection.enforce(lock, options.Confirm); err != nil {
+	err = protection.check(lock.Settings(), options.Confirm)
+	if err == nil {
+		err = rememberFile(lock, open.file, protection)
+	}
+	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	return &change{

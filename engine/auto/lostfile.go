@@ -35,6 +35,10 @@ func contentsOf(file *project.StackFile) (fileContents, error) {
 
 func (c fileContents) isEmpty() bool { return len(c.Config)+len(c.Environment) == 0 }
 
+func (c fileContents) stored() *state.DeployedWith {
+	return &state.DeployedWith{ConfigKeys: c.Config, Environments: c.Environment}
+}
+
 func (c fileContents) without(other fileContents) fileContents {
 	subtract := func(names, others []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
@@ -133,6 +137,18 @@ func checkFileNotLost(ctx context.Context, o *session) error {
 		"asked for. Restore the file, or set those again; or, to go on without them, %s", o, lost, o.file.Path(), problem, waiver)
 }
 
+// rememberFile brings the backend up to date with the stack file, at the start of any change. The file's contents are
+// noted only until a deploy has done so, which covers a stack whose resources were imported.
+func rememberFile(lock *state.Lock, file *project.StackFile, p protection) error {
+	settings := lock.Settings()
+	settings.Protected = p.holds(settings)
+	contents, _ := contentsOf(file) // a run reports a fault in the list of environments
+	if settings.Deployed == nil && !contents.isEmpty() {
+		settings.Deployed = contents.stored()
+	}
+	return lock.Remember(settings)
+}
+
 // noteDeployedContents has the backend remember what the stack file gives a deploy that is about to start.
 func noteDeployedContents(c *change) error {
 	contents, err := contentsOf(c.file)
@@ -140,7 +156,7 @@ func noteDeployedContents(c *change) error {
 		return err
 	}
 	settings := c.lock.Settings()
-	settings.Deployed = &state.DeployedWith{ConfigKeys: contents.Config, Environments: contents.Environment}
+	settings.Deployed = contents.stored()
 	return c.lock.Remember(settings)
 }
 

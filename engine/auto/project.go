@@ -122,7 +122,8 @@ func (p *Project) CreateStack(ctx context.Context, name string, options CreateOp
 	}
 	if provider := options.SecretsProvider; provider != "" && provider != "default" && open.keys.IsZero() {
 		if err := open.key.Make(provider); err != nil {
-			return nil, errors.Join(open.explain(err), s.Remove(ctx, RemoveOptions{PreserveConfig: true, Confirm: name}))
+			removeErr := s.Remove(context.WithoutCancel(ctx), RemoveOptions{PreserveConfig: true, Confirm: name})
+			return nil, errors.Join(open.explain(err), removeErr)
 		}
 	}
 	if err := open.noteOrigin(ctx); err != nil || options.NoSelect {

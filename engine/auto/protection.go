@@ -48,16 +48,6 @@ func (p protection) check(remembered state.Settings, confirm string) error {
 	return &ProtectedError{Stack: p.stack.Name, onlyInBackend: !p.inFile}
 }
 
-// enforce checks a change that has taken the lock, and brings the backend up to date with the file.
-func (p protection) enforce(lock *state.Lock, confirm string) error {
-	settings := lock.Settings()
-	if err := p.check(settings, confirm); err != nil {
-		return err
-	}
-	settings.Protected = p.holds(settings)
-	return lock.Remember(settings)
-}
-
 // CheckConfirm is CheckConfirmContext for a caller that has no context.
 func (s *Stack) CheckConfirm(confirm string) error {
 	return s.CheckConfirmContext(context.Background(), confirm)
