@@ -23,6 +23,8 @@ type Exported struct {
 	Snapshot   *Snapshot
 	Keys       secrets.Keys
 	FromPulumi bool
+	// Plugins has the versions of Pulumi's plugins that wrote the export, by package.
+	Plugins map[string][]string
 	// Notes tells the operator what could not be carried over as it was.
 	Notes []string
 }

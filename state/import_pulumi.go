@@ -11,6 +11,7 @@ import (
 // adoptFromPulumi turns Pulumi's records into the ones that Cairn would have written, as far as that needs no provider.
 func (x *Exported) adoptFromPulumi() {
 	s := x.Snapshot
+	x.Plugins = pluginVersions(s.Records)
 	merged := x.mergeDefaultProviders()
 	records := slices.Clone(s.Records)
 	for _, op := range s.Open {
@@ -29,6 +30,23 @@ func (x *Exported) adoptFromPulumi() {
 			}
 		}
 	}
+}
+
+// pluginVersions returns the versions of the providers that some resource uses. Pulumi may keep a provider of an earlier
+// version in its state for one more update, with no users.
+func pluginVersions(records []*resource.Record) map[string][]string {
+	used := map[resource.Instance]bool{}
+	for _, r := range records {
+		used[r.Provider] = true
+	}
+	versions := map[string][]string{}
+	for _, r := range records {
+		if version := r.Inputs.Field("version").Text(); used[r.Instance] && version != "" {
+			pkg := r.URN.Type().Package()
+			versions[pkg] = append(versions[pkg], version)
+		}
+	}
+	return versions
 }
 
 // mergeDefaultProviders keeps one default provider a package, named "default", where Pulumi has one a version. It

@@ -64,6 +64,9 @@ func (s *Stack) ImportState(ctx context.Context, export []byte, options ImportSt
 	}
 	defer c.release()
 	notes = exported.Notes
+	if warning := exportWarning(exported.Plugins); warning != "" {
+		notes = append(notes, warning)
+	}
 	if records := exported.Snapshot.Records; len(records) > 0 {
 		if origin := (state.Ref{Project: records[0].URN.Project(), Name: records[0].URN.Stack()}); origin != s.ref() {
 			other, err := s.store.Stack(origin).Summary(ctx)

@@ -43,6 +43,11 @@ func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sin
 	for _, warning := range settingWarnings(o) {
 		emit(events, event.Warning, warning)
 	}
+	if withProgram && o.program == nil && o.Project.file.Runtime != yamlprogram.Runtime {
+		if warning := manifestWarning(o.Project.file.WorkDir()); warning != "" {
+			emit(events, event.Warning, warning)
+		}
+	}
 	pinned, _ := replaceSecrets(resource.Map(o.sealedConfig()), func(secret resource.Value) (resource.Value, error) {
 		return resource.Map(map[string]resource.Value{"secure": resource.String(secret.Ciphertext() + secret.Text())}), nil
 	})
@@ -145,6 +150,9 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 		r.program = watched{o.Project.programOf(in.bundle, js), &r.madeSecret}
 	case withProgram:
 		r.program = o.program
+	}
+	if r.program != nil {
+		r.program = withClassAliases{r.program}
 	}
 	return r
 }

@@ -17,6 +17,11 @@ func Provider(pkg string) string {
 	return ""
 }
 
+// Version returns the version of Pulumi's package that a package of components follows, or "" for any other package.
+func Version(pkg string) string {
+	return map[string]string{"awsx": "3.9.0", "eks": "4.3.0"}[pkg]
+}
+
 // Library runs the components of the packages that Provider knows. It is safe for concurrent use.
 type Library interface {
 	// Check explains why a type is not one of the library's.

@@ -69,3 +69,16 @@ func Lookup(token string) (*Entry, error) {
 	}
 	return nil, &UnknownError{Owner: "Cairn", What: "package", Name: name, Nearest: Nearest(name, known)}
 }
+
+// EarlierTokens returns the types that Pulumi's class for a token has as aliases.
+func EarlierTokens(token string) []string {
+	p := ByName(resource.Type(token).Package())
+	if p == nil || !p.Has(token) {
+		return nil
+	}
+	entry, err := p.Entry(token)
+	if err != nil {
+		return nil // planning the resource gives the error
+	}
+	return entry.Aliases
+}
