@@ -2,6 +2,7 @@ package jsruntime
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -228,6 +229,9 @@ func (r *run) sdk(name string) *goja.Object {
 		if nodeName, ok := strings.CutPrefix(file, "node/"); ok {
 			defineRareMembers(r, nodeName, exports)
 		}
+		if label, lacks := lackingExports(file); lacks != nil {
+			refuseMembers(r, exports, label, lacks...)
+		}
 		return exports
 	})
 }
@@ -290,6 +294,8 @@ func (r *run) hostModule(name string) bindings {
 		return r.fileBindings()
 	case "process":
 		return r.processBindings()
+	case "policy": // a pack's run has this module from the start
+		refuse(r, errors.New("@pulumi/policy's PolicyPack and Secret are available only in a policy pack"))
 	case "url":
 		return r.urlBindings()
 	}

@@ -24,11 +24,15 @@ type namespace struct {
 // copies own properties one by one and keeps the prototype as it is. Code from tsc would copy too, were it not
 // marked as an ES module.
 func (r *run) packageModule(pkg *names.Package, module string) *goja.Object {
+	module = strings.ToLower(module)
 	return r.once(pkg.Import+"/"+module, func() *goja.Object {
 		if _, err := pkg.Members(module); err != nil {
 			// The extras may have a module that the table lacks, such as aws.config.
 			if file, ok := sdkFile(pkg.Name + "/" + module); ok {
 				return r.sdk(file)
+			}
+			if module == configModule && pkg == names.ByName(pkg.Name) {
+				return r.vm.CreateObject(r.vm.NewDynamicObject(&packageConfig{r, pkg}))
 			}
 			refuse(r, err)
 		}
@@ -75,7 +79,7 @@ func (n *namespace) Get(name string) goja.Value {
 	if value, ok := n.members[name]; ok {
 		return value
 	}
-	if strings.HasPrefix(name, "__") || slices.Contains([]string{"then", "toJSON", "toString", "valueOf", "constructor", "hasOwnProperty"}, name) {
+	if isProbe(name) {
 		return nil
 	}
 	value, err := n.make(name)
@@ -88,13 +92,23 @@ func (n *namespace) Get(name string) goja.Value {
 	return value
 }
 
+func isProbe(name string) bool {
+	probes := []string{"then", "toJSON", "toString", "valueOf", "constructor", "hasOwnProperty"}
+	return strings.HasPrefix(name, "__") || slices.Contains(probes, name)
+}
+
 // extra returns what the SDK adds to the module by hand, or nil.
 func (n *namespace) extra(name string) goja.Value {
 	if n.pkg != names.ByName(n.pkg.Name) {
 		return nil
 	}
 	if name == "types" && n.module == n.pkg.Root {
-		return n.run.object(bindings{"enums": n.members["default"]})
+		types := n.run.object(bindings{"enums": n.members["default"]})
+		refuseMembers(n.run, types, n.pkg.Name+".types", lack{"input output", onlyTypes})
+		return types
+	}
+	if name == configModule && n.module == n.pkg.Root {
+		return n.run.packageModule(n.pkg, name)
 	}
 	if file, ok := sdkFile(n.pkg.Name + "/" + name); ok && n.module == "" {
 		return n.run.sdk(file)

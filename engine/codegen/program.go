@@ -117,7 +117,7 @@ func (w *writer) program() Program {
 
 // class returns the expression for a type's class, and imports its package.
 func (w *writer) class(t resource.Type) string {
-	from, module := names.DerivedPrefix+t.Package(), names.ModuleOf(string(t))
+	from, module := names.DerivedPrefix+t.Package(), strings.ToLower(names.ModuleOf(string(t)))
 	if table := names.ByName(t.Package()); table != nil && !isDerived(table, t) {
 		if from = table.Import; module == table.Root {
 			module = ""

@@ -196,6 +196,12 @@ func addClassFacts(urn resource.URN, r *registration) {
 		}
 	}
 	maps.Copy(inputs, r.Inputs)
+	for key, input := range inputs {
+		if _, isText := input.(string); !isText && urn.Type().IsProvider() {
+			data, _ := json.Marshal(input) // it is JSON's own data
+			inputs[key] = string(data)
+		}
+	}
 	r.Inputs = inputs
 }
 

@@ -48,15 +48,17 @@ func commandPackage() *Package {
 			field("assets", Type{Shape: ShapeMap, Elem: &Type{}}, Output), field("archive", Type{}, Output),
 			field("stdout", text, computed), field("stderr", text, computed))
 	}
+	logging := []EnumValue{
+		{"Stdout", "stdout"}, {"Stderr", "stderr"}, {"StdoutAndStderr", "stdoutAndStderr"}, {"None", "none"},
+	}
 	const remote = "pass the file's text as the stdin of a command.remote.Command, or call scp from a command.local.Command"
 	return builtIn(&Package{Name: CommandPackage, Import: "@pulumi/command", SDK: "1.2.1"},
 		entry(CommandType, KindResource, shared(
 			field("create", text, optional), field("update", text, optional), field("delete", text, optional),
 			field("triggers", Type{Shape: ShapeList, Elem: &Type{}}, optional))...),
 		entry(CommandRun, KindFunction, shared(field("command", text, required))...),
-		&Entry{Token: "command:local:Logging", Kind: KindEnum, Values: []EnumValue{
-			{"Stdout", "stdout"}, {"Stderr", "stderr"}, {"StdoutAndStderr", "stdoutAndStderr"}, {"None", "none"},
-		}},
+		&Entry{Token: "command:local:Logging", Kind: KindEnum, Values: logging},
+		&Entry{Token: "command:remote:Logging", Kind: KindEnum, Values: logging},
 		remoteCommand(),
 		&Entry{Token: "command:remote:CopyFile", Kind: KindResource, Unsupported: remote},
 		&Entry{Token: "command:remote:CopyToRemote", Kind: KindResource, Unsupported: remote},

@@ -44,7 +44,7 @@ func (p *Package) index() error {
 		members, p.broken = p.list()
 		p.modules, p.tokens = map[string][]Member{"": nil}, make(map[string]Kind, len(members))
 		for _, m := range members {
-			module := ModuleOf(m.Token)
+			module := strings.ToLower(ModuleOf(m.Token))
 			if _, known := p.modules[module]; !known {
 				p.modules[""] = append(p.modules[""], Member{Name: module, Kind: KindModule, Token: module})
 			}
@@ -54,7 +54,8 @@ func (p *Package) index() error {
 	return p.broken
 }
 
-// ModuleOf returns the module that exports a token: "s3", or "" for the package itself.
+// ModuleOf returns a token's module: "s3", or "" for the package itself. A package exports it in lower case, so the
+// module "appRole" is vault.approle.
 func ModuleOf(token string) string {
 	if resource.Type(token).IsProvider() {
 		return ""
@@ -71,8 +72,12 @@ func memberOf(token string, kind Kind) Member {
 		return Member{Name: "Provider", Kind: kind, Token: token}
 	}
 	name := token[strings.LastIndexByte(token, ':')+1:]
-	if kind == KindResource {
+	switch kind {
+	case KindResource:
 		name = capital(name)
+	case KindFunction:
+		name = strings.ToLower(name[:1]) + name[1:]
+	default:
 	}
 	return Member{Name: name, Kind: kind, Token: token}
 }
@@ -82,7 +87,7 @@ func (p *Package) Members(module string) ([]Member, error) {
 	if err := p.index(); err != nil {
 		return nil, err
 	}
-	members, ok := p.modules[module]
+	members, ok := p.modules[strings.ToLower(module)]
 	if !ok {
 		nearest := Nearest(module, slices.Collect(maps.Keys(p.modules)))
 		return nil, &UnknownError{Owner: p.Import, What: "module", Name: module, Nearest: nearest}
@@ -99,12 +104,19 @@ func (p *Package) Member(module, name string) (Member, error) {
 	if i := slices.IndexFunc(members, func(m Member) bool { return m.Name == name }); i >= 0 {
 		return members[i], nil
 	}
+	// A module or a function is also found as its token spells it: vault.appRole, gcp.compute.RouterStatus.
+	for _, m := range members {
+		spelt := m.Kind == KindFunction && strings.HasSuffix(m.Token, ":"+name)
+		if spelt || m.Kind == KindModule && name == ModuleOf(p.modules[m.Token][0].Token) {
+			return m, nil
+		}
+	}
 	return Member{}, p.unknown(module, name)
 }
 
 func (p *Package) unknown(module, name string) error {
 	var beside, elsewhere []string
-	for _, m := range p.modules[module] {
+	for _, m := range p.modules[strings.ToLower(module)] {
 		beside = append(beside, m.Name)
 	}
 	for token := range p.tokens {

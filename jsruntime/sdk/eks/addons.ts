@@ -112,7 +112,7 @@ export class VpcCniAddon extends EksComponent {
   declare readonly addon: Output<Aws.eks.Addon>;
 
   constructor(name: string, args: VpcCniAddonArgs, opts?: ComponentResourceOptions) {
-    super("VpcCniAddon", name, args, opts);
+    super("VpcCniAddon", name, args, { ...opts, aliases: [...(opts?.aliases ?? []), { type: "eks:index:VpcCni" }] });
     const a = this.assembly;
     a.only(args, [...vpcCniOptions, "clusterName", "clusterVersion", "tags"]);
     const { clusterName, clusterVersion, tags, addonVersion, serviceAccountRoleArn, ...options } = args;

@@ -1,3 +1,4 @@
+import * as outputs from "../host/output";
 import * as host from "../host/resource";
 import * as stack from "../host/stack";
 import { needsClosures, unavailable } from "./unavailable";
@@ -67,6 +68,21 @@ export function invoke(token: string, args: Inputs | undefined, opts?: InvokeOpt
 export function invokeOutput<T = any>(token: string, args: Input<Inputs> | undefined, opts?: InvokeOutputOptions): Output<T> {
   return host.call(token, args, opts);
 }
+
+/** Calls a provider's function that returns one value. */
+export function invokeSingle(token: string, args: Inputs | undefined, opts?: InvokeOptions): Promise<any> {
+  return invoke(token, args, opts).then(onlyValue);
+}
+
+export function invokeSingleOutput<T = any>(token: string, args: Input<Inputs> | undefined, opts?: InvokeOutputOptions): Output<T> {
+  return outputs.derive(invokeOutput(token, args, opts), onlyValue);
+}
+
+function onlyValue(result: object | undefined): unknown {
+  return Object.values(result ?? {})[0];
+}
+
+export const rootPulumiStackTypeName = "pulumi:pulumi:Stack";
 
 export const serializeFunction = needsClosures("pulumi.runtime.serializeFunction");
 export const computeCodePaths = needsClosures("pulumi.runtime.computeCodePaths");

@@ -41,6 +41,9 @@ func (out files) addPackage(p *names.Package, sdk fs.FS) error {
 		if name != "" {
 			for _, dir := range []string{p.Import, p.Import + "/types/input", p.Import + "/types/output"} {
 				out[moduleFile(dir, "")] += fmt.Sprintf("export * as %s from \"./%s\";\n", name, name)
+				if spelt := tokenSpelling(p, name); spelt != name {
+					out[moduleFile(dir, "")] += fmt.Sprintf("export * as %s from \"./%s\";\n", spelt, name)
+				}
 			}
 		}
 	}
@@ -48,6 +51,10 @@ func (out files) addPackage(p *names.Package, sdk fs.FS) error {
 	out[moduleFile(p.Import, p.Root)] += "export * as types from \"./types\";\n"
 	if p != names.ByName(p.Name) {
 		return nil
+	}
+
+	if _, err := fs.Stat(sdk, p.Name+"/config.ts"); err != nil {
+		out.addConfig(p)
 	}
 
 	// The SDK adds to some modules by hand, and has some of its own.
@@ -60,6 +67,31 @@ func (out files) addPackage(p *names.Package, sdk fs.FS) error {
 		}
 	}
 	return err
+}
+
+// tokenSpelling returns a module's name as its tokens have it, such as "appRole" for "approle". Programs may use either.
+func tokenSpelling(p *names.Package, module string) string {
+	members, _ := p.Members(module) // it was listed
+	return names.ModuleOf(members[0].Token)
+}
+
+// addConfig declares the module that reads the stack's settings for a package's default provider.
+func (out files) addConfig(p *names.Package) {
+	provider, err := p.Provider()
+	if err != nil || len(provider.Fields.Fields) == 0 {
+		return
+	}
+	var text strings.Builder
+	for i, f := range provider.Fields.Fields {
+		kind := "any"
+		if f.Type.Shape == names.ShapeString {
+			kind = "string | undefined"
+		}
+		// A setting's name may be a reserved word, which only an export list takes.
+		fmt.Fprintf(&text, "declare const setting%d: %s;\nexport { setting%[1]d as %[3]s };\n", i, kind, f.Name)
+	}
+	out[moduleFile(p.Import, "config")] += preamble + text.String()
+	out[moduleFile(p.Import, "")] += "export * as config from \"./config\";\n"
 }
 
 func (out files) addModule(p *names.Package, name string) error {
