@@ -48,6 +48,7 @@ type app struct {
 	// confirmed holds the names given with --confirm.
 	confirmed []string
 	// policyPacks holds --policy-pack and --policy-pack-config.
+	runProgram  bool
 	policyPacks []auto.PolicyPack
 	events      eventLog
 	debugLog    debugLog
@@ -190,6 +191,7 @@ func (a *app) workspaceOptions() (auto.Options, error) {
 	options := auto.Options{
 		Dir: a.dir, Env: a.env, Backend: a.backend, LockTimeout: timeout,
 		ReadOnly: a.preferences.GetBool("read-only"), Parallel: a.preferences.GetInt("parallel"), PolicyPacks: a.policyPacks,
+		RunProgram: a.runProgram,
 	}
 	options.Log = a.debugLog.log
 	if !a.nonInteractive && (a.err.terminal || a.out.terminal || isTerminal(a.in)) {

@@ -27,6 +27,7 @@ func (a *app) operationCommand(op *operation, use, short string) *cobra.Command 
 	flags.BoolVar(&op.quiet, "suppress-progress", false, "do not report each step")
 	flags.BoolVar(&op.expectNoChanges, "expect-no-changes", false, "fail, changing nothing, if there is a change to make")
 	parallelFlag(flags)
+	runProgramFlag(flags, &a.runProgram)
 	a.configFileFlag(c)
 	ignoreFlags(c, "suppress-permalink", "show-replacement-steps", "show-reads", "show-full-output", "show-policy-remediations", "emoji")
 	return c

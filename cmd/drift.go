@@ -37,6 +37,7 @@ func (a *app) driftCommand() *cobra.Command {
 	flags.format.jsonFlag(c)
 	flags.format.formatFlag(c, formatMarkdown)
 	parallelFlag(c.Flags())
+	runProgramFlag(c.PersistentFlags(), &a.runProgram)
 	scopeFlags(c.Flags(), &flags.scope)
 	flags.watchFlags(c)
 	a.configFileFlag(c)

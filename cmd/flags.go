@@ -21,6 +21,10 @@ func messageFlag(flags *pflag.FlagSet, message *string) {
 	flags.StringVarP(message, "message", "m", "", "a `note` for history")
 }
 
+func runProgramFlag(flags *pflag.FlagSet, runProgram *bool) {
+	flags.BoolVar(runProgram, "run-program", false, "run the program first, for today's credentials of its explicit providers")
+}
+
 // parallelFlag is read by loadPreferences.
 func parallelFlag(flags *pflag.FlagSet) {
 	flags.IntP("parallel", "p", 0, "how many provider calls run at once (default 16)")

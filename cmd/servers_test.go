@@ -35,6 +35,8 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 		serveEKS(ts, t)
 	case "google":
 		serveGoogle(ts, t)
+	case "unanswered":
+		serveUnanswered(ts, t, args[1])
 	case "vault":
 		port := testbed.Port(t)
 		testbed.Serve(t, port, exec.Command(testbed.Program(t, "vault"), "server", "-dev", "-dev-no-store-token", "-dev-root-token-id=root", "-dev-listen-address=127.0.0.1:"+port))

@@ -184,7 +184,8 @@ func planSummary(p *auto.Plan, complete bool) progress.Line {
 	} else if !p.HasChanges() {
 		line = append(progress.Line{strong("No changes. ")}, line...)
 	}
-	return append(line, tally(plan.Count(p.Changes), func(op plan.Op) string { return "to " + string(op) })...)
+	line = append(line, tally(plan.Count(p.Changes), func(op plan.Op) string { return "to " + string(op) })...)
+	return append(line, progress.OptionsTally(p.Changes)...)
 }
 
 // result lays out what a deploy did. One that failed has not reached every resource, so only its changes count.

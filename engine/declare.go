@@ -102,7 +102,7 @@ func (r *run) link(n *node) error {
 		return links.err
 	}
 	n.protect = *cmp.Or(goal.Protect, &n.parent.protect)
-	n.unprotected = !n.protect && (goal.Protect != nil || n.parent.unprotected)
+	n.unprotected = !n.protect && !r.stack.OldProgram && (goal.Protect != nil || n.parent.unprotected)
 	n.retain = *cmp.Or(goal.RetainOnDelete, &n.parent.retain)
 	n.deletedWith = cmp.Or(links.one(goal.DeletedWith), n.parent.deletedWith)
 

@@ -18,7 +18,7 @@ type pool struct {
 	host   providers.Host
 	config map[string]resource.Value
 	// settings holds what the program gives some explicit providers today.
-	settings map[*resource.Record]resource.Value
+	settings Settings
 	// warn hears what the providers warn of outside a proposal.
 	warn func(urn resource.URN, message string)
 

@@ -97,10 +97,12 @@ func TestARefreshUsesTheProgramsCredentials(t *testing.T) {
 	if drifts[0].Status != plan.Unread {
 		t.Fatalf("with the recorded token, the object is %s", drifts[0].Status)
 	}
-	stack, err := engine.WithProgramSettings(t.Context(), w.stack(), program("new"))
+	settings, err := engine.ProgramSettings(t.Context(), w.stack(), program("new"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	stack := w.stack()
+	stack.Settings = settings
 	if drifts, _ = engine.Drift(t.Context(), stack, plan.Scope{}); drifts[0].Status != plan.Clean {
 		t.Errorf("with the program's token, the object is %s: %s", drifts[0].Status, drifts[0].Error)
 	}

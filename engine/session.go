@@ -41,8 +41,8 @@ func newSession(stack Stack, journal state.Journal) *session {
 		slots:   make(chan struct{}, stack.Parallel),
 	}
 	s.pool.warn = func(urn resource.URN, message string) { s.warn(urn, "%s", message) }
-	s.pool.settings = stack.settings
-	for _, settings := range stack.settings {
+	s.pool.settings = stack.Settings
+	for _, settings := range stack.Settings {
 		s.secrecy.known.Add(settings)
 	}
 	s.identities = &identities{session: s}

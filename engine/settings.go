@@ -9,17 +9,19 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// WithProgramSettings returns a stack whose explicit providers start with the settings that the program gives them
-// today, in place of the recorded ones. A drift check or a destroy then works after a credential has been rotated.
-// A provider that would point somewhere else keeps its recorded settings.
+// Settings holds what some provider configurations are to be started with, in place of what their records say.
+type Settings map[*resource.Record]resource.Value
+
+// ProgramSettings returns the settings that the program gives the stack's explicit providers today. With those, a
+// refresh or a destroy works after a credential has been rotated. A provider that would point somewhere else is left out.
 //
 // It runs the program as a preview that plans no object, and changes nothing. Beside an error it returns what it found.
-func WithProgramSettings(ctx context.Context, stack Stack, program Program) (Stack, error) {
+func ProgramSettings(ctx context.Context, stack Stack, program Program) (Settings, error) {
 	isExplicit := func(record *resource.Record) bool {
 		return record.URN.Type().IsProvider() && !record.URN.IsDefaultProvider()
 	}
 	if stack.Snapshot == nil || !slices.ContainsFunc(stack.Snapshot.Records, isExplicit) {
-		return stack, nil
+		return nil, nil
 	}
 
 	silent := stack
@@ -36,23 +38,23 @@ func WithProgramSettings(ctx context.Context, stack Stack, program Program) (Sta
 	defer r.close()
 	r.runProgram(program)
 
-	stack.settings = map[*resource.Record]resource.Value{}
+	settings := Settings{}
 	for _, record := range stack.Snapshot.Records {
 		today := r.ledger.get(record.Instance)
 		if isExplicit(record) && today.Status != resource.Replaced && !today.Inputs.HasUnknown() {
-			stack.settings[record] = today.Inputs
+			settings[record] = today.Inputs
 		}
 	}
 	if ctx.Err() != nil {
-		return stack, ErrStopped
+		return settings, ErrStopped
 	}
-	return stack, errors.Join(r.errs...)
+	return settings, errors.Join(r.errs...)
 }
 
 // readyToRefresh lets a run that reads its objects before its program starts do so with the program's settings.
 func readyToRefresh(ctx context.Context, stack Stack, program Program) Stack {
 	if program != nil {
-		stack, _ = WithProgramSettings(ctx, stack, program) // the run itself meets the same error, and reports it
+		stack.Settings, _ = ProgramSettings(ctx, stack, program) // the run itself meets the same error, and reports it
 	}
 	return stack
 }

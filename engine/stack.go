@@ -39,9 +39,10 @@ type Stack struct {
 	Log *slog.Logger
 	// FileVariables names the providers' variables that a file sets, such as an environment, and not the shell.
 	FileVariables []string
-
-	// settings replaces the recorded settings of some provider configurations. See WithProgramSettings.
-	settings map[*resource.Record]resource.Value
+	// Settings, if set, comes from ProgramSettings.
+	Settings Settings
+	// OldProgram says that the program is one from history, whose `protect: false` does not speak for today.
+	OldProgram bool
 }
 
 // Options shapes a preview, or an up that has no plan.

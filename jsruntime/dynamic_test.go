@@ -130,7 +130,7 @@ func TestDynamicLifecycle(t *testing.T) {
 	wantEqual(t, s.drift(), string(plan.Changed))
 	s.up()
 	wantEqual(t, s.files(), "")
-	wantEqual(t, strings.Join(s.logs, "\n"), "info: deleting with [secret] 13")
+	wantEqual(t, s.logs[len(s.logs)-1], "info: deleting with [secret] 13")
 }
 
 func dynamicProgram(create string) string {

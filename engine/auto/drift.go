@@ -164,6 +164,9 @@ func (o *session) readObjects(ctx context.Context, sealed *state.Snapshot, optio
 	if err != nil {
 		return nil, err
 	}
+	if err := useProgramSettings(ctx, o, r); err != nil {
+		return nil, err
+	}
 	return engine.Drift(ctx, r.stack, options.Scope)
 }
 

@@ -135,6 +135,7 @@ func (o *session) addVariables(in *inputs) error {
 		return o.explain(err)
 	}
 	in.variables = resource.List(opened.Values.Field(environment.VariablesKey), opened.Values.Field(environment.FilesKey))
+	in.variableNames = variableNames(opened.Values)
 	in.environ, err = o.workspace().Environ(opened)
 	return err
 }

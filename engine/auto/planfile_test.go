@@ -41,7 +41,7 @@ func fullPlan() *plan.Plan {
 			Source: resource.Position{File: "index.ts", Line: 1}, RenamedFrom: urn, Declared: v, Inputs: v, Before: v, After: v,
 			Diffs: []resource.Difference{{Path: path, Old: v}}, Dependencies: urns, PropertyDependencies: map[string][]resource.URN{"a": urns},
 			Reasons: []plan.Reason{{Cause: plan.ByProperty, Path: path, Upstream: urns}}, DeleteFirst: true, Takes: urns, TakenBy: urn,
-			Retain: true, Protect: true, Held: plan.Excluded, HeldBy: urn, Violations: []plan.Violation{{Pack: "p"}},
+			Retain: true, Protect: true, OptionDiffs: []plan.OptionDiff{{Option: plan.ProtectOption, To: true}}, Held: plan.Excluded, HeldBy: urn, Violations: []plan.Violation{{Pack: "p"}},
 		}},
 	}
 }

@@ -142,6 +142,9 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 	snapshot = o.warnOfOrigin(from, snapshot, options.Events)
 	r := o.wire(snapshot, in, !options.Destroy, options.Events)
 	r.references.previewing = true
+	if err := useProgramSettings(ctx, o, r); err != nil {
+		return nil, o.explain(err)
+	}
 	if err := o.guard(ctx, r, in, true, nil); err != nil {
 		return nil, err
 	}
@@ -149,7 +152,6 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 	if made == nil {
 		return nil, o.explain(err)
 	}
-	warnOfLiftedProtection(snapshot, made.Changes, options.Events)
 	made.Pins.Bundle, made.Pins.Config = in.bundleDigest(), in.configPin
 	p := &Plan{Plan: made, inputs: in, dir: o.Project.Dir, reads: r.references.stacks(), partial: err != nil, blocked: onlyPolicy(err)}
 	p.Cost = in.guardrails.book.Review(made.Changes)
@@ -157,19 +159,4 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 		o.batch.foresee(o.Stack, p.Outputs())
 	}
 	return p, o.explain(err)
-}
-
-// warnOfLiftedProtection names what a deploy would leave open to deletion, which alone counts as no change.
-func warnOfLiftedProtection(snapshot *state.Snapshot, changes []*plan.Change, events event.Sink) {
-	protected := map[resource.URN]bool{}
-	for _, r := range snapshot.Records {
-		if r.Protect && r.Managed() {
-			protected[r.URN] = true
-		}
-	}
-	for _, c := range changes {
-		if protected[cmp.Or(c.RenamedFrom, c.URN)] && !c.Protect && c.Held == "" && (c.Op == plan.Same || c.Op == plan.Update) {
-			emit(events, event.Warning, fmt.Sprintf("%s is protected, but the program does not say so: an up lifts its protection", c.URN.Name()))
-		}
-	}
 }

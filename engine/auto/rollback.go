@@ -28,7 +28,7 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 	if ran == nil || ran.Bundle == "" {
 		return nil, fmt.Errorf("history holds no program for version %d of %s; `cairn stack history` lists the versions", version, s)
 	}
-	in := &inputs{config: map[string]resource.Value{}}
+	in := &inputs{config: map[string]resource.Value{}, fromHistory: true}
 	if in.bundle, err = open.bundle(ctx, ran.Bundle); err != nil {
 		return nil, err
 	}

@@ -148,6 +148,9 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 		_, err := c.putBundle(in, r)
 		return err
 	}
+	if err := useProgramSettings(ctx, c.session, r); err != nil {
+		return nil, c.explain(err)
+	}
 	if err := c.guard(ctx, r, in, false, approval.Plan); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,10 @@ type inputs struct {
 	// environ is what the program and providers get, and variables lists the variables and files that environments set.
 	environ   []string
 	variables resource.Value
+	// variableNames lists the variables that environments set.
+	variableNames []string
+	// fromHistory says that the program and config are those of an earlier version.
+	fromHistory bool
 }
 
 // inputs reads the config and, for a run that needs it, bundles the program.
@@ -143,6 +147,7 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	r.stack = engine.Stack{
 		Organization: organization, Project: o.Project.Name, Name: o.Name, Config: in.config, Snapshot: snapshot,
 		Host: r.references, Events: events, Parallel: w.options.Parallel,
+		FileVariables: in.variableNames, OldProgram: in.fromHistory,
 		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known, Log: log,
 	}
 	switch {

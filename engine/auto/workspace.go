@@ -34,6 +34,8 @@ type Options struct {
 	ReadOnly bool
 	// Parallel is how many provider calls each stack runs at once.
 	Parallel int
+	// RunProgram makes a drift check or a destroy run the program first, for today's settings of its explicit providers.
+	RunProgram bool
 	// LockTimeout is how long a change waits for another's lock.
 	LockTimeout time.Duration
 	// Passphrase is asked when a stack needs one and Env has none; create says that a new one is being chosen.

@@ -22,6 +22,20 @@ func optionsHeadline(diffs []plan.OptionDiff) string {
 	return strings.Join(parts, ", ")
 }
 
+// OptionsTally ends a plan's counts, in which a resource whose options alone change is among the unchanged.
+func OptionsTally(changes []*plan.Change) Line {
+	n := 0
+	for _, c := range changes {
+		if c.Op == plan.Same && c.Held == "" && len(c.OptionDiffs) > 0 {
+			n++
+		}
+	}
+	if n == 0 {
+		return nil
+	}
+	return Line{{fmt.Sprintf(" (%d of them with other options)", n), Warning}}
+}
+
 // optionLines has a line for each option that a change turns on or off.
 func optionLines(c *plan.Change) []Line {
 	var lines []Line
