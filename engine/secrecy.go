@@ -18,8 +18,10 @@ import (
 type secrecy struct {
 	// known holds every secret that the run has met. It is scrubbed from all text.
 	known *resource.SecretTexts
-	// configured holds the stack's secret config, which a plain getter hands out unmarked. It is marked everywhere.
+	// configured holds what plain getters and child processes hand out unmarked: secret config, variables and
+	// credentials. It is marked everywhere.
 	configured resource.SecretTexts
+	config     map[string]resource.Value
 }
 
 const (
@@ -31,7 +33,7 @@ const (
 )
 
 func newSecrecy(stack Stack) *secrecy {
-	s := &secrecy{known: cmp.Or(stack.Secrets, &resource.SecretTexts{})}
+	s := &secrecy{known: cmp.Or(stack.Secrets, &resource.SecretTexts{}), config: stack.Config}
 	for _, value := range stack.Config {
 		s.markEverywhere(value)
 	}

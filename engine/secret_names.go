@@ -43,18 +43,29 @@ func clearTexts(goal *Goal) []clearText {
 // holds that text already, refusing would hide nothing and would block the stack, so it only returns a warning.
 func (s *secrecy) checkClearTexts(goal *Goal, old *resource.Record) (warning string, err error) {
 	for _, part := range clearTexts(goal) {
-		isSecret := s.configured.FoundIn(part.text) || slices.Contains(goal.SecretOptions, part.option)
+		// A provider may call anything sensitive, even a region's name, so a match with any secret is only a hint.
+		suspect := goal.InApply && part.option == "" && s.known.FoundIn(part.text)
+		isSecret := s.configured.FoundIn(part.text) || slices.Contains(goal.SecretOptions, part.option) ||
+			suspect && s.holdsConfigPart(part.text)
 		switch {
 		case isSecret && !isRecorded(part, old):
+			// The run stops here, and hideName must find every part of the config in its errors.
+			s.configured.AddWithParts(resource.Map(s.config))
 			return "", fmt.Errorf("its %s holds the text of a secret, and would be stored and shown in clear; "+
 				"build it from something else, or keep that value in plain config", part.what)
-		// A provider may call anything sensitive, even a region's name, so a match with such a value is only a hint.
-		case isSecret || goal.InApply && part.option == "" && s.known.FoundIn(part.text):
+		case isSecret || suspect:
 			warning = fmt.Sprintf("%s: a resource's %s holds the text of a secret, and is stored and shown in clear",
 				goal.Source, part.what)
 		}
 	}
 	return warning, nil
+}
+
+// holdsConfigPart finds a field of secret config, as requireSecretObject hands it to a callback.
+func (s *secrecy) holdsConfigPart(text string) bool {
+	var parts resource.SecretTexts
+	parts.AddWithParts(resource.Map(s.config))
+	return parts.FoundIn(text)
 }
 
 func isRecorded(part clearText, old *resource.Record) bool {
@@ -65,7 +76,8 @@ func isRecorded(part clearText, old *resource.Record) bool {
 	case "":
 		return part.text == old.URN.Name() || part.text == string(old.URN.Type())
 	case "ignoreChanges":
-		return slices.ContainsFunc(old.IgnoreChanges, func(path resource.Path) bool { return path.String() == part.text })
+		same := func(path resource.Path) bool { return path.String() == part.text }
+		return slices.ContainsFunc(old.IgnoreChanges, same)
 	case "additionalSecretOutputs":
 		return slices.Contains(old.SecretOutputs, part.text)
 	default:

@@ -46,7 +46,8 @@ func (t *triggers) withHashes(v, before resource.Value) resource.Value {
 		// Running again would be a guess: this checkout may only lack a file that a build makes.
 		t.err = fmt.Errorf("triggers: %w", err)
 	case err != nil:
-		t.warnings = append(t.warnings, fmt.Sprintf("triggers: %v; the command will run again once that can be read", err))
+		warning := fmt.Sprintf("triggers: %v; the command will run again once that can be read", err)
+		t.warnings = append(t.warnings, warning)
 		return v.With(hashKey, resource.String(unread))
 	case samePlace && recorded == "" && v.Field("text").IsNull():
 		t.warnings = append(t.warnings, "the content of a file in triggers was not recorded when the command last ran, "+

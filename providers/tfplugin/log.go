@@ -26,8 +26,9 @@ const maxHeldLog = 32 << 20
 // logVariables tells a provider how much to log. Writing a log costs it as much as its work.
 func logVariables(name, level string) []string {
 	own := "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	loggers := []string{"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", own}
 	var env []string
-	for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", own} {
+	for _, logger := range loggers {
 		env = append(env, "TF_LOG_"+logger+"="+level)
 	}
 	return env

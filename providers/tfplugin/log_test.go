@@ -10,7 +10,8 @@ import (
 func TestAProvidersOwnLogWaitsForItsEnd(t *testing.T) {
 	var out strings.Builder
 	own := &ownLog{log: slog.New(slog.NewTextHandler(&out, &slog.HandlerOptions{Level: LevelOwnLog}))}
-	for _, piece := range []string{`{"@message": "HTTP Response", "body": "a\nb`, `", "status": 200}` + "\nplain\n", "unfinished"} {
+	pieces := []string{`{"@message": "HTTP Response", "body": "a\nb`, `", "status": 200}` + "\nplain\n", "unfinished"}
+	for _, piece := range pieces {
 		_, _ = io.WriteString(own, piece)
 	}
 	if out.Len() > 0 {

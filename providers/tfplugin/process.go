@@ -155,7 +155,8 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 		}
 		return nil, fmt.Errorf("the %s provider (%s) did not start: %w%s", l.Name, l.Path, err, p.stderr.quote())
 	}
-	p.log.Debug("provider started", "path", l.Path, "pid", cmd.Process.Pid, "protocol", p.protocol, "took", time.Since(began))
+	p.log.Debug("provider started",
+		"path", l.Path, "pid", cmd.Process.Pid, "protocol", p.protocol, "took", time.Since(began))
 	return p, nil
 }
 
