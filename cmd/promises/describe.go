@@ -107,7 +107,7 @@ func (d *describer) describeType(name string, named *types.Named) {
 	}
 }
 
-// describeFields tells a struct's own fields from those that it gets by embedding, since a literal can set only its own.
+// describeFields tells a struct's own fields from embedded ones, since a literal can set only its own.
 func (d *describer) describeFields(name string, named *types.Named, own *types.Struct) {
 	for _, field := range fieldsOf(own, map[*types.Struct]bool{}) {
 		found, path, _ := types.LookupFieldOrMethod(named, true, field.Pkg(), field.Name())

@@ -19,7 +19,8 @@ type packages map[string]*types.Package
 
 // load reads the types of the module in a folder, as the compiler exports them.
 func load(dir string) (packages, error) {
-	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./engine/...", "./state/...")
+	const format = "{{.ImportPath}} {{.Export}}"
+	list := exec.Command("go", "list", "-export", "-deps", "-f", format, "./engine/...", "./state/...")
 	var complaints bytes.Buffer
 	list.Dir, list.Stderr = dir, &complaints
 	listing, err := list.Output()

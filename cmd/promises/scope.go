@@ -11,7 +11,8 @@ import (
 // promisedNames returns the names that are promised in their own right. The types that they mention are promised too.
 func promisedNames(p packages) []string {
 	names := strings.Fields(`
-		engine.Program engine.Func engine.Monitor engine.Await engine.Goal engine.Alias engine.Call engine.Info engine.Result
+		engine.Program engine.Func engine.Monitor engine.Await
+		engine.Goal engine.Alias engine.Call engine.Info engine.Result
 		engine/notify.NewHook
 		engine/environment.ParseRef engine/environment.ErrNotFound engine/environment.ErrChanged`)
 	for _, path := range []string{"engine/auto", "engine/plan", "engine/event", "state/resource"} {

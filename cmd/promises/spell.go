@@ -48,7 +48,9 @@ func (d *describer) spell(t types.Type) string {
 	case *types.Map:
 		return "map[" + d.spell(t.Key()) + "]" + d.spell(t.Elem())
 	case *types.Chan:
-		arrows := map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}
+		arrows := map[types.ChanDir]string{
+			types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan ",
+		}
 		return arrows[t.Dir()] + d.spell(t.Elem())
 	case *types.Signature:
 		parameters := d.spellTuple(t.Params(), t.Variadic())

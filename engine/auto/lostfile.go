@@ -43,7 +43,10 @@ func (c fileContents) without(other fileContents) fileContents {
 	subtract := func(names, others []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 	}
-	return fileContents{Config: subtract(c.Config, other.Config), Environment: subtract(c.Environment, other.Environment)}
+	return fileContents{
+		Config:      subtract(c.Config, other.Config),
+		Environment: subtract(c.Environment, other.Environment),
+	}
 }
 
 func (c fileContents) String() string {
@@ -134,7 +137,8 @@ func checkFileNotLost(ctx context.Context, o *session) error {
 		problem, waiver = "is empty", "write `config: {}` in the file"
 	}
 	return fmt.Errorf("%s was last deployed with %s, but its stack file %s %s. A deploy could delete what that config "+
-		"asked for. Restore the file, or set those again; or, to go on without them, %s", o, lost, o.file.Path(), problem, waiver)
+		"asked for. Restore the file, or set those again; or, to go on without them, %s",
+		o, lost, o.file.Path(), problem, waiver)
 }
 
 // rememberFile brings the backend up to date with the stack file, at the start of any change. The file's contents are
