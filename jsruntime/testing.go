@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-	"github.com/pmezard/go-difflib/difflib"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
@@ -191,17 +191,18 @@ func (t *tester) log(severity event.Severity, message string) {
 }
 
 // diffLines returns the lines that differ, with a few around them.
-func diffLines(expected, actual string) (string, error) {
-	text, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: difflib.SplitLines(expected), B: difflib.SplitLines(actual), Context: 4})
+func diffLines(expected, actual string) string {
+	unified := diff.Diff("expected", []byte(expected+"\n"), "actual", []byte(actual+"\n"))
 	var lines []string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(string(unified)) {
 		if strings.HasPrefix(line, "@@") {
 			line = " ...\n"
 		}
 		lines = append(lines, line[:1]+" "+line[1:])
 	}
 	if len(lines) == 0 {
-		return "", err
+		return ""
 	}
-	return "- expected\n+ actual\n\n" + strings.TrimRight(strings.Join(lines[1:], ""), "\n"), err
+	const headerLines = 4 // three that name the texts, and the first "@@"
+	return "- expected\n+ actual\n\n" + strings.TrimRight(strings.Join(lines[headerLines:], ""), "\n")
 }

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/pmezard/go-difflib/difflib"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 var only = flag.String("programs", "", "run only the folders whose names match this regular expression")
@@ -82,10 +82,6 @@ func check(t *testing.T, j job, pulumi, cairn *trace) {
 		t.Errorf("the program declares, calls and exports nothing, so there is nothing to compare:\n%s", pulumi.Log)
 	}
 	if want != got {
-		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
-			FromFile: "Pulumi", A: difflib.SplitLines(want), ToFile: "Cairn", B: difflib.SplitLines(got), Context: 6,
-		})
-		must(t, err)
-		t.Errorf("the runs differ:\n%s", diff)
+		t.Errorf("the runs differ:\n%s", diff.Diff("Pulumi", []byte(want), "Cairn", []byte(got)))
 	}
 }
