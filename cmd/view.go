@@ -53,7 +53,7 @@ func (v view) plan(s *auto.Stack, p *auto.Plan, complete bool) []progress.Line {
 		case c.URN.IsDefaultProvider():
 		case c.Held != "" && c.Op != plan.Same:
 			held = append(held, c)
-		case c.Op.Destructive():
+		case plan.Destructive(c):
 			destructive = append(destructive, c)
 		case c.Pending() || c.EditsRecord() || v.sames:
 			mild = append(mild, c)

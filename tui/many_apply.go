@@ -51,7 +51,7 @@ func (b *many) ask() {
 		case !e.sound():
 			left = append(left, join(name, e.status()))
 		case !e.pending():
-		case slices.ContainsFunc(e.review.plan.Changes, destructive):
+		case slices.ContainsFunc(e.review.plan.Changes, plan.Destructive):
 			p.role = themes.Delete
 			risky = slices.Concat(risky, []draw.Line{join(name, e.review.totals(e.review.plan))}, indent(losses(e.review.plan)))
 		default:

@@ -9,7 +9,6 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
@@ -79,21 +78,12 @@ func (r *review) apply(stepping plan.Stepping) {
 		case r.m.screen() != screen(r):
 		case err != nil:
 			r.m.report("The rest could not be planned", err)
-		case !covers(full.Changes, narrow.Changes):
+		case !plan.Covers(full.Changes, narrow.Changes):
 			r.adopt(narrow)
 			r.m.say(themes.Warning, "Leaving those out alters the rest. Review it again.")
 		default:
 			r.ask(narrow, stepping, false)
 		}
-	})
-}
-
-// covers reports whether every step of next is one that was shown.
-func covers(shown, next []*plan.Change) bool {
-	seen := progress.NewTracker(shown)
-	return !slices.ContainsFunc(next, func(c *plan.Change) bool {
-		row := seen.Row(c.Key)
-		return c.IsStep() && (row == nil || plan.Check(row.Change, c) != nil)
 	})
 }
 
@@ -129,15 +119,10 @@ func (r *review) approval(p *auto.Plan) *approval {
 	case p.Rollback != 0:
 		a.title, a.verb = fmt.Sprintf("Roll %s back to #%d?", st.title(), p.Rollback), "roll back"
 	}
-	if slices.ContainsFunc(p.Changes, destructive) {
+	if slices.ContainsFunc(p.Changes, plan.Destructive) {
 		a.role = themes.Delete
 	}
 	return a
-}
-
-// destructive leaves out a stack reference, whose record stands for no object.
-func destructive(c *plan.Change) bool {
-	return c.IsStep() && c.Op.Destructive() && c.URN.Type() != resource.StackReferenceType
 }
 
 // digest is a plan as the confirmation puts it: counts, and every delete and replace by name.
@@ -165,7 +150,7 @@ func (r *review) totals(p *auto.Plan) draw.Line {
 }
 
 func destructiveIn(p *auto.Plan) []*plan.Change {
-	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool { return !destructive(c) }))
+	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool { return !plan.Destructive(c) }))
 }
 
 func losses(p *auto.Plan) []draw.Line {

@@ -19,7 +19,7 @@ import (
 func (r *review) drawRows(width, height int) []draw.Line {
 	r.unseen = r.outline.destructive
 	return rowsOf(&r.rows, func(row list.Shown[reviewRow], width int) draw.Line {
-		if c := row.Item.change(); c != nil && destructive(c) {
+		if c := row.Item.change(); c != nil && plan.Destructive(c) {
 			r.unseen--
 		}
 		return r.row(row, width)

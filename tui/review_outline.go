@@ -99,7 +99,7 @@ func newOutline(changes []*plan.Change, asTree bool) *outline {
 			}
 		case c.Held != "":
 			held = append(held, c)
-		case destructive(c):
+		case plan.Destructive(c):
 			risky = append(risky, c)
 		case blocked(c):
 			barred = append(barred, c)

@@ -155,7 +155,7 @@ func (p Preview) part() *part {
 		case c.URN.IsDefaultProvider() && c.Op != plan.Update:
 		case c.Held != "" && c.Op != plan.Same:
 			held.add(" ", name(c.URN)+"  "+string(c.Op)+", "+progress.HoldText(c))
-		case c.Role == plan.Object && c.Pending() && (c.Op.Destructive() || c.Op == plan.Undetermined):
+		case plan.Destructive(c):
 			destructive.add("-", p.head(c), append(p.causes(c, byURN), progress.Diff(c)...)...)
 		case c.Pending() || c.EditsRecord():
 			mild = append(mild, c)
