@@ -27,16 +27,20 @@ type pendingGoal struct {
 // read fills in the goal's inputs and options, and calls done when everything that they wait for is there.
 func (p *pendingGoal) read(options goja.Value, done func()) {
 	ready := countdown(2, done)
-	props := p.props
-	if !p.custom {
-		props = goja.Undefined()
-	}
-	p.run.gather(props, asInputs, func(inputs *node) { p.readInputs(inputs, ready) })
+	p.run.gather(p.inputsOf(p.props), asInputs, func(inputs *node) { p.readInputs(inputs, ready) })
 	if absent(options) {
 		ready()
 		return
 	}
 	p.run.gather(options, asOptions, func(options *node) { p.readOptions(options, ready) })
+}
+
+// inputsOf returns props, unless they are a component's. Those are not stored, and may wait for its own members.
+func (p *pendingGoal) inputsOf(props goja.Value) goja.Value {
+	if !p.custom {
+		return goja.Undefined()
+	}
+	return props
 }
 
 func (p *pendingGoal) readInputs(inputs *node, ready func()) {

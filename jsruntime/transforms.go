@@ -1,6 +1,8 @@
 package jsruntime
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -22,86 +24,108 @@ func (p *pendingGoal) transformAndRegister() {
 		scope = inApply
 	}
 	r.later(r.callback(scope, func() {
-		result := r.invoke(r.transformer, p.object, r.vm.ToValue(p.transformArguments))
+		t := &transforming{pendingGoal: p, sources: map[string][]*declared{}}
+		result := r.invoke(r.transformer, p.object, r.object(bindings{"first": t.firstArguments, "next": t.nextArguments}))
 		if absent(result) {
 			p.register(p.goal)
 			return
 		}
 		transformed := r.outputOf(result)
-		r.gathering++
 		transformed.when(func() {
-			r.gathering--
 			if !transformed.unknown {
-				p.readTransformed(transformed.value.ToObject(r.vm))
+				t.finish(transformed.value.ToObject(r.vm))
 			}
 		})
 	}))
 }
 
-// transformArguments returns the props and options that the first transform starts from.
-func (p *pendingGoal) transformArguments() goja.Value {
-	r := p.run
-	if p.options == nil {
-		p.options = &node{}
-	}
-	opts := r.vm.NewObject()
-	if given, ok := settledView(r, p.options).(*goja.Object); ok {
-		opts = given
-	}
-	var dependsOn []any
-	for _, d := range union(p.waitedFor, p.inputs.sources()) {
-		dependsOn = append(dependsOn, d.object)
-	}
-	r.define(opts, "dependsOn", r.vm.NewArray(dependsOn...))
-	if !p.custom {
-		return r.object(bindings{"props": p.props, "opts": opts})
-	}
+// transforming is a resource on its way through its transforms.
+type transforming struct {
+	*pendingGoal
+	// sources has the resources that each input has come from so far. A transform gets plain values, which do not say.
+	sources map[string][]*declared
+}
 
-	props, ok := settledView(r, p.inputs).(*goja.Object)
-	if !ok {
-		props = r.vm.NewObject()
-	}
+// firstArguments returns the props and options that the first transform starts from.
+func (t *transforming) firstArguments() goja.Value {
+	options := cmp.Or(t.options, &node{})
+	arguments := t.arguments(t.props, t.inputs, options)
 	// Pulumi tells where an input comes from only if the resource has transforms of its own.
-	if len(p.options.field("transforms").filling().kids) > 0 {
-		fields := p.inputs.filling()
-		for i, key := range fields.keys {
-			sources := fields.kids[i].sources()
-			if len(sources) > 0 && !fields.kids[i].omitted(asInputs) {
-				o := r.newOutput()
-				o.follow(props.Get(key), content{sources: sources})
-				r.define(props, key, r.expose(o))
+	if t.custom && len(options.field("transforms").filling().kids) > 0 {
+		props := arguments.Get("props").ToObject(t.run.vm)
+		for key, sources := range t.sources {
+			if value := props.Get(key); value != nil {
+				o := t.run.newOutput()
+				o.follow(value, content{sources: sources})
+				t.run.define(props, key, t.run.expose(o))
 			}
 		}
 	}
+	return arguments
+}
+
+// nextArguments waits for what one transform has returned, and gives it as the next one is to see it.
+func (t *transforming) nextArguments(props, opts goja.Value) *goja.Promise {
+	r := t.run
+	promise, resolve, _ := r.vm.NewPromise()
+	r.gather(t.inputsOf(props), asInputs, func(inputs *node) {
+		r.gather(opts, asOptions, func(options *node) { r.rethrow(resolve(t.arguments(props, inputs, options))) })
+	})
+	return promise
+}
+
+// arguments returns gathered inputs and options as a transform sees them. A component's props stay as they are.
+func (t *transforming) arguments(props goja.Value, inputs, options *node) *goja.Object {
+	r := t.run
+	fields := inputs.filling()
+	for i, key := range fields.keys {
+		if sources := fields.kids[i].sources(); len(sources) > 0 {
+			t.sources[key] = union(t.sources[key], sources)
+		}
+	}
+	if t.custom {
+		props = objectOrEmpty(r, settledView(r, inputs))
+	}
+	var dependsOn []any
+	for _, d := range union(options.field("dependsOn").sources(), inputs.sources()) {
+		dependsOn = append(dependsOn, d.object)
+	}
+	opts := objectOrEmpty(r, settledView(r, options))
+	r.define(opts, "dependsOn", r.vm.NewArray(dependsOn...))
 	return r.object(bindings{"props": props, "opts": opts})
 }
 
-// readTransformed makes the goal again from what the transforms returned. An input that is still there keeps what it
-// depended on, since a transform got it as a plain value.
-func (p *pendingGoal) readTransformed(result *goja.Object) {
-	before := p.goal
-	p.goal = &engine.Goal{
-		Type: before.Type, Name: before.Name, Custom: before.Custom, InApply: before.InApply, Source: before.Source,
+func objectOrEmpty(r *run, v goja.Value) *goja.Object {
+	if object, ok := v.(*goja.Object); ok {
+		return object
 	}
-	p.props = result.Get("props")
-	p.waitedFor = union(p.waitedFor, p.inputs.sources())
-	p.read(result.Get("opts"), func() {
-		for key := range p.goal.Inputs.Fields() {
-			for _, urn := range before.PropertyDependencies[key] {
-				addPropertyDependency(p.goal, key, urn)
-			}
-		}
-		p.register(p.goal)
-	})
+	return r.vm.NewObject()
 }
 
-func addPropertyDependency(goal *engine.Goal, key string, urn resource.URN) {
-	if goal.PropertyDependencies == nil {
-		goal.PropertyDependencies = map[string][]resource.URN{}
+// finish makes the goal again from what the last transform returned, and registers it.
+func (t *transforming) finish(result *goja.Object) {
+	before := t.goal
+	t.goal = &engine.Goal{
+		Type: before.Type, Name: before.Name, Custom: before.Custom, InApply: before.InApply, Source: before.Source,
 	}
-	if !slices.Contains(goal.PropertyDependencies[key], urn) {
-		goal.PropertyDependencies[key] = append(goal.PropertyDependencies[key], urn)
-	}
+	t.props = result.Get("props")
+	t.waitedFor = union(t.waitedFor, t.inputs.sources())
+	t.read(result.Get("opts"), func() {
+		after := t.goal.PropertyDependencies
+		t.goal.PropertyDependencies = nil
+		for key := range t.goal.Inputs.Fields() {
+			from := slices.Concat(before.PropertyDependencies[key], urns(t.sources[key]), after[key])
+			if len(from) == 0 {
+				continue
+			}
+			if t.goal.PropertyDependencies == nil {
+				t.goal.PropertyDependencies = map[string][]resource.URN{}
+			}
+			slices.Sort(from)
+			t.goal.PropertyDependencies[key] = slices.Compact(from)
+		}
+		t.register(t.goal)
+	})
 }
 
 // settledView returns a copy of a gathered value in which only secrets and unknowns are still Outputs.
@@ -110,6 +134,9 @@ func settledView(r *run, n *node) goja.Value {
 	case r.resourceOf(n.original) != nil:
 		return n.original
 	case n.kind == holeNode && (n.hole.secret || n.hole.unknown):
+		if n.original.ExportType() == reflect.TypeFor[*output]() {
+			return n.original
+		}
 		return r.expose(n.hole)
 	case n.kind == holeNode && n.kids == nil:
 		return dataView(r, n.hole.data)

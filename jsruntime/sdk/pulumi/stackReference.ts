@@ -36,7 +36,9 @@ export class StackReference extends CustomResource {
       enumerable: true,
       configurable: true,
       get: () => (outputs ??= host.derive(this.#unopened, open)),
-      set: (value) => (outputs = value),
+      set: (value) => {
+        outputs = value;
+      },
     });
   }
 

@@ -24,13 +24,18 @@ export function addStackTransform(transform: ResourceTransform): void {
 
 /** Until this is called, declaring a resource does no work for transforms. */
 export function enableTransforms(): void {
-  host.setTransformer((resource, readArguments) => {
+  host.setTransformer((resource, source) => {
     const transforms = [...heritageOf(resource).transforms, ...stackTransforms];
-    return transforms.length > 0 ? runTransforms(transforms, resource, readArguments()) : undefined;
+    return transforms.length > 0 ? runTransforms(transforms, resource, source) : undefined;
   });
 }
 
-async function runTransforms(transforms: ResourceTransform[], resource: Resource, given: Arguments): Promise<Arguments> {
+async function runTransforms(
+  transforms: ResourceTransform[],
+  resource: Resource,
+  source: host.TransformArguments,
+): Promise<Arguments> {
+  const given: Arguments = source.first();
   const { type, name } = host.identify(resource);
   const custom = CustomResource.isInstance(resource);
   const completed = withClassArguments(resource, given.props, given.opts);
@@ -38,9 +43,15 @@ async function runTransforms(transforms: ResourceTransform[], resource: Resource
   const inherited = custom ? resource.getProvider(type) : undefined;
   let props = completed.props;
   let opts: Options = completed.opts;
-  opts = { ...opts, provider: opts.provider ?? inherited, protect: opts.protect ?? (heritageOf(resource).protect || undefined) };
+  // Only a true is handed down here: an explicit false would lift the protection that state has.
+  const protect = opts.protect ?? (heritageOf(resource).protect || undefined);
+  opts = { ...opts, provider: opts.provider ?? inherited, protect };
 
+  let returned = false;
   for (const transform of transforms) {
+    if (returned) {
+      ({ props, opts } = await source.next(props, { ...opts, parent: undefined }));
+    }
     const args = { custom, type, name, props: copyOfProps(props), opts: completeOptions(opts, custom, parent) };
     const before = copyOf(args);
     const result = await transform(args);
@@ -50,6 +61,7 @@ async function runTransforms(transforms: ResourceTransform[], resource: Resource
     if (result?.opts?.parent && result.opts.parent !== parent) {
       throw new Error(`a transform cannot change the parent of ${type} "${name}"`);
     }
+    returned = Boolean(result);
     props = (result ?? args).props;
     opts = result?.opts ?? args.opts;
   }
