@@ -140,13 +140,31 @@ func sameRequired(elem *tfplugin.Type, item, other resource.Value) bool {
 	return compared
 }
 
-// follow returns what an account of an object, such as its state, has at a path that counts a configuration's items.
-// It is null if a set on the way has no item that pairs with the configured one.
-func follow(t *tfplugin.Type, config, state resource.Value, path resource.Path) resource.Value {
-	for _, step := range path {
+// follower looks into an account of an object, such as its state, by paths that count a configuration's items.
+type follower struct {
+	t             *tfplugin.Type
+	config, state resource.Value
+	// partners holds pairItems' answer for each set, by its path. Pairing a set of hundreds of items again for a path
+	// into each of them would take minutes.
+	partners map[string][]int
+}
+
+func newFollower(t *tfplugin.Type, config, state resource.Value) *follower {
+	return &follower{t: t, config: config, state: state, partners: map[string][]int{}}
+}
+
+// get returns what the account has at a path. It is null if a set on the way has no item that pairs with the
+// configured one.
+func (f *follower) get(path resource.Path) resource.Value {
+	t, config, state := f.t, f.config, f.state
+	for depth, step := range path {
 		inState := step
 		if i, isIndex := step.Index(); isIndex && t.Kind == tfplugin.Set && !state.IsUnknown() {
-			partner := pairItems(t.Elem, config, state, nil)[i]
+			set := path[:depth].String()
+			if f.partners[set] == nil {
+				f.partners[set] = pairItems(t.Elem, config, state, nil)
+			}
+			partner := f.partners[set][i]
 			if partner < 0 {
 				return resource.Null()
 			}

@@ -20,20 +20,21 @@ func (p *provider) checkRemoved(ctx context.Context, d *draft, oldInputs resourc
 	ctx = muted(ctx)
 	t := d.class.block.Type
 	oldConfig, _ := d.class.config(oldInputs, conversion{}) // what no longer fits the schema has no value to keep
-	var asNew resource.Value
+	before, after := d.follow(d.prior.Attributes), d.follow(d.plan.Planned)
+	var asNew *follower
 	for _, path := range removedPaths(t, nil, oldConfig, d.config) {
-		planned := follow(t, d.config, d.plan.Planned, path)
+		planned := after.get(path)
 		if planned.IsUnknown() {
 			d.unsettled = append(d.unsettled, path)
 		}
-		if !d.stays(path, planned) {
+		if !stays(before, after, path) {
 			continue
 		}
-		if asNew.IsNull() {
-			asNew = p.planAsNew(ctx, d)
+		if asNew == nil {
+			asNew = d.follow(p.planAsNew(ctx, d))
 		}
 		// A value that a new object would get as well is only the default, which the program had spelt out.
-		if !typeAt(t, path).Alike(planned, follow(t, d.config, asNew, path)) {
+		if !typeAt(t, path).Alike(planned, asNew.get(path)) {
 			name := d.inputAt(path, oldInputs)
 			warnings = append(warnings, stillLive(name, p.howToClear(ctx, d, path, name)))
 		}
@@ -43,8 +44,9 @@ func (p *provider) checkRemoved(ctx context.Context, d *draft, oldInputs resourc
 
 // checkUnsettled is checkRemoved for the values that the plan left open, given the attributes that the apply returned.
 func (d *draft) checkUnsettled(applied, oldInputs resource.Value) (warnings []string) {
+	before, after := d.follow(d.prior.Attributes), d.follow(applied)
 	for _, path := range d.unsettled {
-		if d.stays(path, follow(d.class.block.Type, d.config, applied, path)) {
+		if stays(before, after, path) {
 			warnings = append(warnings, stillLive(d.inputAt(path, oldInputs), setExplicitly))
 		}
 	}
@@ -90,14 +92,18 @@ func removedPaths(t *tfplugin.Type, at resource.Path, old, config resource.Value
 	return paths
 }
 
-// stays reports whether the next value at a path is the one that the object has now, and is not nothing.
-func (d *draft) stays(path resource.Path, next resource.Value) bool {
-	t := d.class.block.Type
-	inner := typeAt(t, path)
+// follow returns a way into some attributes of the draft's object, by the paths of its configuration.
+func (d *draft) follow(attributes resource.Value) *follower {
+	return newFollower(d.class.block.Type, d.config, attributes)
+}
+
+// stays reports whether an object has the same value at a path after a change as before, and that is not nothing.
+func stays(before, after *follower, path resource.Path) bool {
+	inner, next := typeAt(after.t, path), after.get(path)
 	if inner.Empty(next) || next.Equal(resource.String("")) {
 		return false
 	}
-	return inner.Alike(follow(t, d.config, d.prior.Attributes, path), next)
+	return inner.Alike(before.get(path), next)
 }
 
 // planAsNew returns the attributes that a create of the draft's configuration would plan, or an unknown.
@@ -121,8 +127,8 @@ func (p *provider) howToClear(ctx context.Context, d *draft, path, input resourc
 	if _, err := p.client.Validate(ctx, d.class.block, config); err != nil || p.plan(ctx, trial) != nil {
 		return setExplicitly
 	}
-	planned := follow(t, config, trial.plan.Planned, path)
-	if !typeAt(t, path).Blank(planned) || trial.stays(path, planned) {
+	before, after := trial.follow(trial.prior.Attributes), trial.follow(trial.plan.Planned)
+	if !typeAt(t, path).Blank(after.get(path)) || stays(before, after, path) {
 		return setExplicitly
 	}
 	advice := fmt.Sprintf("To clear it, set %s to %s", input, empty)

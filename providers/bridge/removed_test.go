@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/cairn/cairn/state/resource"
@@ -32,11 +33,28 @@ func TestRemovedPaths(t *testing.T) {
 func TestFollow(t *testing.T) {
 	config := parse(t, `{"rules":[{"port":2,"ranges":["b","a"]},{"port":9},{"port":1}]}`)
 	state := parse(t, `{"rules":[{"port":1,"note":"one"},{"port":2,"note":"two","ranges":["a","b"]}],"text":"x"}`)
+	follower := newFollower(tableType(), config, state)
 	for path, want := range map[string]string{
 		"rules[0].note": `"two"`, "rules[1].note": "null", "rules[2].note": `"one"`, "text": `"x"`, "tags.a": "null",
+		"rules[0].ranges[0]": `"b"`, "rules[0].ranges[1]": `"a"`,
 	} {
-		if got := follow(tableType(), config, state, parsePaths(t, path)[0]).String(); got != want {
+		if got := follower.get(parsePaths(t, path)[0]).String(); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
+	}
+}
+
+func TestAValueStaysOnlyIfItIsSomethingAndUnchanged(t *testing.T) {
+	config := parse(t, `{"rules":[{"port":1},{"port":2},{"port":3}]}`)
+	before := parse(t, `{"text":"","tags":{},"rules":[{"port":3,"note":"c"},{"port":2,"note":"b"},{"port":1,"note":"a"}]}`)
+	after := parse(t, `{"text":"","tags":{},"rules":[{"port":1,"note":"a"},{"port":2,"note":"other"},{"port":3}]}`)
+	var stayed []string
+	for _, path := range parsePaths(t, "text tags rules[0].note rules[1].note rules[2].note") {
+		if stays(newFollower(tableType(), config, before), newFollower(tableType(), config, after), path) {
+			stayed = append(stayed, path.String())
+		}
+	}
+	if got := strings.Join(stayed, " "); got != "rules[0].note" {
+		t.Errorf("these stay: %s", got)
 	}
 }
