@@ -40,7 +40,8 @@ func (d *document) rewrite(path resource.Path, value *yaml.Node) error {
 	if value != nil {
 		var ok bool
 		if want, ok = read(d.root).Put(path, read(value)); !ok {
-			return d.errorf(nil, "cannot set %s: it leads through a value of another kind, or past the end of a list", path[1:])
+			return d.errorf(nil, "cannot set %s: it leads through a value of another kind, or past the end of a list",
+				withoutSection(path))
 		}
 	}
 	scratch, err := parseDocument(d.path, []byte(d.text))
@@ -57,6 +58,16 @@ func (d *document) rewrite(path resource.Path, value *yaml.Node) error {
 	}
 	d.text, d.root = next.text, next.root
 	return nil
+}
+
+// withoutSection returns a path as its user typed it: with no leading `config` or `values`, and `imports[0]` whole.
+func withoutSection(path resource.Path) resource.Path {
+	if len(path) > 1 {
+		if _, isKey := path[1].Key(); isKey {
+			return path[1:]
+		}
+	}
+	return path
 }
 
 // splice returns the text with the edit made. It spoils the tree.
@@ -88,7 +99,7 @@ func (d *document) splice(path resource.Path, value *yaml.Node) (string, error) 
 	if len(parent.Content) > 0 {
 		indent = parent.Content[0].Column - 1
 	}
-	end := entryEnd(lines[:limit], indent)
+	end := min(entryEnd(lines[:limit], indent)+keptBlankLines(lastValue(parent, at)), limit)
 	start, entry := end, &yaml.Node{Kind: yaml.MappingNode}
 	if len(parent.Content) == 0 {
 		start, end = limit, limit
@@ -114,6 +125,31 @@ func entryEnd(lines []string, indent int) int {
 		}
 	}
 	return end
+}
+
+// lastValue returns the innermost last value of the entry at an index of a mapping, or with -1 of its last entry.
+func lastValue(mapping *yaml.Node, at int) *yaml.Node {
+	n := mapping
+	if at >= 0 {
+		n = mapping.Content[at+1]
+	}
+	for len(n.Content) > 0 {
+		n = n.Content[len(n.Content)-1]
+	}
+	return n
+}
+
+// keptBlankLines returns how many of the blank lines that follow a value are part of it, as they are after `|+`.
+func keptBlankLines(n *yaml.Node) int {
+	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 {
+		return 0
+	}
+	text := strings.TrimRight(n.Value, "\n")
+	lineEnds := len(n.Value) - len(text)
+	if text != "" && lineEnds > 0 {
+		return lineEnds - 1 // the first ends the last line of text
+	}
+	return lineEnds
 }
 
 func keyIndex(mapping *yaml.Node, step resource.Step) int {
