@@ -42,8 +42,6 @@ var (
 	yamlOnly   = []string{"yaml"}
 )
 
-const installsNothing = "Cairn installs no npm packages, so install any that the program needs yourself"
-
 // settings has every key that Pulumi or Cairn defines. docs/settings.md is the same list, for users.
 var settings = append(keyFieldSettings(), []setting{
 	{place: inProject, key: "name", strict: true},
@@ -86,8 +84,9 @@ var settings = append(keyFieldSettings(), []setting{
 		ignoredValue: "false", ignored: "Cairn always compiles TypeScript; to run JavaScript that you built, name it in `main`",
 	},
 	{place: inRuntimeOptions, key: "nodeargs", runtimes: javaScript, ignored: "the program runs inside Cairn, not on Node"},
-	{place: inRuntimeOptions, key: "packagemanager", runtimes: javaScript, ignored: installsNothing},
-	{place: inRuntimeOptions, key: "production", runtimes: javaScript, ignored: installsNothing},
+	// These two only say how `pulumi install` fetches packages, and change no deploy in Pulumi either.
+	{place: inRuntimeOptions, key: "packagemanager", runtimes: javaScript},
+	{place: inRuntimeOptions, key: "production", runtimes: javaScript},
 	{place: inRuntimeOptions, key: "compiler", runtimes: yamlOnly},
 	{place: inRuntimeOptions, key: "binary", runtimes: []string{"go", "dotnet", "java"}},
 	{place: inRuntimeOptions, key: "buildTarget", runtimes: []string{"go"}},

@@ -35,6 +35,9 @@ func TestASettingIsObeyedOrNamed(t *testing.T) {
 	for _, c := range []struct{ project, stack, workspace, want string }{
 		{project: "author: a\nwebsite: b\nlicense: c\ntemplate: {}\nruntime: {options: {typescript: true, tsconfig: t.json}}\n"},
 		{project: "x-notes: 1\nshared: &size 2\nconfig: {size: *size}\n", stack: "keyid: a\nconfig: {pulumi:autonaming: {}}\n"},
+		// As `pulumi new` writes it.
+		{project: "runtime: {name: nodejs, options: {packagemanager: npm}}\n" +
+			"config: {pulumi:tags: {value: {pulumi:template: typescript}}}\n"},
 		{project: "runtime: yaml\nResources: {}\n"},
 		{project: "packages: {}\n", want: "Cairn.yaml:2: packages is ignored"},
 		{project: "resources: {}\n", want: "resources is ignored: it is for `runtime: yaml`"},
