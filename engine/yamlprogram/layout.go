@@ -2,6 +2,7 @@ package yamlprogram
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,14 +51,17 @@ func checkOutsider(root, key, value *yaml.Node) error {
 	at := &expr{Line: key.Line, Column: key.Column}
 	ofProject := project.IsProjectKey(key.Value)
 	switch {
-	case strings.HasPrefix(key.Value, "x-"):
+	case strings.HasPrefix(key.Value, "x-") && (value.Anchor != "" || !isMisplacedResource(value)):
+		// With no anchor nothing can merge it in, and x-ray is a fine name for a resource.
 		return nil
 	case isResource(value):
 		return at.Errorf("%s is a resource outside `resources:`; indent it below that line "+
-			"(if it is only there to be merged into others, start its key with x-)", key.Value)
+			"(if it is only there to be merged into others, give it an anchor and start its key with x-)", key.Value)
 	case key.Value == "options" && hasKeyAmong(value, slices.Collect(maps.Keys(options))):
 		return at.Errorf("these are a resource's options, outside any resource; indent them below theirs")
-	case ofProject || project.IsAside(root, key, value):
+	case ofProject:
+		return checkNoResourceBelow(key, value, func(_, value *yaml.Node) bool { return value.Anchor != "" })
+	case project.IsAside(root, key, value):
 		return nil
 	}
 	if name, ofResource := expression.Spelling(key.Value, resourceKeys); ofResource && name != "name" {
@@ -72,10 +76,15 @@ func checkOutsider(root, key, value *yaml.Node) error {
 	return nil
 }
 
+var dottedType = regexp.MustCompile(`^[a-z][\w-]*(\.\w+)*\.[A-Z]\w*$`)
+
+// isTypeName reports whether text is spelt like aws:s3:Bucket, or like aws.s3.Bucket as previews print it.
+func isTypeName(text string) bool { return strings.Contains(text, ":") || dottedType.MatchString(text) }
+
 // isResource reports whether n is a map with a type such as aws:s3:Bucket.
 func isResource(n *yaml.Node) bool {
 	for key, value := range project.Entries(n) {
-		if strings.EqualFold(key.Value, "type") && strings.Contains(value.Value, ":") {
+		if strings.EqualFold(key.Value, "type") && isTypeName(value.Value) {
 			return true
 		}
 	}
@@ -96,14 +105,12 @@ func isMisplacedResource(n *yaml.Node) bool {
 		}
 		keys = append(keys, name)
 	}
-	if len(keys) == 2 && slices.Contains(keys, "name") || !strings.Contains(token, ":") {
+	if len(keys) == 2 && slices.Contains(keys, "name") || !isTypeName(token) {
 		return false
 	}
+	token = string(resource.TypeNamed(token))
 	if slices.Contains(keys, "properties") || resource.Type(token) == resource.StackReferenceType {
 		return true
-	}
-	if strings.Count(token, ":") == 1 {
-		token = strings.Replace(token, ":", ":index:", 1)
 	}
 	_, err := names.Lookup(token)
 	return err == nil
@@ -133,13 +140,12 @@ func checkSections(root *yaml.Node, t *template) error {
 		if name != "variables" && name != "outputs" {
 			continue
 		}
-		for entry, value := range project.Entries(section) {
-			// A variable that the program uses is data, whatever it looks like.
-			isData := project.IsAside(root, entry, value) || name == "variables" && t.refersTo(entry.Value)
-			if isMisplacedResource(value) && !isData {
-				at := &expr{Line: entry.Line, Column: entry.Column}
-				return at.Errorf("%s is a resource below `%s:`; move it below `resources:`", entry.Value, key.Value)
-			}
+		// A variable that the program uses is data, whatever it looks like.
+		isData := func(entry, value *yaml.Node) bool {
+			return project.IsAside(root, entry, value) || name == "variables" && t.refersTo(entry.Value)
+		}
+		if err := checkNoResourceBelow(key, section, isData); err != nil {
+			return err
 		}
 	}
 	for _, d := range t.declarations {
@@ -147,6 +153,17 @@ func checkSections(root *yaml.Node, t *template) error {
 			if _, err := d.Fields("the config value "+d.Key, configKeys...); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// checkNoResourceBelow refuses an entry of a top-level map that is a resource, unless isData excuses it.
+func checkNoResourceBelow(key, section *yaml.Node, isData func(entry, value *yaml.Node) bool) error {
+	for entry, value := range project.Entries(section) {
+		if isMisplacedResource(value) && !isData(entry, value) {
+			at := &expr{Line: entry.Line, Column: entry.Column}
+			return at.Errorf("%s is a resource below `%s:`; move it below `resources:`", entry.Value, key.Value)
 		}
 	}
 	return nil

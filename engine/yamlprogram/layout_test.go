@@ -20,6 +20,10 @@ func TestAMisplacedPartOfAProgramIsAnError(t *testing.T) {
 		{onePet + "other:\n  type: random:RandomPet\n", 6, "other is a resource outside"},
 		{onePet + "other: &used\n  Type: random:RandomPet\nx-copy: *used\n", 6, "other is a resource outside"},
 		{onePet + "website:\n  type: random:RandomPet\n", 6, "website is a resource outside"},
+		{onePet + "other:\n  type: random.RandomPet\n", 6, "other is a resource outside"},
+		{onePet + "x-ray:\n  type: random:RandomPet\n", 6, "x-ray is a resource outside"},
+		{onePet + "outputs:\n  other:\n    type: aws.s3.Bucket\n", 7, "a resource below `outputs:`"},
+		{onePet + "template:\n  description: a\n  other:\n    type: random:RandomPet\n", 8, "a resource below `template:`"},
 		{onePet + "outputs:\n  type: random:RandomPet\n", 6, "outputs is a section"},
 		{onePet + "properties:\n  length: 3\n", 6, "properties is outside any resource"},
 		{onePet + "options:\n  protect: true\n", 6, "a resource's options"},
@@ -47,6 +51,7 @@ func TestDataAndAnchorsAreNotTakenForMisplacedParts(t *testing.T) {
 		"shared: &shared\n  prefix: ${pulumi.stack}\n" + onePet + "    properties: *shared\n",
 		onePet + "owner: payments\nversion: 2\noptions: {refresh: always}\n",
 		onePet + "outputs:\n  made: {type: random:RandomPet, name: pet}\n  link: {type: 'tcp:443'}\n",
+		onePet + "x-tool: {type: 'tcp:443'}\nowner: {type: team.internal}\noutputs:\n  host: {type: t3.micro}\n",
 		"variables:\n  kind: {type: random:RandomPet}\noutputs:\n  kind: ${kind.type}\n",
 		"pulumi:\n  requiredVersion: '>=3.0.0'\n",
 	} {
