@@ -96,7 +96,7 @@ func (x *identities) relatives(ctx context.Context, record *resource.Record, cou
 		}
 		relation := providers.Relate(identity, candidate.identity, x.sameSettings(record, other))
 		switch {
-		case relation == providers.Same, relation == providers.SameID && updatesInPlace(ctx, provider, record, other):
+		case relation == providers.Same, relation == providers.LikelySame && updatesInPlace(ctx, provider, record, other):
 			found.same = append(found.same, other)
 		case relation != providers.Unrelated:
 			found.overlapping = append(found.overlapping, other)

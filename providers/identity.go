@@ -22,7 +22,8 @@ type Identity struct {
 	// Name is unique among the objects of one Kind and Scope: the attributes that the provider declares as the
 	// identity, or a file's path.
 	Name string
-	// Scope says where the object is, such as its "region" and "account".
+	// Scope holds the rest of the identity: where the object is, such as its "region", and the parts that only some
+	// objects of the Kind have, such as a route's IPv6 range. A part that is missing may be unset or just not known.
 	Scope map[string]string
 	// Address is unique everywhere, as an ARN is. It can also be that of the object which this one is a part of.
 	Address string
@@ -42,8 +43,8 @@ const (
 	Unrelated Relation = iota
 	// Overlapping objects may share a part.
 	Overlapping
-	// SameID objects are one real thing, unless they differ in a property that cannot be changed in place.
-	SameID
+	// LikelySame objects are one real thing, unless they differ in a property that cannot be changed in place.
+	LikelySame
 	// Same objects are one real thing.
 	Same
 )
@@ -54,26 +55,47 @@ func Relate(a, b Identity, sameSettings bool) Relation {
 	if differ(a.Address, b.Address) || inOtherScopes(a, b) {
 		return Unrelated
 	}
-	if a.Kind == b.Kind && differ(a.Name, b.Name) {
-		return Unrelated
-	}
-
-	relation := Unrelated
-	switch {
-	case a.Kind == b.Kind && match(a.Name, b.Name):
-		relation = Same
-	case a.Kind == b.Kind && match(a.ID, b.ID) && match(a.Address, b.Address):
-		relation = Same
-	case a.Kind == b.Kind && match(a.ID, b.ID):
-		relation = SameID
-	case shareClaim(a, b):
-		relation = Overlapping
+	relation := relateAcrossKinds(a, b)
+	if a.Kind == b.Kind {
+		relation = relateWithinKind(a, b)
 	}
 	if !sameSettings && (!a.Global || !b.Global) {
 		// Two configurations may lead to two servers that each have such an object, or to one.
 		return min(relation, Overlapping)
 	}
 	return relation
+}
+
+func relateWithinKind(a, b Identity) Relation {
+	sameName, sameID := match(a.Name, b.Name), match(a.ID, b.ID)
+	switch {
+	case differ(a.Name, b.Name):
+		return Unrelated
+	case sameName && hasScopeOf(a, b) && hasScopeOf(b, a):
+		return Same
+	case sameID && match(a.Address, b.Address):
+		return Same
+	case sameID, sameName && !differ(a.ID, b.ID):
+		// A table's IPv4 and IPv6 routes have one name, and each has a part of the scope that the other lacks.
+		return LikelySame
+	case sameName, shareClaim(a, b):
+		return Overlapping
+	default:
+		return Unrelated
+	}
+}
+
+// relateAcrossKinds finds one object under an old type and its successor. An address alone would not do, since a
+// topic's policy has that of its topic.
+func relateAcrossKinds(a, b Identity) Relation {
+	switch {
+	case !shareClaim(a, b):
+		return Unrelated
+	case match(a.Address, b.Address):
+		return Same
+	default:
+		return Overlapping
+	}
 }
 
 // Keys returns texts of which any two related identities share at least one, for use in an index.
@@ -102,6 +124,16 @@ func inOtherScopes(a, b Identity) bool {
 		}
 	}
 	return false
+}
+
+// hasScopeOf reports whether a has every part of the scope that b has.
+func hasScopeOf(a, b Identity) bool {
+	for key, value := range b.Scope {
+		if value != "" && a.Scope[key] == "" {
+			return false
+		}
+	}
+	return true
 }
 
 func shareClaim(a, b Identity) bool {

@@ -32,9 +32,18 @@ func (p *provider) Identify(urn resource.URN, object resource.Object) providers.
 	if stored := object.Native.Field("identity"); !stored.IsEmpty() {
 		declared = stored
 	}
-	identity := identify(c.block.Name, c.block.IdentifiedBy(), declared, object)
-	identity.Claims = claims(c.block.Name, c.block.Type, config)
+	kind := kindOf(c.block.Name)
+	identity := identify(kind, c.block.IdentifiedBy(), declared, object)
+	identity.Claims = claims(kind, c.block.Type, config)
 	return identity
+}
+
+// kindOf gives one name to the types that AWS's provider serves under two, such as aws_alb_listener and aws_lb_listener.
+func kindOf(typeName string) string {
+	if rest, found := strings.CutPrefix(typeName, "aws_alb"); found {
+		return "aws_lb" + rest
+	}
+	return typeName
 }
 
 // scopeOutputs are the outputs that say where an object is, in the providers whose ids are unique only within them.

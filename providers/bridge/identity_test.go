@@ -20,11 +20,11 @@ func TestIdentify(t *testing.T) {
 		a, b providers.Identity
 		want providers.Relation
 	}{
-		{"a stored identity and a planned one", object("x", stored, nil), object("", texts{"bucket": "site", "key": "index"}, nil), providers.Same},
+		{"a stored identity and a planned one", object("x", stored, nil), object("", texts{"bucket": "site", "key": "index"}, nil), providers.LikelySame},
 		{"another region in the outputs", object("x", stored, nil), object("x", nil, texts{"region": "south"}), providers.Unrelated},
 		{"half of an identity", object("x", stored, nil), object("", texts{"bucket": "site"}, nil), providers.Unrelated},
 		{"one ARN", object("x", nil, texts{"arn": "a"}), object("x", nil, texts{"arn": "a"}), providers.Same},
-		{"only an id", object("x", nil, nil), object("x", stored, nil), providers.SameID},
+		{"only an id", object("x", nil, nil), object("x", stored, nil), providers.LikelySame},
 		{"the id of a type that has none", object(missingID, nil, nil), object(missingID, nil, nil), providers.Unrelated},
 	} {
 		if got := providers.Relate(c.a, c.b, true); got != c.want {
