@@ -19,6 +19,8 @@ func Headline(c *plan.Change) string {
 		return "replace: deleted first, then created"
 	case c.Op == plan.Replace:
 		return "replace: created first, then the old one is deleted"
+	case c.Op == plan.Delete && c.Retain && c.ID.IsNull() && c.Before.IsNull():
+		return "forget: an earlier run deleted the object"
 	case c.Op == plan.Delete && c.Retain:
 		return "forget: the object is kept"
 	case c.Op == plan.Update:
