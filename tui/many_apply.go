@@ -53,9 +53,11 @@ func (b *many) ask() {
 		case !e.pending():
 		case slices.ContainsFunc(e.review.plan.Changes, plan.Destructive):
 			p.role = themes.Delete
-			risky = slices.Concat(risky, []draw.Line{join(name, e.review.totals(e.review.plan))}, indent(losses(e.review.plan)))
+			risky = append(risky, join(name, e.review.totals(e.review.plan)))
+			risky = slices.Concat(risky, indent(losses(e.review.plan)), indent(liftedGuards(e.review.plan)))
 		default:
 			safe = append(safe, join(name, e.review.totals(e.review.plan)))
+			safe = append(safe, indent(liftedGuards(e.review.plan))...)
 		}
 	}
 	total := tally(b.total())

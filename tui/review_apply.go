@@ -125,13 +125,33 @@ func (r *review) approval(p *auto.Plan) *approval {
 	return a
 }
 
-// digest is a plan as the confirmation puts it: counts, and every delete and replace by name.
+// digest is a plan as the confirmation puts it: counts, and by name every delete, replace and loss of protection.
 func (r *review) digest(p *auto.Plan) []draw.Line {
 	lines := []draw.Line{r.totals(p)}
 	if left := len(r.unticked) + len(r.dragged); left > 0 {
 		lines = append(lines, muted(count(left, "change")+" left out."))
 	}
-	return slices.Concat(lines, section("Cannot be brought back", r.caveats()), section("Destructive", losses(p)))
+	return slices.Concat(lines, section("Cannot be brought back", r.caveats()), section("Destructive", losses(p)),
+		liftedGuards(p))
+}
+
+// liftedGuards names the resources that a plan leaves open to a later delete.
+func liftedGuards(p *auto.Plan) []draw.Line {
+	return slices.Concat(
+		section("No longer protected", changeRows(turningOff(p, plan.ProtectOption))),
+		section("No longer retained on delete", changeRows(turningOff(p, plan.RetainOption))),
+	)
+}
+
+// turningOff returns the changes that turn off one of the options that guard an object.
+func turningOff(p *auto.Plan, option string) []*plan.Change {
+	var found []*plan.Change
+	for _, c := range p.Changes {
+		if c.Held == "" && slices.Contains(c.OptionDiffs, plan.OptionDiff{Option: option, To: false}) {
+			found = append(found, c)
+		}
+	}
+	return progress.InSourceOrder(found)
 }
 
 // totals is a plan in one line: its counts, its cost and its advisories.
@@ -144,7 +164,7 @@ func (r *review) totals(p *auto.Plan) draw.Line {
 		}
 	}
 	if parts == nil {
-		parts = append(parts, plain("Only names or outputs change."))
+		parts = append(parts, plain("Only names, options or outputs change."))
 	}
 	return dotted(r.withCost(hints(parts...)), advisories(p.Changes))
 }
@@ -153,14 +173,15 @@ func destructiveIn(p *auto.Plan) []*plan.Change {
 	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool { return !plan.Destructive(c) }))
 }
 
-func losses(p *auto.Plan) []draw.Line {
+func losses(p *auto.Plan) []draw.Line { return changeRows(destructiveIn(p)) }
+
+func changeRows(changes []*plan.Change) []draw.Line {
 	var widths columns
-	lost := destructiveIn(p)
-	for _, c := range lost {
+	for _, c := range changes {
 		widths.include(0, c.URN)
 	}
-	lines := make([]draw.Line, len(lost))
-	for i, c := range lost {
+	lines := make([]draw.Line, len(changes))
+	for i, c := range changes {
 		lines[i] = join(glyph(c.Op), draw.Space(1), widths.row(plain(c.URN.Name()), c.URN, nil, dialogWidth-8))
 	}
 	return lines
