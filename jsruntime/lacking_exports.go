@@ -69,8 +69,8 @@ const runtimeInternals = `Stack StubErrorHook StubResourceHook awaitFeatureSuppo
 	specialResourceSig specialSecretSig specialSigKey supportsParameterization suppressUnhandledGrpcRejections
 	terminateRpcs transferProperties tryGetSyncInvokes unknownValue unwrapRpcSecret unwrapSecretValues waitForRPCs`
 
-// refuseMembers makes reading any of the names from a module fail by name, where it would give undefined and then a bare
-// TypeError. They lie in its prototype, so they cost nothing until they are read.
+// refuseMembers makes reading any of the names from a module fail by name, where it would give undefined and then a
+// bare TypeError. They lie in its prototype, so they cost nothing until they are read.
 func refuseMembers(r *run, module *goja.Object, label string, lacks ...lack) {
 	r.rethrow(module.SetPrototype(r.vm.NewDynamicObject(refusedMembers{r, label, lacks})))
 }

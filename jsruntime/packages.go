@@ -107,6 +107,10 @@ func (n *namespace) extra(name string) goja.Value {
 		refuseMembers(n.run, types, n.pkg.Name+".types", lack{"input output", onlyTypes})
 		return types
 	}
+	// vault.config has classes as well as settings.
+	if settings := (&packageConfig{n.run, n.pkg}); n.module == configModule && settings.Has(name) {
+		return settings.Get(name)
+	}
 	if name == configModule && n.module == n.pkg.Root {
 		return n.run.packageModule(n.pkg, name)
 	}

@@ -32,8 +32,8 @@ func (x *Exported) adoptFromPulumi() {
 	}
 }
 
-// pluginVersions returns the versions of the providers that some resource uses. Pulumi may keep a provider of an earlier
-// version in its state for one more update, with no users.
+// pluginVersions returns the versions of the providers that some resource uses. Pulumi may keep a provider of an
+// earlier version in its state for one more update, with no users.
 func pluginVersions(records []*resource.Record) map[string][]string {
 	used := map[resource.Instance]bool{}
 	for _, r := range records {

@@ -71,7 +71,8 @@ func checkExports(t *testing.T, pkg string, paths []string) {
 	probe, err := os.ReadFile("testdata/exports/probe.js")
 	must(t, err)
 	dir := t.TempDir()
-	program := fmt.Sprintf("import * as root from %q;\nimport { probe } from './probe';\nprobe(root, %s);", pkg, asJSON(paths))
+	const source = "import * as root from %q;\nimport { probe } from './probe';\nprobe(root, %s);"
+	program := fmt.Sprintf(source, pkg, asJSON(paths))
 	must(t, os.WriteFile(filepath.Join(dir, "probe.js"), probe, 0o600))
 	must(t, os.WriteFile(filepath.Join(dir, "index.ts"), []byte(program), 0o600))
 
@@ -90,10 +91,15 @@ func checkExports(t *testing.T, pkg string, paths []string) {
 	}
 }
 
-// checkNotInTable fails if an export is refused only because the table spells it otherwise.
+// checkNotInTable fails if an export is refused although the table has it, perhaps under another spelling.
 func checkNotInTable(t *testing.T, table *names.Package, path []string) {
 	members, _ := table.Members(strings.Join(path[:len(path)-1], ".")) // a module that is not there has none
 	name := path[len(path)-1]
+	provider, err := table.Provider()
+	must(t, err)
+	if len(path) == 2 && path[0] == "config" && provider.Fields.ByName(name) != nil {
+		t.Errorf("config.%s is refused, and the provider has that setting", name)
+	}
 	for _, m := range members {
 		if m.Name != name && strings.EqualFold(m.Name, name) {
 			t.Errorf("%s is refused, and the table has it as %s", strings.Join(path, "."), m.Name)

@@ -22,7 +22,9 @@ export interface TransformArguments {
   next(props: unknown, opts: unknown): Promise<any>;
 }
 /** Sets what is called before each registration. It returns a promise of new props and opts, or nothing. */
-export function setTransformer(transformer: (resource: any, source: TransformArguments) => Promise<object> | undefined): void;
+export function setTransformer(
+  transformer: (resource: any, source: TransformArguments) => Promise<object> | undefined,
+): void;
 /** Calls a provider's function, and returns an Output. */
 export function call(token: string, args: unknown, options: unknown): any;
 export function callPromise(token: string, args: unknown, options: unknown): Promise<any>;

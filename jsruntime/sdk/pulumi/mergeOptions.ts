@@ -1,6 +1,11 @@
 import * as outputs from "../host/output";
 import * as stack from "../host/stack";
-import { type ComponentResourceOptions, type CustomResourceOptions, providersIn, type ResourceOptions } from "./options";
+import {
+  type ComponentResourceOptions,
+  type CustomResourceOptions,
+  providersIn,
+  type ResourceOptions,
+} from "./options";
 
 function isPending(value: any): boolean {
   return value instanceof Promise || typeof value?.apply === "function";
@@ -29,7 +34,10 @@ export function mergeOptions(first: any, second: any): ResourceOptions {
     merged[key] = isList ? join(merged[key], value) : value;
   }
   if (first?.providers || second?.providers) {
-    merged.providers = { ...providersIn({ providers: first?.providers }), ...providersIn({ providers: second?.providers }) };
+    merged.providers = {
+      ...providersIn({ providers: first?.providers }),
+      ...providersIn({ providers: second?.providers }),
+    };
   }
   keepProviders(merged, { ...providersIn(first ?? {}), ...providersIn(second ?? {}) });
   if (first?.parent && !merged.parent) {

@@ -74,7 +74,11 @@ export function invokeSingle(token: string, args: Inputs | undefined, opts?: Inv
   return invoke(token, args, opts).then(onlyValue);
 }
 
-export function invokeSingleOutput<T = any>(token: string, args: Input<Inputs> | undefined, opts?: InvokeOutputOptions): Output<T> {
+export function invokeSingleOutput<T = any>(
+  token: string,
+  args: Input<Inputs> | undefined,
+  opts?: InvokeOutputOptions,
+): Output<T> {
   return outputs.derive(invokeOutput(token, args, opts), onlyValue);
 }
 

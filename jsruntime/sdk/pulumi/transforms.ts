@@ -4,7 +4,12 @@ import * as outputs from "../host/output";
 import * as host from "../host/resource";
 import * as stack from "../host/stack";
 import { withClassArguments } from "./classArguments";
-import { type ComponentResourceOptions, type CustomResourceOptions, providersIn, type ResourceTransform } from "./options";
+import {
+  type ComponentResourceOptions,
+  type CustomResourceOptions,
+  providersIn,
+  type ResourceTransform,
+} from "./options";
 import type { Inputs } from "./output";
 import { ComponentResource, CustomResource, heritageOf, type Resource } from "./resource";
 
@@ -104,7 +109,10 @@ function copyOfProps(props: Inputs): Inputs {
 }
 
 function isData(value: any): boolean {
-  return Array.isArray(value) || (typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype);
+  if (typeof value !== "object" || value === null) {
+    return false;
+  }
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** Copies lists and plain objects. The depth is limited because a component's arguments may hold a cycle. */

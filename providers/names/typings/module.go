@@ -69,7 +69,7 @@ func (out files) addPackage(p *names.Package, sdk fs.FS) error {
 	return err
 }
 
-// tokenSpelling returns a module's name as its tokens have it, such as "appRole" for "approle". Programs may use either.
+// tokenSpelling returns a module's name as its tokens have it: "appRole" for "approle". Programs may use either.
 func tokenSpelling(p *names.Package, module string) string {
 	members, _ := p.Members(module) // it was listed
 	return names.ModuleOf(members[0].Token)
@@ -90,8 +90,12 @@ func (out files) addConfig(p *names.Package) {
 		// A setting's name may be a reserved word, which only an export list takes.
 		fmt.Fprintf(&text, "declare const setting%d: %s;\nexport { setting%[1]d as %[3]s };\n", i, kind, f.Name)
 	}
-	out[moduleFile(p.Import, "config")] += preamble + text.String()
-	out[moduleFile(p.Import, "")] += "export * as config from \"./config\";\n"
+	file := moduleFile(p.Import, "config")
+	if out[file] == "" { // vault has classes in a module of this name
+		out[file] = preamble
+		out[moduleFile(p.Import, "")] += "export * as config from \"./config\";\n"
+	}
+	out[file] += text.String()
 }
 
 func (out files) addModule(p *names.Package, name string) error {

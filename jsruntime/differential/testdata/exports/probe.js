@@ -13,8 +13,11 @@ function read(root, steps) {
       value = value[step];
     } catch (error) {
       // The stand-in for a namespace gives its own name, whichever member is read.
-      const named = steps.slice(Math.max(0, i - 1), i + 1).some((name) => error.message.includes(name.replace(/Output$/, "")));
-      return named && !(error instanceof TypeError) ? `refused ${steps.slice(0, i + 1).join(".")}` : `silent ${steps.join(".")}: ${error}`;
+      const names = steps.slice(Math.max(0, i - 1), i + 1).map((name) => name.replace(/Output$/, ""));
+      if (error instanceof TypeError || !names.some((name) => error.message.includes(name))) {
+        return `silent ${steps.join(".")}: ${error}`;
+      }
+      return `refused ${steps.slice(0, i + 1).join(".")}`;
     }
   }
   return value === undefined && !mayBeUndefined(steps) ? `silent ${steps.join(".")}` : undefined;
