@@ -1,6 +1,7 @@
 package jsruntime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,6 +48,8 @@ type providerCall struct {
 	done   chan struct{}
 	// boundary is set if the runtime's boundary was reached while the call ran.
 	boundary error
+	// programFailure is set if the program ended with an error while the call ran, which may be why it is stuck.
+	programFailure error
 }
 
 // resourceKey names a resource in a way that survives the renaming of its stack.
@@ -178,11 +181,11 @@ func (r *run) endStuckCalls() {
 	if len(r.calls) == 0 || r.children > 0 || len(r.timers) > 0 || r.hasMail() {
 		return
 	}
-	err := fmt.Errorf("%w: it waits for a promise that nothing will resolve", errUnanswered)
-	if r.failure != nil {
-		err = fmt.Errorf("%w, after this error: %w", errUnanswered, r.failure)
-	}
 	for len(r.calls) > 0 {
+		err := fmt.Errorf("%w: it waits for a promise that nothing will resolve", errUnanswered)
+		if failure := cmp.Or(r.calls[0].programFailure, r.failure); failure != nil {
+			err = fmt.Errorf("%w, after this error: %w", errUnanswered, failure)
+		}
 		r.endCall(r.calls[0], resource.Null(), err)
 	}
 }

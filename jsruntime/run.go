@@ -114,6 +114,9 @@ func newRun(ctx context.Context, bundle *Bundle, options Options, m engine.Monit
 // execute runs body, and ends the program's child processes and busy loops when it returns or the context ends.
 func (r *run) execute(body func(*run) error) error {
 	defer func() {
+		for _, call := range r.calls {
+			call.programFailure = r.failure
+		}
 		r.ended, r.monitor, r.failure = true, &recollection{}, nil
 		r.baton <- struct{}{}
 	}()
