@@ -1,7 +1,8 @@
 package jsruntime
 
 import (
-	"errors"
+	"bytes"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,16 +18,18 @@ var typeImport = regexp.MustCompile(`\b(import|export)\s+type\s+([{*]|[\w$]+\s+f
 // ImportsOf lists the imports of Pulumi's and Cairn's packages in one source file, whether the file uses them or
 // not. It also serves a file that is being written: of one with a syntax error, it reads the statements above that.
 func ImportsOf(dir, path string) ([]string, error) {
-	loader, text, err := newSourceFiles(dir).code(path)
-	if _, tooLarge := errors.AsType[limitError](err); tooLarge {
-		return nil, nil // no program could import it
-	}
-	if err != nil {
+	// A project's folder may hold files that are no part of any program, such as a built site. They can be large, or
+	// in any encoding.
+	if info, err := os.Stat(path); err != nil || info.Size() > maxSourceFile {
 		return nil, err
 	}
-	// A project's folder may hold large files, such as a built site, that are not worth parsing.
-	if !strings.Contains(text, "@pulumi") && !strings.Contains(text, "@cairn") {
-		return nil, nil
+	data, err := os.ReadFile(path)
+	if err != nil || !bytes.Contains(data, []byte("@pulumi")) && !bytes.Contains(data, []byte("@cairn")) {
+		return nil, err
+	}
+	loader, text, err := newSourceFiles(dir).code(path)
+	if err != nil {
+		return nil, err
 	}
 	text = typeImport.ReplaceAllString(text, "$1 $2")
 	// Each try leaves out one more statement. A template of many lines looks like many, so there is a limit.
