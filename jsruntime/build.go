@@ -105,7 +105,10 @@ func (s Source) buildTest(file string) (*Bundle, error) {
 // build makes CommonJS modules of a program, as Pulumi's Node host does, unless it is an ES module.
 func (b *builder) build() (*Bundle, error) {
 	warmSDK()
-	built, err := b.commonJS()
+	built, err := b.commonJS(true)
+	if errors.Is(err, errPackagesApart) {
+		built, err = b.commonJS(false)
+	}
 	if errors.Is(err, errESModule) {
 		built, err = b.esModule()
 	}
@@ -138,6 +141,7 @@ func (b *builder) options(ts typeScript, load func(path string) (esbuild.OnLoadR
 		AbsWorkingDir: b.files.dir,
 		EntryPoints:   []string{entryGlue},
 		Outfile:       "bundle.js",
+		Format:        esbuild.FormatESModule,
 		Bundle:        true,
 		Platform:      esbuild.PlatformNode,
 		Target:        esbuild.ES2022,

@@ -15,8 +15,10 @@ import (
 
 // commonJS transpiles each file by itself, as tsc does, and leaves it to sdk/globals/loader.ts to run them. esbuild's
 // bundler serves only to find the files: its own output would hoist imports and rename classes.
-func (b *builder) commonJS() (built, error) {
-	set := &moduleSet{builder: b, ts: newTypeScript(b.config, false), modules: map[string]*module{}}
+func (b *builder) commonJS(linksPackages bool) (built, error) {
+	set := &moduleSet{
+		builder: b, ts: newTypeScript(b.config, false), linksPackages: linksPackages, modules: map[string]*module{},
+	}
 	options := b.options(set.ts, set.load)
 	options.Format = esbuild.FormatCommonJS
 	options.Plugins = append(options.Plugins, esbuild.Plugin{Name: "packages", Setup: set.resolvePackages})
@@ -34,16 +36,32 @@ func (b *builder) commonJS() (built, error) {
 	if err != nil {
 		return built{}, err
 	}
-	return set.join(graph), nil
+	if len(graph.ownFiles()) > 1 {
+		if err := checkExports(b, set.ts); err != nil {
+			return built{}, err
+		}
+	}
+	var packages built
+	if len(set.packageFiles) > 0 {
+		slices.Sort(set.packageFiles)
+		if packages, err = linkPackages(b, set.packageFiles); err != nil {
+			return built{}, err
+		}
+	}
+	return set.join(graph, packages), nil
 }
 
 // moduleSet collects the modules of one program, as esbuild's goroutines come upon them.
 type moduleSet struct {
 	*builder
 	ts typeScript
+	// linksPackages leaves what is in node_modules to linkPackages.
+	linksPackages bool
 
 	mu      sync.Mutex
 	modules map[string]*module
+	// packageFiles names the files so left that the modules import.
+	packageFiles []string
 }
 
 func (s *moduleSet) load(path string) (esbuild.OnLoadResult, error) {
@@ -51,11 +69,18 @@ func (s *moduleSet) load(path string) (esbuild.OnLoadResult, error) {
 	if path == s.entryFile && isESModule {
 		return esbuild.OnLoadResult{}, errESModule
 	}
+	name := s.files.name(path)
+	if s.linksPackages && inPackage(name) && path != s.entryFile {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.packageFiles = append(s.packageFiles, name)
+		return esbuild.OnLoadResult{Contents: new("")}, nil
+	}
 	loader, text, err := s.files.code(path)
 	if err != nil {
 		return esbuild.OnLoadResult{}, err
 	}
-	m := &module{name: s.files.name(path), loader: loader, text: text, isESModule: isESModule}
+	m := &module{name: name, loader: loader, text: text, isESModule: isESModule}
 	if faults := m.transpile(s.ts); len(faults) > 0 {
 		if strings.HasPrefix(faults[0].Text, "Top-level await") {
 			return esbuild.OnLoadResult{}, errESModule
@@ -134,7 +159,7 @@ type mapSection struct {
 }
 
 // join writes the call of the loader: the entry's name, a function for each module, and where each import leads.
-func (s *moduleSet) join(graph importGraph) built {
+func (s *moduleSet) join(graph importGraph, packages built) built {
 	var (
 		code     strings.Builder
 		lines    int
@@ -144,15 +169,18 @@ func (s *moduleSet) join(graph importGraph) built {
 		code.WriteString(text)
 		lines += strings.Count(text, "\n")
 	}
-	joined := built{graph: graph}
+	startSection := func(sourceMap string) {
+		section := mapSection{Map: json.RawMessage(sourceMap)}
+		section.Offset.Line = lines
+		sections = append(sections, section)
+	}
+	joined, links := built{graph: graph}, graph.links()
 	write(fmt.Sprintf("__cairn.load(%s, {\n", toJSON(s.files.name(s.entryFile))))
 	for _, name := range slices.Sorted(maps.Keys(s.modules)) {
 		m := s.modules[name]
 		write(fmt.Sprintf("%s(exports, require, module) {%s\n", toJSON(name), m.directive()))
 		if m.hasMappings() {
-			section := mapSection{Map: json.RawMessage(m.sourceMap)}
-			section.Offset.Line = lines
-			sections = append(sections, section)
+			startSection(m.sourceMap)
 		}
 		write(m.code)
 		write("},\n")
@@ -161,7 +189,19 @@ func (s *moduleSet) join(graph importGraph) built {
 	if s.test {
 		write(fmt.Sprintf("%q(exports, require, module) { %s },\n", glueNamespace+":"+testGlue, glueCode(testGlue)))
 	}
-	write(fmt.Sprintf("}, %s);\n", toJSON(graph.links())))
+	for _, name := range s.packageFiles {
+		const body = "%s(exports, require, module) { module.exports = require(%q)[%[1]s](); },\n"
+		write(fmt.Sprintf(body, toJSON(name), packagesModule))
+		links[name] = map[string]string{packagesModule: packagesModule}
+	}
+	if len(s.packageFiles) > 0 {
+		write(fmt.Sprintf("%q(__packages, require) {\n", packagesModule))
+		startSection(packages.SourceMap)
+		write(packages.Code)
+		write("},\n")
+		maps.Copy(joined.graph, packages.graph)
+	}
+	write(fmt.Sprintf("}, %s);\n", toJSON(links)))
 	joined.Code, joined.SourceMap = code.String(), toJSON(map[string]any{"version": 3, "sections": sections})
 	return joined
 }

@@ -14,24 +14,28 @@ var errESModule = errors.New("the program is an ES module")
 // only kind of output in which esbuild allows top-level await.
 func (b *builder) esModule() (built, error) {
 	ts := newTypeScript(b.config, b.files.isESModule(b.entryFile))
-	options := b.options(ts, b.loadAsWritten)
-	linked, err := b.link(options)
+	linked, err := b.linkWithNames(b.options(ts, b.loadAsWritten))
 	if err != nil && !ts.legacyDecorators && hasParameterDecorators(err.Error()) {
 		ts.legacyDecorators = true
-		options = b.options(ts, b.loadAsWritten)
-		linked, err = b.link(options)
+		linked, err = b.linkWithNames(b.options(ts, b.loadAsWritten))
 	}
-	if err == nil && renamesCallables(linked.Code, linked.SourceMap) {
-		options.KeepNames = true
-		linked, err = b.link(options)
-	}
-	linked.Code = useInterop(linked.Code, linked.SourceMap, classHelpers())
+	linked.Code = useInterop(linked.Code, linked.SourceMap, classHelpers(ts))
 	linked.unlikeFirstFormat = dependsOnTSConfig(linked.Code)
 	return linked, err
 }
 
+// linkWithNames links again, with KeepNames, if a class or a function has lost its name.
+func (b *builder) linkWithNames(options esbuild.BuildOptions) (built, error) {
+	linked, err := b.link(options)
+	if err == nil && renamesCallables(linked.Code, linked.SourceMap) {
+		options.KeepNames = true
+		return b.link(options)
+	}
+	return linked, err
+}
+
 func (b *builder) link(options esbuild.BuildOptions) (built, error) {
-	options.Format, options.Sourcemap = esbuild.FormatESModule, esbuild.SourceMapExternal
+	options.Sourcemap = esbuild.SourceMapExternal
 	result := esbuild.Build(options)
 	if len(result.Errors) > 0 {
 		return built{}, buildError(b.files, result.Errors)

@@ -20,8 +20,8 @@ type module struct {
 	unlikeFirstFormat bool
 }
 
-func (m *module) isTypeScript() bool {
-	return m.loader == esbuild.LoaderTS || m.loader == esbuild.LoaderTSX
+func isTypeScript(loader esbuild.Loader) bool {
+	return loader == esbuild.LoaderTS || loader == esbuild.LoaderTSX
 }
 
 // transpile sets the module's code. Where esbuild's CommonJS differs from tsc's, it is made to do what tsc's does.
@@ -41,7 +41,7 @@ func (m *module) transpile(ts typeScript) []esbuild.Message {
 	if strings.Contains(m.text, "import.meta") {
 		options.Define = importMeta()
 	}
-	if m.isTypeScript() {
+	if isTypeScript(m.loader) {
 		options.Supported, options.TsconfigRaw = ts.supports(), ts.forFile()
 	}
 	result := esbuild.Transform(m.text, options)
@@ -58,13 +58,13 @@ func (m *module) transpile(ts typeScript) []esbuild.Message {
 	}
 	m.code, m.sourceMap = string(result.Code), string(result.Map)
 
-	if m.isTypeScript() && !m.isESModule {
+	if isTypeScript(m.loader) && !m.isESModule {
 		inOrder := importsInPlace(m.code, m.sourceMap)
 		m.unlikeFirstFormat = inOrder != m.code || dependsOnTSConfig(m.code)
 		m.code = inOrder
 	}
 	m.code = useInterop(m.code, m.sourceMap, m.helpers(ts))
-	if m.isTypeScript() && !m.isESModule && !ts.interop {
+	if isTypeScript(m.loader) && !m.isESModule && !ts.interop {
 		m.code = withoutNamespaceCopies(m.code)
 	}
 	return result.Errors
@@ -82,8 +82,13 @@ func dependsOnTSConfig(code string) bool {
 }
 
 // classHelpers returns the replacements, in sdk/globals/interop.ts, for esbuild's helpers that are about classes.
-func classHelpers() map[string]string {
-	return map[string]string{"__publicField": "defineField", "__name": "keepNames()"}
+func classHelpers(ts typeScript) map[string]string {
+	helpers := map[string]string{"__publicField": "defineField", "__name": "keepNames()"}
+	// A program that only has a recent target may rely on the first release, in which no field erased anything.
+	if ts.config.Options["useDefineForClassFields"] == true {
+		helpers["__publicField"] = "defineErasingField"
+	}
+	return helpers
 }
 
 func (m *module) helpers(ts typeScript) map[string]string {
@@ -91,16 +96,16 @@ func (m *module) helpers(ts typeScript) map[string]string {
 	switch {
 	case m.isESModule:
 		helpers["__toESM"] = "importAsNode"
-	case m.isTypeScript() && !ts.interop:
+	case isTypeScript(m.loader) && !ts.interop:
 		helpers["__toESM"] = "importWithoutInterop"
 	}
-	maps.Copy(helpers, classHelpers())
+	maps.Copy(helpers, classHelpers(ts))
 	return helpers
 }
 
 var (
 	// helperDefinition matches the start of one of esbuild's helpers. It has a number if the program uses its name.
-	helperDefinition = regexp.MustCompile(`(?m)^var (__[a-zA-Z]+)\d* = `)
+	helperDefinition = regexp.MustCompile(`^ *var (__[a-zA-Z]+)\d* = `)
 	// unmappedLines matches a semicolon for each line that comes before the first line of the program's own.
 	unmappedLines = regexp.MustCompile(`"mappings": "(;*)`)
 )
@@ -143,7 +148,7 @@ var importStatement = regexp.MustCompile(`(?m)^(import|export)[\s{*"']`)
 // directive returns what makes the module strict, if it is written with import or export.
 func (m *module) directive() string {
 	exports := strings.Contains(m.code, "__cairn.interop.exportsOf")
-	if exports || m.isTypeScript() && importStatement.MatchString(m.text) {
+	if exports || isTypeScript(m.loader) && importStatement.MatchString(m.text) {
 		return ` "use strict";`
 	}
 	return ""

@@ -78,7 +78,7 @@ func (s *sourceFiles) read(path string) (string, error) {
 	}
 	if inPackage(name) && !utf8.Valid(data) {
 		// The user cannot mend a package, where the cause is most often an author's name in a comment.
-		s.warnings = append(s.warnings, name+" is not UTF-8: as in Node, each byte that is not valid is read as U+FFFD")
+		s.warnNotUTF8(name)
 		data = []byte(string(bytes.Runes(data)))
 	}
 	if data, err = userfile.Text(name, data); err != nil {
@@ -86,6 +86,10 @@ func (s *sourceFiles) read(path string) (string, error) {
 	}
 	s.texts[path] = string(data)
 	return s.texts[path], nil
+}
+
+func (s *sourceFiles) warnNotUTF8(name string) {
+	s.warnings = append(s.warnings, name+" is not UTF-8: as in Node, each byte that is not valid is read as U+FFFD")
 }
 
 func (s *sourceFiles) count(path string) error {
@@ -126,6 +130,9 @@ func (s *sourceFiles) holdsESModules(dir string) bool {
 	}
 	manifest, err := readManifest(dir)
 	answer = manifest.Type == "module"
+	if name := s.name(filepath.Join(dir, "package.json")); manifest.notUTF8 && !inPackage(name) {
+		s.warnNotUTF8(name)
+	}
 	if errors.Is(err, os.ErrNotExist) && filepath.Dir(dir) != dir {
 		answer = s.holdsESModules(filepath.Dir(dir))
 	}
@@ -137,6 +144,8 @@ func (s *sourceFiles) holdsESModules(dir string) bool {
 type packageManifest struct {
 	Type    string
 	Exports any
+	// notUTF8 is worth only a warning, since the cause is most often the author's name, which no run uses.
+	notUTF8 bool
 }
 
 // readManifest reads a folder's package.json. One that is not JSON is left for esbuild to report, with its place.
@@ -144,6 +153,7 @@ func readManifest(dir string) (packageManifest, error) {
 	var manifest packageManifest
 	data, err := userfile.Read(filepath.Join(dir, "package.json"), maxSourceFile)
 	if err == nil {
+		manifest.notUTF8 = !utf8.Valid(data)
 		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &manifest)
 	}
 	return manifest, err

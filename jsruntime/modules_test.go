@@ -58,6 +58,29 @@ func TestModulesRunAsTheOutputOfTscDoes(t *testing.T) {
 			"tsconfig.json": `{"compilerOptions": {"target": "ES2022"}}`,
 			"index.ts":      `class A { set x(v) { throw 1 } }; class B extends A { x = 1; y?: 2 }; export const n = [...Object.keys(new B()), B.name]`,
 		}, `["x", "y", "B"]`},
+		"a field with no value erases all but a resource's output": {files{
+			"tsconfig.json": `{"compilerOptions": {"useDefineForClassFields": true}}`,
+			"index.ts": `import * as pulumi from "@pulumi/pulumi"; class A { x = 1 }; class B extends A { x!: number }
+				class Site extends pulumi.CustomResource { size!: pulumi.Output<number> }
+				export const n = [typeof new B().x, new Site("fake:index:Thing", "a", { size: 2 }).size]`,
+		}, `["undefined", 2]`},
+		"packages are run once, when first required, and keep their names": {files{
+			"node_modules/p/package.json": `{"type": "module", "sideEffects": false}`,
+			"node_modules/p/index.js":     `import "./effect.js"; export { default as A } from "./a.js"; export class Db {}`,
+			"node_modules/p/effect.js":    `globalThis.log.push(2)`, "node_modules/p/a.js": `export default class Db {}`,
+			"node_modules/q/index.js": `"use strict"; exports.strict = (function () { return !this })()`,
+			"own.mjs":                 `export { default as A } from "p/a.js"; export * from "p"`,
+			"index.ts": log + `.push(1); import { A } from "p"; import { A as B, Db } from "./own.mjs"; import { strict } from "q"
+				export const n = [` + log + `, A === B, A.name, Db.name, strict]`,
+		}, `[[1, 2], true, "Db", "Db", true]`},
+		"a package that shares a file with the program": {files{
+			"node_modules/p/index.js": `require("../../shared").n++`, "shared.js": `exports.n = 1`,
+			"index.ts": `import "p"; export const n = require("./shared").n`,
+		}, `2`},
+		"a package in TypeScript": {files{
+			"node_modules/p/index.ts": log + `.push(1); import "./a"`, "node_modules/p/a.ts": log + `.push(2)`,
+			"index.ts": `import "p"; export const n = ` + log,
+		}, `[1, 2]`},
 		"standard decorators": {files{
 			"tsconfig.json": `{}`, "index.ts": `export let n; const d = (_, c) => { n = c.kind }; class A { @d m() {} }`,
 		}, `"method"`},
@@ -111,6 +134,25 @@ func TestAnErrorBelowAMovedImportHasItsPlaces(t *testing.T) {
 	wantText(t, fault.Stack[1], "index.ts:2")
 }
 
+func TestAnErrorInAPackageHasItsPlaces(t *testing.T) {
+	s := stackOf(t, files{"index.ts": "\nimport 'p';", "node_modules/p/index.js": "\n\nthrow new Error('no')"})
+	stack := s.build().fault().Stack
+	wantEqual(t, len(stack), 2)
+	wantText(t, stack[0], "node_modules/p/index.js:3")
+	wantText(t, stack[1], "index.ts:2")
+}
+
+func TestAnImportOfANameThatIsNotExportedIsRefused(t *testing.T) {
+	for _, statement := range []string{`import { enabled } from "./flags"`, `import enabled from "./flags"`} {
+		s := stackOf(t, files{
+			"index.ts": "import { any } from 'p';\n" + statement + ";\nif (enabled) any()",
+			"flags.ts": `export const isEnabled = true`, "node_modules/p/index.js": `exports.any = () => {}`,
+		})
+		_, err := jsruntime.Build(s.options.Dir, "")
+		wantText(t, fmt.Sprint(err), "index.ts:2", `No matching export in "flags.ts"`)
+	}
+}
+
 func TestWhatIsMistakenForAProgram(t *testing.T) {
 	for _, text := range []string{"", " \r\n\t", "\ufeff\n"} {
 		_, err := jsruntime.Build(stackOf(t, files{"index.ts": text}).options.Dir, "")
@@ -148,11 +190,16 @@ func TestSourcesThatAreNotUTF8(t *testing.T) {
 	s := stackOf(t, files{"node_modules/old/index.js": "exports.n = 1 // Andr\xe9"}).program(`export { n } from "old"`)
 	wantJSON(t, s.up(), `{"n": 1}`)
 	wantText(t, strings.Join(s.logs, "\n"), "node_modules/old/index.js is not UTF-8")
+
+	s = stackOf(t, files{"package.json": "{\"author\": \"Andr\xe9\"}"}).program(`export const n = 1`)
+	wantJSON(t, s.up(), `{"n": 1}`)
+	wantText(t, strings.Join(s.logs, "\n"), "package.json is not UTF-8")
 }
 
 func TestImportsOf(t *testing.T) {
 	for text, want := range map[string]string{
 		"/*\nimport '@pulumi/aws'\n*/ const s = `import '@pulumi/gcp'`":            "",
+		"// A page's script, by Andr\xe9":                                          "",
 		`const u = "https://a"; import * as unused from "@pulumi/aws"`:             "@pulumi/aws",
 		`import type { A } from "@pulumi/tls"; require("@pulumi/random")`:          "@pulumi/random @pulumi/tls",
 		"import * as aws from '@pulumi/aws'\nimport './gone'\nfunction f() {\n  =": "@pulumi/aws",

@@ -1,6 +1,9 @@
 // What a bundle calls in place of esbuild's helpers, so that its modules behave as the output of tsc does.
 // Bundles in history call these by name.
 
+declare function require(path: "../pulumi/resource"): typeof import("../pulumi/resource");
+declare function require(path: "../pulumi/output"): typeof import("../pulumi/output");
+
 /** The exports of files that were written with `export`. */
 const converted = new WeakSet<object>();
 
@@ -30,6 +33,15 @@ export function exportsOf(module: { exports: object }): (bindings: Record<string
     }
     return exports;
   };
+}
+
+const linked = new WeakMap<object, object>();
+
+/** Returns the exports of a package's ES module, which has no module object of its own. */
+export function exportsOfLinked(bindings: Record<string, unknown>): object {
+  const exports = linked.get(bindings) ?? exportsOf({ exports: {} })(bindings);
+  linked.set(bindings, exports);
+  return exports;
 }
 
 /** Returns a view of a CommonJS module that has the whole module as its default export. */
@@ -70,6 +82,15 @@ export function defineField(object: object, key: PropertyKey, ...given: unknown[
     return;
   }
   Object.defineProperty(object, key, { value: given[0], enumerable: true, configurable: true, writable: true });
+}
+
+/** Defines a class field as Node does, where one with no value is undefined. Only a resource's Output is kept. */
+export function defineErasingField(object: object, key: PropertyKey, ...given: unknown[]): void {
+  const { Resource } = require("../pulumi/resource");
+  const { Output } = require("../pulumi/output");
+  if (given.length > 0 || !Resource.isInstance(object) || !Output.isInstance(Reflect.get(object, key))) {
+    defineField(object, key, given[0]);
+  }
 }
 
 let textsAreMended = false;
