@@ -259,7 +259,12 @@ func (s *Stack) RemoveConfig(key string, path bool) error {
 	if err != nil {
 		return err
 	}
-	return s.editFile(func(file *project.StackFile) error { return file.RemoveConfig(full, steps) })
+	return s.editFile(func(file *project.StackFile) error {
+		if err := file.RemoveConfig(full, steps); err != nil || len(steps) > 0 {
+			return err
+		}
+		return giveUpKey(file, full)
+	})
 }
 
 // CopyConfig copies one key to another stack, or every key that the stack file sets if key is "". Secrets are sealed

@@ -83,14 +83,14 @@ func (e *KeyError) Unwrap() error { return e.Err }
 type ProtectedError struct {
 	// Stack is the name to confirm.
 	Stack string
-	// onlyInBackend says that the stack file no longer speaks of protection.
-	onlyInBackend bool
+	// why is set if the stack file no longer speaks of protection.
+	why string
 }
 
 func (e *ProtectedError) Error() string {
 	text := fmt.Sprintf("the stack %s is protected; to change it, pass --confirm %[1]s", e.Stack)
-	if e.onlyInBackend {
-		text += ". Its stack file does not say so, but the backend remembers; to lift that, write `protected: false` in the file"
+	if e.why != "" {
+		text += ". " + e.why
 	}
 	return text
 }

@@ -17,8 +17,8 @@ import (
 // remembers what the stack file gave each deploy, and the stack is not deployed while that file is missing or blank.
 //
 // A command such as `cairn config set` would make a new file and hide the loss. It therefore lists in that file, under
-// unrestoredKey, what has yet to be set again. A pipeline that sets all of its config in each fresh checkout empties
-// the list as it goes.
+// unrestoredKey, what has yet to be set again. A pipeline that sets its config in each fresh checkout empties the list
+// as it goes, but for a key that it has dropped. So a file with such a list stops only a deploy that deletes something.
 
 const unrestoredKey = "unrestored"
 
@@ -49,14 +49,16 @@ func (c fileContents) without(other fileContents) fileContents {
 	}
 }
 
+// mostNamed is how many keys and environments a message names.
+const mostNamed = 8
+
 func (c fileContents) String() string {
-	const most = 8
 	names := slices.Clone(c.Config)
 	for _, name := range c.Environment {
 		names = append(names, "the environment "+name)
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
 	}
 	return strings.Join(names, ", ")
 }
@@ -64,15 +66,11 @@ func (c fileContents) String() string {
 // isBlank reports whether a stack file is missing or holds no key. Removing the last value leaves `config: {}`.
 func isBlank(file *project.StackFile) bool {
 	var keys map[string]any
-	return !file.Exists || file.DecodeAll(&keys) == nil && len(keys) == 0
+	return file.DecodeAll(&keys) == nil && len(keys) == 0
 }
 
-// lostContents returns what the last deploy took from a stack file that has since been lost, less what has been set
-// again. It asks the backend only if the file is blank.
-func lostContents(ctx context.Context, s *Stack, file *project.StackFile) (fileContents, error) {
-	if isBlank(file) {
-		return deployedContents(ctx, s)
-	}
+// unrestoredIn returns what a file lists as unrestored, less what has been set again.
+func unrestoredIn(file *project.StackFile) (fileContents, error) {
 	var unrestored fileContents
 	if err := file.Decode(unrestoredKey, &unrestored); err != nil {
 		return fileContents{}, err
@@ -81,34 +79,53 @@ func lostContents(ctx context.Context, s *Stack, file *project.StackFile) (fileC
 	return unrestored.without(present), err
 }
 
+func setUnrestored(file *project.StackFile, unrestored fileContents) error {
+	if unrestored.isEmpty() {
+		return file.Set(unrestoredKey, nil)
+	}
+	return file.SetAll([]string{unrestoredKey}, map[string]fileContents{unrestoredKey: unrestored})
+}
+
+// giveUpKey takes a key off the list of what is unrestored, since the user has asked for it to be removed.
+func giveUpKey(file *project.StackFile, key string) error {
+	unrestored, err := unrestoredIn(file)
+	if err != nil {
+		return err
+	}
+	return setUnrestored(file, unrestored.without(fileContents{Config: []string{key}}))
+}
+
 // deployedContents returns what the stack file gave the last deploy. It is empty for a stack with nothing to lose.
-func deployedContents(ctx context.Context, s *Stack) (fileContents, error) {
+// With doubtful, there may have been no stack file: the project's defaults may have changed instead.
+func deployedContents(ctx context.Context, s *Stack) (contents fileContents, doubtful bool, err error) {
 	summary, err := s.stored().Summary(ctx)
 	if errors.Is(err, state.ErrNotFound) {
-		return fileContents{}, nil
+		return fileContents{}, false, nil
 	}
 	if err != nil || summary.Resources == 0 {
-		return fileContents{}, err
+		return fileContents{}, false, err
 	}
 	if with := summary.Settings.Deployed; with != nil {
-		return fileContents{Config: with.ConfigKeys, Environment: with.Environments}, nil
+		return fileContents{Config: with.ConfigKeys, Environment: with.Environments}, false, nil
 	}
 	// The first release noted only the config that the program saw, which includes the project's defaults.
 	updates := []*state.Update{summary.Last}
 	if !hasConfig(summary.Last) {
 		if updates, err = s.stored().History(ctx, 0); err != nil {
-			return fileContents{}, err
+			return fileContents{}, false, err
 		}
 	}
-	var contents fileContents
+	doubtful = true
 	if at := slices.IndexFunc(updates, hasConfig); at >= 0 {
 		for key, value := range updates[at].Config.Fields() {
-			if !isDefault(s.Project.file.Declarations[key], value) {
+			declared := s.Project.file.Declarations[key]
+			if !isDefault(declared, value) {
 				contents.Config = append(contents.Config, key)
+				doubtful = doubtful && !declared.Default.IsNull()
 			}
 		}
 	}
-	return contents, nil
+	return contents, doubtful, nil
 }
 
 func hasConfig(u *state.Update) bool { return u != nil && u.Config.Kind() == resource.KindMap }
@@ -120,34 +137,14 @@ func isDefault(declared project.Declaration, value resource.Value) bool {
 	return declared.Secret || resource.Equivalent(declared.Default, value)
 }
 
-// checkFileNotLost refuses to run a program without the stack file that the last deploy had.
-func checkFileNotLost(ctx context.Context, o *session) error {
-	lost, err := lostContents(ctx, o.Stack, o.file)
-	if err != nil {
-		return err
-	}
-	lost.Config = slices.DeleteFunc(slices.Clone(lost.Config), func(key string) bool { return o.origin(key) != "" })
-	if lost.isEmpty() {
-		return nil
-	}
-	problem, waiver := "is missing", "make the file with the one line `config: {}`"
-	if !isBlank(o.file) {
-		problem, waiver = "was lost and made again without that", "delete `"+unrestoredKey+":` from the file"
-	} else if o.file.Exists {
-		problem, waiver = "is empty", "write `config: {}` in the file"
-	}
-	return fmt.Errorf("%s was last deployed with %s, but its stack file %s %s. A deploy could delete what that config "+
-		"asked for. Restore the file, or set those again; or, to go on without them, %s",
-		o, lost, o.file.Path(), problem, waiver)
-}
-
 // rememberFile brings the backend up to date with the stack file, at the start of any change. The file's contents are
 // noted only until a deploy has done so, which covers a stack whose resources were imported.
 func rememberFile(lock *state.Lock, file *project.StackFile, p protection) error {
 	settings := lock.Settings()
 	settings.Protected = p.holds(settings)
 	contents, _ := contentsOf(file) // a run reports a fault in the list of environments
-	if settings.Deployed == nil && !contents.isEmpty() {
+	unrestored, _ := unrestoredIn(file)
+	if settings.Deployed == nil && !contents.isEmpty() && unrestored.isEmpty() {
 		settings.Deployed = contents.stored()
 	}
 	return lock.Remember(settings)
@@ -164,25 +161,26 @@ func noteDeployedContents(c *change) error {
 	return c.lock.Remember(settings)
 }
 
-// editNotingLoss makes an edit of a stack's own file, and keeps the file's list of what is unrestored up to date.
+// editNotingLoss makes an edit of a stack file, and keeps the file's list of what is unrestored up to date.
 func editNotingLoss(ctx context.Context, s *Stack, file *project.StackFile, edit func(*project.StackFile) error) error {
-	wasBlank := isBlank(file)
-	lost, err := lostContents(ctx, s, file)
-	if err != nil {
-		return err
+	if isBlank(file) && s.configFile == "" { // a new file for --config-file is no sign of a loss
+		lost, _, err := deployedContents(ctx, s)
+		if err != nil {
+			return err
+		}
+		if err := setUnrestored(file, lost); err != nil {
+			return err
+		}
 	}
+	wasBlank := isBlank(file)
 	if err := edit(file); err != nil {
 		return err
 	}
-	present, err := contentsOf(file)
+	unrestored, err := unrestoredIn(file)
 	if err != nil {
 		return err
 	}
-	lost = lost.without(present)
-	if !lost.isEmpty() {
-		return file.SetAll([]string{unrestoredKey}, map[string]fileContents{unrestoredKey: lost})
-	}
-	if err := file.Set(unrestoredKey, nil); err != nil {
+	if err := setUnrestored(file, unrestored); err != nil {
 		return err
 	}
 	if !wasBlank && isBlank(file) { // as after the last environment is removed, which must not look like a loss

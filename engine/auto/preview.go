@@ -115,6 +115,7 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 		from    origin
 		sealed  *state.Snapshot
 		readErr error
+		loss    fileLoss
 		fileErr error
 	)
 	if options.Events != nil || o.workspace().options.Observe != nil { // the origin serves only warnings
@@ -122,11 +123,14 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 	}
 	reading.Go(func() { sealed, readErr = o.Snapshot(ctx) })
 	if !options.Destroy {
-		reading.Go(func() { fileErr = checkFileNotLost(ctx, o) })
+		reading.Go(func() { loss, fileErr = findFileLoss(ctx, o) })
 	}
 	in, err := makeInputs()
 	reading.Wait()
-	if err := cmp.Or(fileErr, err, readErr); err != nil {
+	if err == nil && in.fromHistory {
+		loss = loss.forRollback()
+	}
+	if err := cmp.Or(fileErr, loss.checkBeforeRun(), err, readErr); err != nil {
 		return nil, err
 	}
 	if options.Destroy {
@@ -151,6 +155,9 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 	made, err := engine.Preview(ctx, r.stack, r.program, engine.Options{Scope: options.Scope, Refresh: options.Refresh, Seed: seed})
 	if made == nil {
 		return nil, o.explain(err)
+	}
+	if err == nil {
+		err = loss.checkPlan(made, options.Events)
 	}
 	made.Pins.Bundle, made.Pins.Config = in.bundleDigest(), in.configPin
 	p := &Plan{Plan: made, inputs: in, dir: o.Project.Dir, reads: r.references.stacks(), partial: err != nil, blocked: onlyPolicy(err)}

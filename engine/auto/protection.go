@@ -10,7 +10,9 @@ import (
 // protection is what a stack's files say of its protection. The backend remembers it from each change, so a file that
 // is lost, or comes from an older branch, does not lift it. Only `protected: false` in the stack's own file does.
 type protection struct {
-	stack          *Stack
+	stack *Stack
+	// own is the stack's own file, even under --config-file.
+	own            *project.StackFile
 	inFile, lifted bool
 }
 
@@ -25,7 +27,7 @@ func protectionOf(s *Stack) (protection, error) {
 			return protection{}, err
 		}
 	}
-	return protection{stack: s, inFile: file.Protected, lifted: liftsProtection(own)}, nil
+	return protection{stack: s, own: own, inFile: file.Protected, lifted: liftsProtection(own)}, nil
 }
 
 func liftsProtection(file *project.StackFile) bool {
@@ -45,7 +47,20 @@ func (p protection) check(remembered state.Settings, confirm string) error {
 	if !p.holds(remembered) || p.confirmedBy(confirm) {
 		return nil
 	}
-	return &ProtectedError{Stack: p.stack.Name, onlyInBackend: !p.inFile}
+	return &ProtectedError{Stack: p.stack.Name, why: p.explain()}
+}
+
+// explain says where protection comes from that no file asks for. It does not advise a line for a file that is lost,
+// since a file of only that line would deploy the stack with no config.
+func (p protection) explain() string {
+	switch {
+	case p.inFile:
+		return ""
+	case isBlank(p.own) && p.stack.configFile == "":
+		return "The backend remembers that, though the stack file " + p.own.Path() + " is missing or empty"
+	}
+	return "Its stack file does not say so, but the backend remembers; to lift that, write `protected: false` in " +
+		p.own.Path()
 }
 
 // CheckConfirm is CheckConfirmContext for a caller that has no context.

@@ -68,12 +68,8 @@ func (s *Stack) editFile(change func(*project.StackFile) error) error {
 	if err != nil {
 		return err
 	}
-	if s.configFile != "" {
-		err = change(file)
-	} else {
-		err = editNotingLoss(context.Background(), s, file, change) // some edits have no context; requests have deadlines
-	}
-	if err != nil {
+	// Some edits have no context. Every request has a deadline of its own.
+	if err := editNotingLoss(context.Background(), s, file, change); err != nil {
 		return err
 	}
 	return file.Save()

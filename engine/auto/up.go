@@ -86,7 +86,7 @@ func (s *Stack) deploy(ctx context.Context, options UpOptions, destroy bool) (*R
 	defer c.release()
 
 	if !destroy {
-		if err := checkFileNotLost(ctx, c.session); err != nil {
+		if err := checkDeployHasFile(ctx, c, options); err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +154,7 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 	if err := c.guard(ctx, r, in, false, approval.Plan); err != nil {
 		return nil, err
 	}
-	if !destroy {
+	if !destroy && !in.fromHistory { // a rollback does not take its config from the file
 		if err := noteDeployedContents(c); err != nil {
 			return nil, err
 		}

@@ -100,6 +100,7 @@ var settings = append(keyFieldSettings(), []setting{
 	{place: inStack, key: "protected", strict: true},
 	{place: inStack, key: "accent", strict: true},
 	{place: inStack, key: "snooze", strict: true},
+	{place: inStack, key: "unrestored"},
 
 	{place: inWorkspace, key: "policy"},
 	{place: inWorkspace, key: "cost"},
