@@ -31,6 +31,8 @@ func (a *app) envRunCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// The command is the user's own, and may be Cairn itself, so it keeps the credentials that their shell set.
+		environ = append(a.env.Credentials(), environ...)
 		child := exec.Command(e.args[0], e.args[1:]...)
 		child.Dir, child.Env, child.Stdin, child.Stdout, child.Stderr = a.dir, environ, a.in, a.out.Writer, a.err.Writer
 		if !attached && opened.Values.HasSecret() {
