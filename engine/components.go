@@ -62,6 +62,13 @@ func (r *run) setOutputs(urn resource.URN, outputs resource.Value) error {
 		return fmt.Errorf("its outputs: %w", err)
 	}
 	record := *r.ledger.find(urn)
+	warning, err := r.secrecy.checkOutputNames(asMap(outputs), record.Outputs)
+	if err != nil {
+		return err
+	}
+	if warning != "" {
+		r.warn(urn, "%s", warning)
+	}
 	fields := maps.Collect(r.secrecy.declared(asMap(outputs), false).Fields())
 	for name, value := range fields {
 		if r.preview || !value.HasUnknown() {

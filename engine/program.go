@@ -36,8 +36,8 @@ type Monitor interface {
 	SkippedCallback()
 	// MarkSecret tells the engine of a secret that the program made, so that it is scrubbed from logs and errors.
 	MarkSecret(v resource.Value)
-	// MarkUntracked tells the engine of a secret that plain code now holds, and may take apart. Its text, and each of
-	// its lines and JSON fields, is secret in every value from then on.
+	// MarkUntracked tells the engine of a secret that plain code now holds, and may take apart. From then on its text,
+	// its lines and its JSON fields are secret in what the program hands over.
 	MarkUntracked(v resource.Value)
 	// Log shows a message. One of severity Error fails the run.
 	Log(severity event.Severity, urn resource.URN, message string)

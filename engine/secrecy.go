@@ -21,7 +21,12 @@ type secrecy struct {
 	// configured holds what plain getters and child processes hand out unmarked: secret config, variables and
 	// credentials. It is marked everywhere.
 	configured resource.SecretTexts
-	config     map[string]resource.Value
+	// untracked holds the secrets that plain code has read, with their parts. It is marked only in what the program
+	// hands over: a cloud's credentials name its account, which a provider repeats in every id.
+	untracked resource.SecretTexts
+	config    map[string]resource.Value
+	// public holds what the stack shows in clear anyway: its names, its config's keys and its plain values.
+	public []string
 }
 
 const (
@@ -34,10 +39,16 @@ const (
 
 func newSecrecy(stack Stack) *secrecy {
 	s := &secrecy{known: cmp.Or(stack.Secrets, &resource.SecretTexts{}), config: stack.Config}
-	for _, value := range stack.Config {
+	s.public = []string{stack.Organization, stack.Project, stack.Name}
+	for key, value := range stack.Config {
 		s.markEverywhere(value)
+		s.public = append(s.public, key)
+		if !value.HasSecret() {
+			s.public = append(s.public, value.Text())
+		}
 	}
 	s.markEverywhere(stack.Variables)
+	s.addUnlessPublic(&s.untracked, resource.WholeSecrets(stack.Variables))
 	for _, text := range stack.Credentials {
 		if credential := resource.String(text).AsSecret(); len(text) >= minMarkedCredential {
 			s.markEverywhere(credential)
@@ -59,11 +70,31 @@ func (s *secrecy) markEverywhere(v resource.Value) {
 	s.configured.Add(v)
 }
 
-// MarkUntracked is the only way in which a secret's parts come to mark values. Doing so for all secret config would
-// mask every id in a stack, since a cloud's credentials file names its project.
-func (m *monitor) MarkUntracked(v resource.Value) {
-	m.secrecy.known.AddWithParts(v)
-	m.secrecy.configured.AddWithParts(v)
+func (m *monitor) MarkUntracked(v resource.Value) { m.secrecy.readInPlainCode(v) }
+
+// readInPlainCode is the only way in which a secret's parts come to mark values.
+func (s *secrecy) readInPlainCode(v resource.Value) {
+	s.markEverywhere(v)
+	parts := resource.SecretParts(v)
+	s.addUnlessPublic(&s.untracked, append(resource.WholeSecrets(v), parts...))
+	for _, part := range parts {
+		if part.Credential && !s.isPublic(part.Text) {
+			s.configured.AddPart(part)
+		}
+	}
+}
+
+func (s *secrecy) addUnlessPublic(texts *resource.SecretTexts, parts []resource.SecretPart) {
+	for _, part := range parts {
+		if !s.isPublic(part.Text) {
+			texts.AddPart(part)
+		}
+	}
+}
+
+// isPublic finds, for example, the region that a secret document shares with aws:region.
+func (s *secrecy) isPublic(text string) bool {
+	return slices.ContainsFunc(s.public, func(public string) bool { return strings.Contains(public, text) })
 }
 
 // importID returns a goal's import option, marked if it was given a secret or holds one.
@@ -83,7 +114,7 @@ func (s *secrecy) declared(v resource.Value, inApply bool) resource.Value {
 	if inApply {
 		v = s.known.Mark(v)
 	}
-	v = s.configured.Mark(v)
+	v = s.untracked.Mark(s.configured.Mark(v))
 	s.known.Add(v)
 	return v
 }

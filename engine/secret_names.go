@@ -7,6 +7,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
+const renameAdvice = "build it from something else, or keep that value in plain config"
+
 // clearText is a part of a declaration that is stored and shown in clear, so that it cannot hold a secret.
 type clearText struct {
 	// what names it in a message, and option is the option that sets it, if one does.
@@ -43,16 +45,16 @@ func clearTexts(goal *Goal) []clearText {
 // holds that text already, refusing would hide nothing and would block the stack, so it only returns a warning.
 func (s *secrecy) checkClearTexts(goal *Goal, old *resource.Record) (warning string, err error) {
 	for _, part := range clearTexts(goal) {
+		inApply := goal.InApply && part.option == ""
+		isSecret := s.holdsSecret(part.text, inApply) || slices.Contains(goal.SecretOptions, part.option)
 		// A provider may call anything sensitive, even a region's name, so a match with any secret is only a hint.
-		suspect := goal.InApply && part.option == "" && s.known.FoundIn(part.text)
-		isSecret := s.configured.FoundIn(part.text) || slices.Contains(goal.SecretOptions, part.option) ||
-			suspect && s.holdsConfigPart(part.text)
+		suspect := inApply && s.known.FoundBeyondChance(part.text)
 		switch {
 		case isSecret && !isRecorded(part, old):
 			// The run stops here, and hideName must find every part of the config in its errors.
-			s.configured.AddWithParts(resource.Map(s.config))
-			return "", fmt.Errorf("its %s holds the text of a secret, and would be stored and shown in clear; "+
-				"build it from something else, or keep that value in plain config", part.what)
+			s.readInPlainCode(resource.Map(s.config))
+			return "", fmt.Errorf("its %s holds the text of a secret, and would be stored and shown in clear; %s",
+				part.what, renameAdvice)
 		case isSecret || suspect:
 			warning = fmt.Sprintf("%s: a resource's %s holds the text of a secret, and is stored and shown in clear",
 				goal.Source, part.what)
@@ -61,11 +63,36 @@ func (s *secrecy) checkClearTexts(goal *Goal, old *resource.Record) (warning str
 	return warning, nil
 }
 
-// holdsConfigPart finds a field of secret config, as requireSecretObject hands it to a callback.
-func (s *secrecy) holdsConfigPart(text string) bool {
-	var parts resource.SecretTexts
-	parts.AddWithParts(resource.Map(s.config))
-	return parts.FoundIn(text)
+// holdsSecret reports whether text was made from a secret of the stack's config or variables. A secret that is an
+// ordinary word counts only if the code that made text can have read it.
+func (s *secrecy) holdsSecret(text string, inApply bool) bool {
+	if s.untracked.FoundIn(text) || s.configured.FoundBeyondChance(text) {
+		return true
+	}
+	if !inApply || !s.known.FoundIn(text) {
+		return false
+	}
+	// A callback gets secret config in clear, and from requireSecretObject its fields too.
+	var inCallback resource.SecretTexts
+	config := resource.Map(s.config)
+	s.addUnlessPublic(&inCallback, append(resource.WholeSecrets(config), resource.SecretParts(config)...))
+	return inCallback.FoundIn(text)
+}
+
+// checkOutputNames is checkClearTexts for the names of a stack's or a component's outputs. recorded holds those that
+// it had. Outputs that are secret as a whole came out of a callback.
+func (s *secrecy) checkOutputNames(outputs, recorded resource.Value) (warning string, err error) {
+	for name := range outputs.Fields() {
+		if !s.holdsSecret(name, outputs.IsSecret()) {
+			continue
+		}
+		problem := fmt.Sprintf("the name of the output %q holds the text of a secret", s.known.Scrub(name))
+		if _, isRecorded := recorded.Lookup(name); !isRecorded {
+			return "", fmt.Errorf("%s, and would be stored and shown in clear; %s", problem, renameAdvice)
+		}
+		warning = problem + ", and is stored and shown in clear"
+	}
+	return warning, nil
 }
 
 func isRecorded(part clearText, old *resource.Record) bool {
@@ -88,11 +115,11 @@ func isRecorded(part clearText, old *resource.Record) bool {
 // hideName masks a secret in the name of the resource that an error is about.
 func (s *secrecy) hideName(err error) error {
 	step, ok := err.(*StepError) //nolint:errorlint // the text of one that is wrapped is settled already
-	if !ok || !s.configured.FoundIn(string(step.URN)) {
+	if !ok || !s.holdsSecret(string(step.URN), false) {
 		return err
 	}
 	hidden := *step
-	name, kind := s.configured.Scrub(step.URN.Name()), s.configured.Scrub(string(step.URN.Type()))
+	name, kind := s.known.Scrub(step.URN.Name()), s.known.Scrub(string(step.URN.Type()))
 	if name == step.URN.Name() && kind == string(step.URN.Type()) {
 		return err
 	}

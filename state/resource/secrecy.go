@@ -7,19 +7,16 @@ import (
 	"sync"
 )
 
-const (
-	// minEmbedded is the length below which a secret is looked for only as a whole value. Shorter text ("1", "on")
-	// turns up inside other text by chance, and masking it there would tell more than it hides.
-	minEmbedded = 4
-	// minField keeps the small settings of a secret document, such as "prod" and 5432, readable in messages.
-	minField = 6
-)
+// minEmbedded is the length below which a secret is looked for only as a whole value. Shorter text ("1", "on")
+// turns up inside other text by chance, and masking it there would tell more than it hides.
+const minEmbedded = 4
 
 // SecretTexts is a growing set of secret strings, to find where they are echoed: as they are, escaped, or encoded.
 // The zero value is ready, and it is safe for concurrent use.
 type SecretTexts struct {
-	mu    sync.RWMutex
-	whole map[string]struct{}
+	mu sync.RWMutex
+	// whole holds each secret, and says whether it is looked for inside other text too.
+	whole map[string]bool
 	// spellings holds the secrets in each of their spellings.
 	spellings textIndex
 	// scrubOnly holds what is masked in messages but makes no value secret, such as one line of a secret file.
@@ -31,15 +28,17 @@ type SecretTexts struct {
 // Add remembers every secret string and number in v.
 func (s *SecretTexts) Add(v Value) { eachSecretText(v, s.add) }
 
-// AddWithParts is Add for a secret that code may take apart. Each of its lines is a secret too, and if it is JSON, so
-// is each of its fields.
-func (s *SecretTexts) AddWithParts(v Value) {
-	eachSecretText(v, func(text string) {
-		s.add(text)
-		for _, part := range partsOf(text, 1) {
-			s.add(part)
-		}
-	})
+// AddPart remembers a part of a secret. An ordinary one marks only a value that is exactly it.
+func (s *SecretTexts) AddPart(part SecretPart) {
+	if !part.IsOrdinary() {
+		s.add(part.Text)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(part.Text) >= minEmbedded && !s.whole[part.Text] {
+		s.setWhole(part.Text, false)
+	}
 }
 
 // AddForScrub remembers the secrets in v for Scrub, and not for Mark.
@@ -67,23 +66,33 @@ func eachSecretText(v Value, visit func(string)) {
 func (s *SecretTexts) add(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, known := s.whole[text]; known {
+	if s.whole[text] {
 		return
 	}
-	if s.whole == nil {
-		s.whole = map[string]struct{}{}
-	}
-	s.whole[text] = struct{}{}
+	s.setWhole(text, true)
 	s.spellings.add(spellingsOf(text)...)
 	s.unsplit = append(s.unsplit, text)
+}
+
+func (s *SecretTexts) setWhole(text string, embedded bool) {
+	if s.whole == nil {
+		s.whole = map[string]bool{}
+	}
+	s.whole[text] = embedded
 }
 
 func (s *SecretTexts) splitSecrets() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, text := range s.unsplit {
-		for _, part := range partsOf(text, minField) {
-			s.scrubOnly.add(spellingsOf(part)...)
+		// Every line counts, even an ordinary one or one of JSON, since some output is masked a line at a time.
+		for _, line := range linesOf(text) {
+			s.scrubOnly.add(spellingsOf(line)...)
+		}
+		for _, part := range partsOf(text, false) {
+			if !part.IsOrdinary() {
+				s.scrubOnly.add(spellingsOf(part.Text)...)
+			}
 		}
 	}
 	s.unsplit = nil
@@ -125,14 +134,23 @@ func (s *SecretTexts) Scrub(text string) string {
 func (s *SecretTexts) FoundIn(text string) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.foundIn(text)
+	return len(s.find(text)) > 0
 }
 
-func (s *SecretTexts) foundIn(text string) bool {
+// FoundBeyondChance is FoundIn, but passes over a secret that is an ordinary word, such as "admin" in "admin-role".
+func (s *SecretTexts) FoundBeyondChance(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.ContainsFunc(s.find(text), func(at byteRange) bool {
+		return !ordinaryWord.MatchString(text[at.start:at.end])
+	})
+}
+
+func (s *SecretTexts) find(text string) []byteRange {
 	if s.spellings.isEmpty() {
-		return false
+		return nil
 	}
-	return len(findThroughEscapes(text, func(text string) []byteRange { return s.spellings.find(text, false) })) > 0
+	return findThroughEscapes(text, func(text string) []byteRange { return s.spellings.find(text, false) })
 }
 
 // Mark returns v with every string that is or holds a known secret marked as secret. A map with such a key is
@@ -164,7 +182,7 @@ func (s *SecretTexts) mark(v Value, top bool) Value {
 
 func (s *SecretTexts) within(text string) bool {
 	_, known := s.whole[text]
-	return known || s.foundIn(text)
+	return known || len(s.find(text)) > 0
 }
 
 // SecretLike returns v marked as secret wherever model is. Where a list of model holds a secret, the items may

@@ -54,34 +54,6 @@ func base64Within(encoding *base64.Encoding, text string) []string {
 	return forms
 }
 
-// partsOf returns the lines of a secret that has several, or if it is JSON its fields of at least shortest bytes.
-func partsOf(text string, shortest int) []string {
-	text = strings.TrimSpace(text)
-	var parts []string
-	if strings.IndexAny(text, `{["`) == 0 {
-		if document, err := ParseJSON(text); err == nil {
-			eachSecretText(document.AsSecret(), func(field string) {
-				if len(field) >= shortest {
-					parts = append(append(parts, field), partsOf(field, shortest)...)
-				}
-			})
-			return parts
-		}
-	}
-	if !strings.ContainsAny(text, "\r\n") {
-		return nil
-	}
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.TrimSpace(line)
-		// The first and last line of a PEM block are those of every other block of its kind.
-		isArmour := strings.HasPrefix(line, "-----") && strings.HasSuffix(line, "-----")
-		if len(line) >= minEmbedded && !isArmour {
-			parts = append(parts, line)
-		}
-	}
-	return parts
-}
-
 // byteRange is a range of bytes in a text.
 type byteRange struct{ start, end int }
 

@@ -92,9 +92,28 @@ func TestPartsOfASecret(t *testing.T) {
 	if got := texts.Mark(values); got.HasSecret() {
 		t.Errorf("a part made a value secret: %v", got)
 	}
-	texts.AddWithParts(resource.From([]string{key, document}).AsSecret())
+	for _, part := range resource.SecretParts(resource.From([]string{key, document}).AsSecret()) {
+		texts.AddPart(part)
+	}
 	if got, want := texts.Mark(values).String(), `["[secret]","[secret]","[secret]","port"]`; got != want {
 		t.Errorf("marked %s, want %s", got, want)
+	}
+}
+
+func TestOrdinaryFieldsOfASecretAreNotLookedForInOtherText(t *testing.T) {
+	const document = `{"env": "production", "user": "admin", "n": 1, "port": 5432, "dbPassword": "swordfish", "pin": 8271}`
+	texts := knowing(document)
+	for _, part := range resource.SecretParts(resource.String(document).AsSecret()) {
+		texts.AddPart(part)
+	}
+	const innocent = "admin-role in production, port 5432"
+	if got, want := texts.Scrub(innocent+" swordfish 8271"), innocent+" [secret] [secret]"; got != want {
+		t.Errorf("scrubbed to %q", got)
+	}
+	for text, want := range map[string]bool{innocent: false, "1": false, "admin": true, "db://swordfish@h": true} {
+		if got := texts.Mark(resource.String(text)).IsSecret(); got != want {
+			t.Errorf("%q marked: %t", text, got)
+		}
 	}
 }
 
