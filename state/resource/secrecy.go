@@ -19,6 +19,7 @@ type SecretTexts struct {
 	whole map[string]bool
 	// spellings holds the secrets in each of their spellings.
 	spellings textIndex
+	clues     clues
 	// scrubOnly holds what is masked in messages but makes no value secret, such as one line of a secret file.
 	scrubOnly textIndex
 	// unsplit holds the secrets whose lines and fields are not in scrubOnly yet. Most sets never scrub anything.
@@ -70,7 +71,9 @@ func (s *SecretTexts) add(text string) {
 		return
 	}
 	s.setWhole(text, true)
-	s.spellings.add(spellingsOf(text)...)
+	spellings := spellingsOf(text)
+	s.clues.add(spellings)
+	s.spellings.add(spellings...)
 	s.unsplit = append(s.unsplit, text)
 }
 
@@ -86,10 +89,9 @@ func (s *SecretTexts) splitSecrets() {
 	defer s.mu.Unlock()
 	for _, text := range s.unsplit {
 		// Every line counts, even an ordinary one or one of JSON, since some output is masked a line at a time.
-		for _, line := range linesOf(text) {
-			s.scrubOnly.add(spellingsOf(line)...)
-		}
-		for _, part := range partsOf(text, false) {
+		s.scrubOnly.add(linesOf(text)...)
+		document, _ := asDocument(text)
+		for _, part := range fieldsOf(document, false) {
 			if !part.IsOrdinary() {
 				s.scrubOnly.add(spellingsOf(part.Text)...)
 			}
@@ -147,7 +149,7 @@ func (s *SecretTexts) FoundBeyondChance(text string) bool {
 }
 
 func (s *SecretTexts) find(text string) []byteRange {
-	if s.spellings.isEmpty() {
+	if s.spellings.isEmpty() || s.clues.ruleOut(text) {
 		return nil
 	}
 	return findThroughEscapes(text, func(text string) []byteRange { return s.spellings.find(text, false) })

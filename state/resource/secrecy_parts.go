@@ -55,7 +55,10 @@ func asDocument(text string) (Value, bool) {
 		return Null(), false
 	}
 	document, err := ParseJSON(text)
-	return document, err == nil
+	if err != nil {
+		return Null(), false
+	}
+	return document, true
 }
 
 func fieldsOf(v Value, credential bool) []SecretPart {

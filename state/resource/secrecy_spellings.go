@@ -61,9 +61,19 @@ type byteRange struct{ start, end int }
 type textIndex struct {
 	// byStart holds each text under its first minEmbedded bytes.
 	byStart map[string][]string
-	// firstBytes has a bit for each byte that a text starts with, which saves most lookups.
-	firstBytes [4]uint64
-	members    map[string]struct{}
+	// starts has the startBit of each text, which saves most lookups.
+	starts  [1 << startBits / 64]uint64
+	members map[string]struct{}
+}
+
+const startBits = 11
+
+// startBit hashes the first minEmbedded bytes of a text to a place in textIndex.starts.
+func startBit(text string) (word uint32, bit uint64) {
+	const goldenRatio = 2654435761
+	start := uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
+	hash := start * goldenRatio >> (32 - startBits)
+	return hash / 64, 1 << (hash % 64)
 }
 
 func (x *textIndex) isEmpty() bool { return len(x.members) == 0 }
@@ -78,7 +88,8 @@ func (x *textIndex) add(texts ...string) {
 		}
 		x.members[text] = struct{}{}
 		x.byStart[text[:minEmbedded]] = append(x.byStart[text[:minEmbedded]], text)
-		x.firstBytes[text[0]/64] |= 1 << (text[0] % 64)
+		word, bit := startBit(text)
+		x.starts[word] |= bit
 	}
 }
 
@@ -91,7 +102,7 @@ func (x *textIndex) find(text string, cutOff bool) []byteRange {
 	cutOff = cutOff && (strings.Contains(text, "…") || strings.Contains(text, "..."))
 	var found []byteRange
 	for i := 0; i+minEmbedded <= len(text); i++ {
-		if x.firstBytes[text[i]/64]&(1<<(text[i]%64)) == 0 {
+		if word, bit := startBit(text[i:]); x.starts[word]&bit == 0 {
 			continue
 		}
 		end := i + x.longestAt(text[i:], cutOff)

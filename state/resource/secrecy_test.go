@@ -72,6 +72,26 @@ func TestASecretIsFoundWithinLongerBase64(t *testing.T) {
 	}
 }
 
+func TestASecretIsMarkedInALongText(t *testing.T) {
+	filler := strings.Repeat("echo \"a\\b\" %20 &amp;\n", 50)
+	for _, secret := range []string{`correct"horse&battery`, `a"b&c"d&e"f`, "hunter22"} {
+		texts := knowing(secret)
+		if texts.Mark(resource.String(filler)).IsSecret() {
+			t.Errorf("%s: the filler alone was marked", secret)
+		}
+		spellings := []string{secret, strconv.Quote(strconv.Quote(secret)), url.QueryEscape(secret)}
+		encoded := base64.StdEncoding.EncodeToString([]byte(secret))
+		for cut := range encoded {
+			spellings = append(spellings, strconv.Quote(encoded[:cut]+"\n"+encoded[cut:]))
+		}
+		for _, spelling := range spellings {
+			if !texts.Mark(resource.String(filler + spelling + filler)).IsSecret() {
+				t.Errorf("%s was not marked as %s", secret, spelling)
+			}
+		}
+	}
+}
+
 func TestPartsOfASecret(t *testing.T) {
 	const key = "-----BEGIN KEY-----\r\nfirst-line\r\nsecond-line\r\n-----END KEY-----\r\n"
 	const document = `{"port": 5432, "login": {"password": "hunter22", "key": "one-line\nanother"}}`
