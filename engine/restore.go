@@ -25,9 +25,11 @@ func (x restorer) restoreAll() {
 	for _, deleted := range r.survivors.deleted {
 		// A record of the very same object can be one whose create ran while the delete did.
 		related := r.identities.relatives(r.working(), deleted, unchecked)
-		for _, survivor := range append(related.same, related.overlapping...) {
+		survivors := append(related.same, related.overlapping...)
+		drifts := x.read(survivors)
+		for at, survivor := range survivors {
 			checked[survivor.Instance] = true
-			if err := guard(func() error { return x.restore(survivor, deleted) }); err != nil {
+			if err := guard(func() error { return x.restore(survivor, deleted, drifts[at]) }); err != nil {
 				err = fmt.Errorf("deleting %s may have undone a part of it: %w; `cairn up --refresh` puts it right",
 					label(deleted.URN), r.secrecy.scrub(err))
 				r.fail(&StepError{URN: survivor.URN, Source: survivor.Source, Err: err})
@@ -36,7 +38,19 @@ func (x restorer) restoreAll() {
 	}
 }
 
-func (x restorer) restore(survivor, deleted *resource.Record) error {
+// read returns how each survivor stands now. It reads no more after an abort.
+func (x restorer) read(survivors []*resource.Record) []*plan.Drift {
+	r := x.run
+	drifts := make([]*plan.Drift, len(survivors))
+	r.survivors.sideBySide(survivors, func(at int, survivor *resource.Record) {
+		if !r.Control.hasAborted() {
+			drifts[at] = r.compare(r.working(), survivor)
+		}
+	})
+	return drifts
+}
+
+func (x restorer) restore(survivor, deleted *resource.Record, after *plan.Drift) error {
 	r := x.run
 	if r.Control.hasAborted() {
 		return ErrStopped
@@ -45,7 +59,6 @@ func (x restorer) restore(survivor, deleted *resource.Record) error {
 	before, _ := r.survivors.before.get(survivor.Instance, func() (reading, error) { return reading{}, nil })
 	wasClean := before.record == nil || !sameObject(before.record.Object, survivor.Object) || before.drift.Status == plan.Clean
 
-	after := r.compare(r.working(), survivor)
 	switch {
 	case after.Status == plan.Unread:
 		return errors.New("it could not be read: " + after.Error)

@@ -68,12 +68,22 @@ func (v *survivors) beforeDelete(
 	if keeper := v.handOver(record, related.same); keeper != nil {
 		return keeper
 	}
-	for _, other := range slices.DeleteFunc(related.overlapping, leaving) {
+	v.sideBySide(slices.DeleteFunc(related.overlapping, leaving), func(_ int, other *resource.Record) {
 		_, _ = v.before.get(other.Instance, func() (reading, error) {
 			return reading{record: other, drift: v.session.compare(ctx, other)}, nil
 		})
-	}
+	})
 	return nil
+}
+
+// sideBySide reads several records at once. One delete can have many to read: each rule of a security group overlaps
+// with all the others.
+func (v *survivors) sideBySide(records []*resource.Record, read func(at int, record *resource.Record)) {
+	readers := &scheduler{limit: v.session.stack.Parallel}
+	for at, record := range records {
+		readers.submit(func(*task) { read(at, record) })
+	}
+	readers.wait()
 }
 
 // handOver leaves a record's object to one of the others that stand for it, or notes that it is being deleted.

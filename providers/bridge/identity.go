@@ -60,6 +60,11 @@ func identify(kind string, required []string, declared resource.Value, object re
 		identity.Scope[name] = object.Outputs.Field(name).Text()
 	}
 
+	// A DNS record can be named as "www", "www.example.com" or "WWW.example.com.", and is identified as it was spelt.
+	if fqdn := object.Outputs.Field("fqdn").Text(); fqdn != "" && slices.Contains(required, "zone_id") {
+		declared = declared.With("name", resource.String(strings.ToLower(fqdn)))
+	}
+
 	var parts []string
 	for name, value := range declared.Reveal().Fields() {
 		switch {
@@ -86,6 +91,9 @@ func identify(kind string, required []string, declared resource.Value, object re
 //	aws_iam_user_group_membership{user: "alice", groups: ["admins"]}
 //	aws_iam_group_membership{name: "team", group: "admins", users: ["alice"]}
 func claims(kind string, schema *tfplugin.Type, config resource.Value) []string {
+	if isSwitch(config) {
+		return []string{kind}
+	}
 	var subject, members []string
 	name := ""
 	for _, a := range schema.Attributes {
@@ -128,4 +136,16 @@ func claims(kind string, schema *tfplugin.Type, config resource.Value) []string 
 		}
 	}
 	return found
+}
+
+// isSwitch reports whether a configuration holds only flags and numbers, and so names no object of its own. There is
+// then likely just one for the account, as with aws_ebs_encryption_by_default, whatever ids the provider makes up.
+func isSwitch(config resource.Value) bool {
+	for name, value := range config.Fields() {
+		isFlag := value.Kind() == resource.KindBool || value.Kind() == resource.KindNumber
+		if !isFlag && !value.IsEmpty() && !slices.Contains(scopeOutputs, name) {
+			return false
+		}
+	}
+	return true
 }

@@ -33,6 +33,21 @@ func TestIdentify(t *testing.T) {
 	}
 }
 
+func TestADNSRecordIsOneObjectHoweverItsNameIsSpelt(t *testing.T) {
+	record := func(name, fqdn string) providers.Identity {
+		declared := resource.From(map[string]string{"zone_id": "z", "name": name})
+		object := resource.Object{ID: resource.String("z_" + name), Outputs: resource.From(map[string]string{"fqdn": fqdn})}
+		return identify("record", []string{"zone_id", "name"}, declared, object)
+	}
+	www := record("www", "www.example.com")
+	if got := providers.Relate(www, record("WWW.example.com.", "WWW.example.com"), true); got != providers.Same {
+		t.Errorf("two spellings: got %d", got)
+	}
+	if got := providers.Relate(www, record("api", "api.example.com"), true); got != providers.Unrelated {
+		t.Errorf("two names: got %d", got)
+	}
+}
+
 func TestClaims(t *testing.T) {
 	type config = map[string]any
 	// claiming takes every string of a configuration to be required.
@@ -60,7 +75,9 @@ func TestClaims(t *testing.T) {
 		{"two records of a zone", record, claiming("record", config{"zone": "z", "type": "A", "name": "api"}), false},
 		{"two settings of a bucket", claiming("versioning", config{"bucket": "b"}), claiming("logging", config{"bucket": "b"}), false},
 		{"one setting twice", claiming("versioning", config{"bucket": "b"}), claiming("versioning", config{"bucket": "b"}), true},
-		{"nothing required", claiming("address", nil), claiming("address", nil), false},
+		{"one switch twice", claiming("encryption", config{"enabled": true}), claiming("encryption", nil), true},
+		{"two switches", claiming("encryption", nil), claiming("console", nil), false},
+		{"named in a block", claiming("map", config{"metadata": config{"name": "a"}}), claiming("map", nil), false},
 	} {
 		if got := providers.Relate(c.a, c.b, true) == providers.Overlapping; got != c.overlap {
 			t.Errorf("%s: overlapping is %t", c.name, got)
