@@ -161,6 +161,8 @@ func importMeta() map[string]string { return map[string]string{"import.meta": "_
 
 // importGraph has each module of a program by name, with what its imports lead to.
 type importGraph map[string]struct {
+	// Format is "esm" for a file that is written with import or export.
+	Format  string
 	Imports []struct {
 		Path, Original string
 		External       bool

@@ -210,3 +210,23 @@ func TestImportsOf(t *testing.T) {
 		wantEqual(t, strings.Join(paths, " "), want)
 	}
 }
+
+func TestWhichProgramsTheFirstFormatMayRunOtherwise(t *testing.T) {
+	for program, want := range map[string]bool{
+		`import * as own from "./own"; console.log(own)`:               false,
+		`console.log(require("fs"))`:                                   false,
+		`import * as zones from "./zones.json"; console.log(zones)`:    true,
+		`import * as plain from "./plain"; console.log(plain)`:         true,
+		`import { n } from "p"; console.log(n)`:                        true,
+		`import { n } from "./own"; console.log((() => n).toString())`: true,
+	} {
+		s := stackOf(t, files{
+			"index.ts": program, "own.ts": `export const n = 1`, "zones.json": `{"b": 1, "a": 2}`,
+			"plain.js": `exports.n = 1`, "node_modules/p/index.js": `export const n = 1`,
+		}).build()
+		former := jsruntime.Source{Dir: s.options.Dir}.BuildFirstFormat(s.bundle)
+		if (former != nil) != want {
+			t.Errorf("%s: may differ is %v, want %v", program, former != nil, want)
+		}
+	}
+}

@@ -36,7 +36,8 @@ func (s Source) BuildFirstFormat(present *Bundle) *Bundle {
 		return nil
 	}
 	mayDiffer := present.unlikeFirstFormat || namesTSConfig || usesLocales(present.stored.Code) ||
-		renamesCallables(former.Code, former.SourceMap) || dropsFiles(former)
+		renamesCallables(former.Code, former.SourceMap) || dropsFiles(former) || importsOtherKinds(former.graph) ||
+		mayReadFunctionText(former.Code)
 	if !mayDiffer {
 		return nil
 	}
@@ -47,6 +48,26 @@ func (s Source) BuildFirstFormat(present *Bundle) *Bundle {
 func usesLocales(code string) bool {
 	return strings.Contains(code, "toLocale") || strings.Contains(code, "localeCompare")
 }
+
+// importsOtherKinds reports whether a program has a package, which may have two builds, or a JSON or CommonJS file,
+// whose namespace had other keys in another order.
+func importsOtherKinds(graph importGraph) bool {
+	for name, file := range graph {
+		for _, imported := range file.Imports {
+			// The glue imports the entry file, whose namespace the program does not see.
+			if isGlue(name) || isGlue(imported.Path) || imported.External {
+				continue
+			}
+			if inPackage(imported.Path) || graph[imported.Path].Format != "esm" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayReadFunctionText reports whether a program may deploy the text of a function, which depends on the bundler.
+func mayReadFunctionText(code string) bool { return strings.Contains(code, ".toString()") }
 
 // dropsFiles reports whether the code has nothing of some file that the program imports.
 func dropsFiles(linked built) bool {

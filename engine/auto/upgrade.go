@@ -23,9 +23,10 @@ import (
 // upgradedDetail marks an update in history after which the stack holds nothing of the old way.
 const upgradedDetail = "nodeModules"
 
-const oldWayWarning = "%s runs its program as the release that deployed it did: imports first, classes of one name " +
-	"numbered, and no locales. Run as Node would run it, %s. Make the program say what you mean either way: for " +
-	"example, move a statement that stands above an import below it, or into a file that is imported first"
+const oldWayWarning = "%s runs its program as the release that deployed it did, with differences such as " +
+	"imports first, classes of one name numbered, and no locales. Run as Node would run it, %s. Make the program say " +
+	"what you mean either way: for example, move a statement that stands above an import below it, or into a file " +
+	"that is imported first"
 
 // upgrade chooses the bundle that a stack's JavaScript program runs as.
 func upgrade(ctx context.Context, o *session, in *inputs, events event.Sink) error {
