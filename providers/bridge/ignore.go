@@ -36,7 +36,7 @@ func (d *draft) ignore(paths []resource.Path, declared resource.Value) (warnings
 	d.config, unpaired = keepLive(s.wire, d.config, written, configurable(s.wire, d.prior.Attributes), natives)
 	for _, set := range unpaired {
 		warning := fmt.Sprintf("ignoreChanges may not hold inside %s: it is a set, and an item that has changed "+
-			"cannot be told from a new one, so that item does not keep its live values", s.programPath(set))
+			"cannot be told from a new one, so that item gets the values in the program", s.programPath(set))
 		if !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)
 		}
@@ -89,8 +89,9 @@ func (a *aligner) reorder(
 		switch partner := partners[i]; {
 		case partner >= 0:
 			items[i] = live.Index(partner)
-		case partner == newItem && written.Len() == config.Len():
-			// The engine went by position, and may have given it the earlier input of another item.
+		case written.Len() == config.Len():
+			// The engine went by position, and may have given it the earlier input of another item: a new rule for
+			// port 22 must not get the 0.0.0.0/0 of the rule for port 80 that stood there.
 			items[i] = written.Index(i)
 		default:
 			items[i] = item

@@ -51,6 +51,12 @@ func TestKeepLive(t *testing.T) {
 			want:   `{"rules":[{"port":1,"weight":50},{"port":3,"weight":1}]}`, unpaired: "rules",
 		},
 		{
+			name: "an edit or a new item gets no other item's value", paths: "rules[*].weight", live: rules,
+			config:  `{"rules":[{"port":3,"weight":50},{"port":1,"weight":60}]}`,
+			written: `{"rules":[{"port":3,"weight":7},{"port":1,"weight":1}]}`,
+			want:    `{"rules":[{"port":3,"weight":7},{"port":1,"weight":50}]}`, unpaired: "rules",
+		},
+		{
 			name: "a set in a set", paths: "indexes[*].rules[*].weight",
 			live:   `{"indexes":[{"name":"a"},{"name":"b","rules":[{"port":1,"weight":5},{"port":2,"weight":6}]}]}`,
 			config: `{"indexes":[{"name":"b","rules":[{"port":2},{"port":1}]}]}`,
