@@ -61,6 +61,13 @@ func TestDataAndAnchorsAreNotTakenForMisplacedParts(t *testing.T) {
 	}
 }
 
+func TestANamingPatternIsNoExpression(t *testing.T) {
+	const setting = "config:\n  pulumi:autonaming:\n    value: {pattern: '${project}-${name}-${hex(4)}'}\n"
+	if _, err := newFixture(t, setting+onePet).unrecorded(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAProgramInAFileOfItsOwnIsTheWholeProgram(t *testing.T) {
 	for _, c := range []struct{ project, main, want string }{
 		{onePet, "outputs: {a: 1}\n", "resources would not be read, since the program is Main.yaml"},

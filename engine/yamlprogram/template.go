@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/engine/expression"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -76,6 +77,9 @@ func parseTemplate(root *yaml.Node) (*template, error) {
 			continue
 		}
 		for _, item := range items {
+			if name == "config" && item.Key == naming.Key {
+				continue // the ${name} in its pattern is not one of the program's references
+			}
 			if err := t.declare(&declaration{item, sections[name]}); err != nil {
 				return nil, err
 			}
