@@ -65,6 +65,24 @@ func emptyLike(t *tfplugin.Type, config, prior resource.Value) resource.Value {
 	return config
 }
 
+// differOnlyInEmptyObjects reports whether a plan adds or drops an empty object, and is known to change nothing else.
+// What it does not know is no change of its own: any change makes computed values such as `updated_at` unknown.
+func differOnlyInEmptyObjects(t *tfplugin.Type, prior, planned resource.Value) bool {
+	planned = fillUnknowns(planned, prior)
+	return !t.Same(prior, planned) && withoutEmptyFields(prior).Equal(withoutEmptyFields(planned))
+}
+
+// fillUnknowns returns v with each unknown replaced by what known has in its place.
+func fillUnknowns(v, known resource.Value) resource.Value {
+	if v.IsUnknown() {
+		return known
+	}
+	return v.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
+		old, _ := known.Get(resource.Path{step})
+		return fillUnknowns(child, old)
+	})
+}
+
 // withoutEmptyFields returns v without the fields, at any depth, that are null or empty, whatever their type.
 func withoutEmptyFields(v resource.Value) resource.Value {
 	for key, field := range v.Fields() {

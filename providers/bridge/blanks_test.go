@@ -1,6 +1,10 @@
 package bridge
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/cairn/cairn/state/resource"
+)
 
 func TestBlanksLike(t *testing.T) {
 	for _, c := range []struct{ v, model, want string }{
@@ -22,5 +26,27 @@ func TestAnImportKeepsEmptyObjectsAndDropsBlanks(t *testing.T) {
 	state := parse(t, `{"everyone":{},"rules":[{"note":"","port":0,"ranges":[]}],"tags":{},"text":""}`)
 	if got, want := meaningful(tableType(), state).String(), `{"everyone":{},"rules":[{"port":0}]}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestDifferOnlyInEmptyObjects(t *testing.T) {
+	for _, c := range []struct {
+		prior, planned, unknown string
+		want                    bool
+	}{
+		{`{"text":"a"}`, `{"text":"a","everyone":{}}`, "", true},
+		{`{"text":"a","everyone":{}}`, `{}`, "text", true},
+		{`{"steps":[{"port":1,"note":"x"}]}`, `{"steps":[{"port":1}],"everyone":{}}`, "steps[0].note text", true},
+		{`{"text":"a"}`, `{"text":"b","everyone":{}}`, "", false},
+		{`{"text":"a"}`, `{}`, "text", false},
+		{`{"text":"a"}`, `{"text":"a","tags":{}}`, "", false},
+	} {
+		planned := parse(t, c.planned)
+		for _, path := range parsePaths(t, c.unknown) {
+			planned, _ = planned.Put(path, resource.Unknown())
+		}
+		if got := differOnlyInEmptyObjects(tableType(), parse(t, c.prior), planned); got != c.want {
+			t.Errorf("from %s to %s: got %v", c.prior, planned, got)
+		}
 	}
 }

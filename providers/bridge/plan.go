@@ -201,6 +201,5 @@ func (d *draft) replacesForEmptyObject(proposal *providers.Proposal, recorded *r
 	if len(proposal.Replace) == 0 || !d.inputs.Equal(recorded.Inputs) {
 		return false
 	}
-	return withoutEmptyFields(d.prior.Attributes).Equal(withoutEmptyFields(d.plan.Planned)) &&
-		!d.class.block.Type.Same(d.prior.Attributes, d.plan.Planned)
+	return differOnlyInEmptyObjects(d.class.block.Type, d.prior.Attributes, d.plan.Planned)
 }

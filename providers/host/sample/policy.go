@@ -28,6 +28,7 @@ type policy struct {
 	Include []admission  `tfsdk:"include"`
 	Sealed  *struct{}    `tfsdk:"sealed"`
 	Note    *string      `tfsdk:"note"`
+	Owner   types.String `tfsdk:"owner" json:"-"`
 }
 
 type admission struct {
@@ -51,6 +52,8 @@ func (policies) Schema(_ context.Context, _ resource.SchemaRequest, resp *resour
 		"include": schema.ListNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: admissions}},
 		"sealed":  sealed,
 		"note":    schema.StringAttribute{Optional: true},
+		// An update that does not set it keeps it, and the plan does not say so.
+		"owner": schema.StringAttribute{Optional: true, Computed: true},
 	}
 }
 
@@ -62,9 +65,16 @@ func (p policy) warn(said *diag.Diagnostics, text string) {
 
 func (r policies) path(p policy) string { return filepath.Join(r.Folder.ValueString(), p.Name) }
 
-// ModifyPlan has its say on a delete, and refuses that of a policy whose note is "locked".
+// ModifyPlan has its say on a delete, and refuses that of a policy whose note is "locked". It also refuses, with a
+// warning, to plan the note "rude".
 func (policies) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if !req.Plan.Raw.IsNull() {
+		var note types.String
+		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root("note"), &note)...)
+		if note.ValueString() == "rude" {
+			resp.Diagnostics.AddWarning("Heed", "Others read this.")
+			resp.Diagnostics.AddError("Rude", "It cannot be written.")
+		}
 		return
 	}
 	var p policy
@@ -78,6 +88,9 @@ func (policies) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, 
 func (r policies) write(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State) diag.Diagnostics {
 	var p policy
 	said := plan.Get(ctx, &p)
+	if p.Owner.IsUnknown() {
+		said.Append(state.GetAttribute(ctx, path.Root("owner"), &p.Owner)...)
+	}
 	data, err := json.Marshal(p)
 	report(&said, errors.Join(err, os.WriteFile(r.path(p), data, 0o600)))
 	p.ID = types.StringValue(p.Name)
@@ -96,6 +109,7 @@ func (r policies) Update(ctx context.Context, req resource.UpdateRequest, resp *
 func (r policies) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var p policy
 	resp.Diagnostics = req.State.GetAttribute(ctx, path.Root("name"), &p.Name)
+	resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root("owner"), &p.Owner)...)
 	p.warn(&resp.Diagnostics, "It was read.")
 	data, err := os.ReadFile(r.path(p))
 	if errors.Is(err, os.ErrNotExist) {
