@@ -67,9 +67,10 @@ func argumentName(c *cobra.Command, position int) string {
 	return strings.Trim(words[min(position, len(words)-1)], "[].")
 }
 
-// commandsThatOnlyRead holds the last word of each command that works on a stack and changes nothing.
+// commandsThatOnlyRead holds the last word of each command that looks up a stack or environment and changes neither.
 var commandsThatOnlyRead = []string{
 	"preview", "drift", "cost", "stack", "ls", "output", "export", "history", "diff", "audit", "config", "get", "uses",
+	"open", "run",
 }
 
 // blankVariables applies the same rule to the variables that choose a stack and its backend, when they are set and
@@ -93,6 +94,11 @@ func (b *blankVariables) check(ref string) error {
 			return err
 		}
 	}
+	return b.checkBackend()
+}
+
+// checkBackend comes before a stack or an environment is looked up.
+func (b *blankVariables) checkBackend() error {
 	return b.checkPair("CAIRN_BACKEND_URL", "PULUMI_BACKEND_URL", "the project's backend or the default one")
 }
 

@@ -55,6 +55,9 @@ func (a *app) onEnvironment(readOnly bool, run func(context.Context, envCall) er
 }
 
 func (a *app) environments(ctx context.Context) (*environment.Store, error) {
+	if err := a.blankVariables.checkBackend(); err != nil {
+		return nil, err
+	}
 	w, err := a.workspace(ctx)
 	if err != nil {
 		return nil, err
