@@ -195,13 +195,24 @@ func edited(n *yaml.Node, path resource.Path, value *yaml.Node) *yaml.Node {
 	return n
 }
 
-// EncodeYAML writes a whole tree, with its comments and without its blank lines.
+// EncodeYAML writes a whole tree, with its comments and without its blank lines. It may change the style of a value.
 func EncodeYAML(n *yaml.Node) (string, error) {
+	unfold(n)
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	err := errors.Join(encoder.Encode(n), encoder.Close())
 	return out.String(), err
+}
+
+// unfold gives another style to each folded block (`>`), since the encoder adds line breaks to one with indented lines.
+func unfold(n *yaml.Node) {
+	if n.Style&yaml.FoldedStyle != 0 {
+		n.Style = textNode(n.Value).Style
+	}
+	for _, child := range n.Content {
+		unfold(child)
+	}
 }
 
 func render(mapping *yaml.Node, indent int) (string, error) {

@@ -42,3 +42,25 @@ func TestARefusedEditNamesItsPath(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodingKeepsEveryValue(t *testing.T) {
+	for _, block := range []string{
+		">\n    one\n    two\n\n      indented\n    three\n", ">-\n    true\n", ">+\n    kept\n\n",
+		"|2\n      indented\n    less\n", "|\n\n    late\n", "|\n    a\tb\n", "|+\n\n",
+	} {
+		for _, text := range []string{"a:\n  b: " + block, "a:\n  - " + block} {
+			root, _, err := ParseYAML("before", []byte(text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := PlainLiteral(root)
+			encoded, err := EncodeYAML(root)
+			if err == nil {
+				root, _, err = ParseYAML("after", []byte(encoded))
+			}
+			if err != nil || !PlainLiteral(root).Equal(want) {
+				t.Errorf("%q became %q: %v", text, encoded, err)
+			}
+		}
+	}
+}
