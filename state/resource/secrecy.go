@@ -2,6 +2,7 @@ package resource
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,9 @@ type SecretTexts struct {
 	mu sync.RWMutex
 	// whole holds each secret, and says whether it is looked for inside other text too.
 	whole map[string]bool
+	// unspelt holds the secrets that are not in spellings yet, and shortestUnspelt is the length of the shortest.
+	unspelt         []string
+	shortestUnspelt int
 	// spellings holds the secrets in each of their spellings.
 	spellings textIndex
 	clues     clues
@@ -71,10 +75,33 @@ func (s *SecretTexts) add(text string) {
 		return
 	}
 	s.setWhole(text, true)
-	spellings := spellingsOf(text)
-	s.clues.add(spellings)
-	s.spellings.add(spellings...)
+	if length := len(strings.TrimSpace(text)); len(s.unspelt) == 0 || length < s.shortestUnspelt {
+		s.shortestUnspelt = length
+	}
+	s.unspelt = append(s.unspelt, text)
 	s.unsplit = append(s.unsplit, text)
+}
+
+// spellUpTo indexes the secrets that fit in a text of the given length. A private key has many long spellings, and
+// most texts are too short to hold one.
+func (s *SecretTexts) spellUpTo(length int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.unspelt) == 0 || length < s.shortestUnspelt {
+		return
+	}
+	waiting := s.unspelt
+	s.unspelt, s.shortestUnspelt = nil, math.MaxInt
+	for _, text := range waiting {
+		if own := len(strings.TrimSpace(text)); own > length {
+			s.unspelt = append(s.unspelt, text)
+			s.shortestUnspelt = min(s.shortestUnspelt, own)
+			continue
+		}
+		spellings := spellingsOf(text)
+		s.clues.add(spellings)
+		s.spellings.add(spellings...)
+	}
 }
 
 func (s *SecretTexts) setWhole(text string, embedded bool) {
@@ -107,6 +134,11 @@ func (s *SecretTexts) Scrub(text string) string {
 		return text
 	}
 	s.splitSecrets()
+	if hasEllipsis(text) {
+		s.spellUpTo(math.MaxInt)
+	} else {
+		s.spellUpTo(len(text))
+	}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if s.spellings.isEmpty() && s.scrubOnly.isEmpty() {
@@ -133,22 +165,19 @@ func (s *SecretTexts) Scrub(text string) string {
 }
 
 // FoundIn reports whether text holds a known secret of four bytes or more.
-func (s *SecretTexts) FoundIn(text string) bool {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return len(s.find(text)) > 0
-}
+func (s *SecretTexts) FoundIn(text string) bool { return len(s.find(text)) > 0 }
 
 // FoundBeyondChance is FoundIn, but passes over a secret that is an ordinary word, such as "admin" in "admin-role".
 func (s *SecretTexts) FoundBeyondChance(text string) bool {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
 	return slices.ContainsFunc(s.find(text), func(at byteRange) bool {
 		return !ordinaryWord.MatchString(text[at.start:at.end])
 	})
 }
 
 func (s *SecretTexts) find(text string) []byteRange {
+	s.spellUpTo(len(text))
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	if s.spellings.isEmpty() || s.clues.ruleOut(text) {
 		return nil
 	}
@@ -159,8 +188,9 @@ func (s *SecretTexts) find(text string) []byteRange {
 // marked as a whole.
 func (s *SecretTexts) Mark(v Value) Value {
 	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if len(s.whole) == 0 {
+	isEmpty := len(s.whole) == 0
+	s.mu.RUnlock()
+	if isEmpty {
 		return v
 	}
 	return s.mark(v, true)
@@ -173,8 +203,7 @@ func (s *SecretTexts) mark(v Value, top bool) Value {
 	case v.kind == KindString:
 		return v.SecretIf(s.within(v.text))
 	case v.kind == KindNumber:
-		_, known := s.whole[v.text]
-		return v.SecretIf(known && len(v.text) >= minEmbedded)
+		return v.SecretIf(len(v.text) >= minEmbedded && s.has(v.text))
 	case v.kind == KindMap && !top && slices.ContainsFunc(v.kids.keys, s.within):
 		return v.AsSecret()
 	default:
@@ -182,9 +211,13 @@ func (s *SecretTexts) mark(v Value, top bool) Value {
 	}
 }
 
-func (s *SecretTexts) within(text string) bool {
+func (s *SecretTexts) within(text string) bool { return s.has(text) || s.FoundIn(text) }
+
+func (s *SecretTexts) has(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	_, known := s.whole[text]
-	return known || len(s.find(text)) > 0
+	return known
 }
 
 // SecretLike returns v marked as secret wherever model is. Where a list of model holds a secret, the items may

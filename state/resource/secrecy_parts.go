@@ -67,7 +67,12 @@ func fieldsOf(v Value, credential bool) []SecretPart {
 		parts = append(parts, fieldsOf(item, credential)...)
 	}
 	for name, field := range v.Fields() {
-		parts = append(parts, fieldsOf(field, credentialField.MatchString(name))...)
+		named := credentialField.MatchString(name)
+		// All that is under "passwords" is a password, but an "accessKey" has a status and a user's name too.
+		if field.kind == KindMap && !strings.HasSuffix(name, "s") {
+			named = false
+		}
+		parts = append(parts, fieldsOf(field, credential || named)...)
 	}
 	if (v.kind == KindString || v.kind == KindNumber) && v.text != "" {
 		parts = append(parts, SecretPart{Text: v.text, Credential: credential})

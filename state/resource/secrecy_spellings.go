@@ -99,7 +99,7 @@ func (x *textIndex) find(text string, cutOff bool) []byteRange {
 	if x.isEmpty() {
 		return nil
 	}
-	cutOff = cutOff && (strings.Contains(text, "…") || strings.Contains(text, "..."))
+	cutOff = cutOff && hasEllipsis(text)
 	var found []byteRange
 	for i := 0; i+minEmbedded <= len(text); i++ {
 		if word, bit := startBit(text[i:]); x.starts[word]&bit == 0 {
@@ -115,6 +115,10 @@ func (x *textIndex) find(text string, cutOff bool) []byteRange {
 		}
 	}
 	return found
+}
+
+func hasEllipsis(text string) bool {
+	return strings.Contains(text, "…") || strings.Contains(text, "...")
 }
 
 // longestAt returns the length of the longest match that text starts with, or 0.

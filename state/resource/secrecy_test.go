@@ -92,6 +92,22 @@ func TestASecretIsMarkedInALongText(t *testing.T) {
 	}
 }
 
+func TestALongSecretIsFoundAfterShortTextsWereSearched(t *testing.T) {
+	long := strings.Repeat("a-long-key-", 20)
+	texts := knowing(long+"\n", "short-one")
+	for _, step := range []struct{ text, want string }{
+		{"is short-one", "is [secret]"},
+		{long, "[secret]"},
+	} {
+		if got := texts.Scrub(step.text); got != step.want {
+			t.Errorf("scrubbed to %q, want %q", got, step.want)
+		}
+	}
+	if got := knowing(long).Scrub(long[:20] + "..."); got != "[secret]..." {
+		t.Errorf("its start was scrubbed to %q", got)
+	}
+}
+
 func TestPartsOfASecret(t *testing.T) {
 	const key = "-----BEGIN KEY-----\r\nfirst-line\r\nsecond-line\r\n-----END KEY-----\r\n"
 	const document = `{"port": 5432, "login": {"password": "hunter22", "key": "one-line\nanother"}}`
@@ -121,7 +137,8 @@ func TestPartsOfASecret(t *testing.T) {
 }
 
 func TestOrdinaryFieldsOfASecretAreNotLookedForInOtherText(t *testing.T) {
-	const document = `{"env": "production", "user": "admin", "n": 1, "port": 5432, "dbPassword": "swordfish", "pin": 8271}`
+	const document = `{"env": "production", "user": "admin", "n": 1, "port": 5432, "pin": 8271,
+		"accessKey": {"user": "admin"}, "passwords": {"db": "swordfish"}}`
 	texts := knowing(document)
 	for _, part := range resource.SecretParts(resource.String(document).AsSecret()) {
 		texts.AddPart(part)
