@@ -30,7 +30,8 @@ func linkPackages(b *builder, names []string) (built, error) {
 	}
 	startAtTable := func(pass esbuild.PluginBuild) {
 		only := "^" + packagesGlue + "$"
-		pass.OnResolve(esbuild.OnResolveOptions{Filter: only}, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
+		entry := esbuild.OnResolveOptions{Filter: only}
+		pass.OnResolve(entry, func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
 			return esbuild.OnResolveResult{Path: packagesGlue, Namespace: glueNamespace}, nil
 		})
 		pass.OnLoad(esbuild.OnLoadOptions{Filter: only}, func(esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
