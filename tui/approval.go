@@ -2,7 +2,7 @@ package tui
 
 import (
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // approval is the question before a change to a stack.
@@ -24,7 +24,7 @@ func (st *stack) approve(a *approval, then func(confirm string)) {
 		case m.screen() != from || m.dialog() != nil || !st.free():
 			// The operator has moved on, or pressed the key twice.
 		case summary.Protected && a.given != st.Name:
-			a.role = themes.Error
+			a.tone = styled.Error
 			m.confirmByName(&a.popup, "Protected. Type "+st.Name, st.Name, func() { then(st.Name) })
 		case a.waived:
 			then(a.given)

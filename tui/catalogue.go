@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/engine/template"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -69,24 +68,24 @@ func (c *catalogue) show(templates []*template.Template, err error) {
 func (c *catalogue) layout() layout {
 	l := layout{title: strong("New project"), corner: muted(count(c.rows.Len(), "template")), rows: rowsOf(&c.rows, c.row)}
 	if c.err != nil {
-		l.banners = []draw.Line{tint(themes.Warning, "A catalogue is left out: "+firstLine(c.err.Error()))}
+		l.banners = []styled.Line{tint(styled.Warning, "A catalogue is left out: "+firstLine(c.err.Error()))}
 	}
 	if t, ok := c.rows.Current(); ok {
 		l.sheet = sheet{title: strong(t.Title), corner: muted(cmp.Or(t.Catalogue, "built in")), key: t}
-		l.sheet.body = func(context.Context, int) []draw.Line { return describeTemplate(t) }
+		l.sheet.body = func(context.Context, int) []styled.Line { return describeTemplate(t) }
 	} else if !c.loaded {
 		l.notice = c.m.loading("Reading the catalogues")
 	}
 	return l
 }
 
-func (c *catalogue) row(r list.Shown[*template.Template], width int) draw.Line {
+func (c *catalogue) row(r list.Shown[*template.Template], width int) styled.Line {
 	t := r.Item
-	return join(strong(t.Name).Fit(min(c.nameWidth, width/2)), draw.Space(2), muted(t.Title))
+	return join(strong(t.Name).Fit(min(c.nameWidth, width/2)), space(2), muted(t.Title))
 }
 
-func describeTemplate(t *template.Template) []draw.Line {
-	var asks, files []draw.Line
+func describeTemplate(t *template.Template) []styled.Line {
+	var asks, files []styled.Line
 	for _, setting := range t.Settings {
 		note := setting.Default
 		if setting.Secret {
@@ -100,7 +99,7 @@ func describeTemplate(t *template.Template) []draw.Line {
 	for _, name := range t.Files() {
 		files = append(files, plain(name))
 	}
-	return slices.Concat(paragraph(themes.Text, t.Description), section("Asks for", asks), section("Writes", files))
+	return slices.Concat(paragraph(styled.Plain, t.Description), section("Asks for", asks), section("Writes", files))
 }
 
 func (c *catalogue) commands() []command {
@@ -126,7 +125,7 @@ func (c *catalogue) fillIn(t *template.Template) {
 	name := newField("Name", given.Name).suggesting("the folder's")
 	stack := newField("Stack", given.Stack).suggesting(w.NewProjectDefaults(given).Stack)
 	p := &popup{title: "New project from " + t.Title, verb: "create", fields: []*field{folder, name}}
-	p.body = []draw.Line{muted("An empty field takes the value that it shows. Nothing is deployed yet.")}
+	p.body = []styled.Line{muted("An empty field takes the value that it shows. Nothing is deployed yet.")}
 	settings := map[*field]template.Setting{}
 	if !given.GenerateOnly {
 		p.fields = append(p.fields, stack)
@@ -162,7 +161,7 @@ func (c *catalogue) fillIn(t *template.Template) {
 		if m.quitting = c.asked != nil; !m.quitting {
 			m.pop()
 			m.home.load(nil)
-			m.say(themes.Success, "✓ Made the project "+made.Name+" in "+m.shorten(made.Dir)+".")
+			m.say(styled.Success, "✓ Made the project "+made.Name+" in "+m.shorten(made.Dir)+".")
 		}
 	})
 }

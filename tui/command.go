@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 )
 
@@ -52,7 +51,7 @@ func commandLine(args ...string) string {
 
 func (m *model) run(c command) {
 	if c.changes && m.workspace.ReadOnly() {
-		m.say(themes.Warning, "The console is read-only, so nothing can be changed.")
+		m.say(styled.Warning, "The console is read-only, so nothing can be changed.")
 		return
 	}
 	c.run()
@@ -95,23 +94,23 @@ func (m *model) activate(action keys.Action) {
 	}
 }
 
-func keyHint(key, label string) draw.Line {
+func keyHint(key, label string) styled.Line {
 	if key == "" {
 		return nil
 	}
-	return join(tint(themes.Accent, key).With(draw.Bold), muted(" "+label))
+	return join(tint(styled.Accent, key).With(styled.Bold), muted(" "+label))
 }
 
-func (m *model) hint(action keys.Action, label string) draw.Line {
+func (m *model) hint(action keys.Action, label string) styled.Line {
 	return keyHint(m.keys.Key(action), label)
 }
 
 // hints lines up hints, which are given most useful first.
-func hints(all ...draw.Line) draw.Line {
-	var line draw.Line
+func hints(all ...styled.Line) styled.Line {
+	var line styled.Line
 	for _, hint := range all {
 		if len(line) > 0 && len(hint) > 0 {
-			line = append(line, draw.Space(3)...)
+			line = append(line, space(3)...)
 		}
 		line = append(line, hint...)
 	}

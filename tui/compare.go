@@ -8,9 +8,8 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -53,7 +52,7 @@ func (st *stack) pickComparison() {
 			}
 		}
 		if len(near)+len(far) == 0 {
-			m.say(themes.Warning, "There is no other stack to compare with.")
+			m.say(styled.Warning, "There is no other stack to compare with.")
 			return
 		}
 		m.pick("Compare "+st.title()+" with", append(near, far...))
@@ -115,16 +114,16 @@ func (c *comparison) layout() layout {
 		l.sheet = diffSheet(titleOf(change.URN), change, change.Diffs)
 	}
 	if c.result != nil && c.result.Masked {
-		l.banners = []draw.Line{banner(themes.Warning, "Secrets were not compared, for want of a key.", nil)}
+		l.banners = []styled.Line{banner(styled.Warning, "Secrets were not compared, for want of a key.", nil)}
 	}
 	return l
 }
 
-func diffSheet(title draw.Line, key any, diffs []resource.Difference) sheet {
-	return sheet{title: title, key: key, body: func(context.Context, int) []draw.Line { return draw.FromAll(progress.Differences(diffs)) }}
+func diffSheet(title styled.Line, key any, diffs []resource.Difference) sheet {
+	return sheet{title: title, key: key, body: func(context.Context, int) []styled.Line { return progress.Differences(diffs) }}
 }
 
-func (c *comparison) row(r list.Shown[*plan.Change], width int) draw.Line {
+func (c *comparison) row(r list.Shown[*plan.Change], width int) styled.Line {
 	change := r.Item
 	if change == nil {
 		return join(glyph(plan.Update), strong(" Config"), muted("  "+count(len(c.result.Config), "difference")))
@@ -142,19 +141,19 @@ func (c *comparison) row(r list.Shown[*plan.Change], width int) draw.Line {
 func (c *comparison) commands() []command { return []command{do(keys.Reload, "", c.enter)} }
 
 // digestComparison is a comparison in a line for each resource.
-func digestComparison(result *auto.Comparison, err error) []draw.Line {
+func digestComparison(result *auto.Comparison, err error) []styled.Line {
 	if err != nil {
-		return paragraph(themes.Error, err.Error())
+		return paragraph(styled.Error, err.Error())
 	}
-	var lines []draw.Line
+	var lines []styled.Line
 	for _, group := range progress.Fold(progress.InSourceOrder(result.Changes)) {
 		lines = append(lines, summaryOf(group))
 	}
 	if len(result.Config) > 0 {
-		lines = slices.Concat(lines, []draw.Line{muted("config")}, indent(draw.FromAll(progress.Differences(result.Config))))
+		lines = slices.Concat(lines, []styled.Line{muted("config")}, indent(progress.Differences(result.Config)))
 	}
 	if lines == nil {
-		lines = []draw.Line{muted("Nothing differs.")}
+		lines = []styled.Line{muted("Nothing differs.")}
 	}
 	if result.Masked {
 		lines = append(lines, muted("Secrets are not compared here."))

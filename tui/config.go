@@ -8,8 +8,8 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
@@ -79,14 +79,14 @@ func (c *config) layout() layout {
 	return l
 }
 
-func (c *config) row(r list.Shown[*auto.ConfigEntry], width int) draw.Line {
+func (c *config) row(r list.Shown[*auto.ConfigEntry], width int) styled.Line {
 	e := r.Item
-	value, note := inline(c.shown(e)), draw.Line(nil)
+	value, note := inline(c.shown(e)), styled.Line(nil)
 	switch {
 	case e == c.revealed:
-		note = tint(themes.Warning, "revealed")
+		note = tint(styled.Warning, "revealed")
 	case e.Value.IsNull():
-		value = tint(themes.Warning, "not set")
+		value = tint(styled.Warning, "not set")
 	case e.Origin != "":
 		note = muted("environment")
 	case e.Secret:
@@ -94,7 +94,7 @@ func (c *config) row(r list.Shown[*auto.ConfigEntry], width int) draw.Line {
 	case e.Default:
 		note = muted("default")
 	}
-	return draw.Spread(join(plain(r.ID).Fit(min(c.keyWidth, width/2)), draw.Space(2), value), note, width)
+	return draw.Spread(join(plain(r.ID).Fit(min(c.keyWidth, width/2)), space(2), value), note, width)
 }
 
 func (c *config) sheet(e *auto.ConfigEntry) sheet {
@@ -107,18 +107,18 @@ func (c *config) sheet(e *auto.ConfigEntry) sheet {
 	s.head = slices.Concat(fact("About", plain(e.Description)), fact("From", plain(e.Origin)), fact("Type", plain(e.Type)),
 		fact("One of", plain(strings.Join(e.Allowed, ", "))))
 	sealed := hints(c.m.hint(keys.Reveal, "reveal"), c.m.hint(keys.Uses, "show what uses it"))
-	s.body = func(ctx context.Context, _ int) []draw.Line {
-		lines := draw.FromAll(progress.Properties(resource.Null().With("value", value)))
+	s.body = func(ctx context.Context, _ int) []styled.Line {
+		lines := progress.Properties(resource.Null().With("value", value))
 		switch {
 		case value.IsNull():
-			return []draw.Line{tint(themes.Warning, "Not set.")}
+			return []styled.Line{tint(styled.Warning, "Not set.")}
 		case value.HasSecret():
 			// Looking for a secret opens the stack's key, which browsing never does.
 			return append(lines, nil, sealed)
 		}
 		uses, err := st.ConfigUses(ctx, e.Key)
 		if err != nil {
-			return append(lines, section("Used by", paragraph(themes.Error, err.Error()))...)
+			return append(lines, section("Used by", paragraph(styled.Error, err.Error()))...)
 		}
 		return append(lines, section("Used by", describeUses(uses))...)
 	}
@@ -128,12 +128,12 @@ func (c *config) sheet(e *auto.ConfigEntry) sheet {
 	return s
 }
 
-func describeUses(uses []auto.ConfigUse) []draw.Line {
+func describeUses(uses []auto.ConfigUse) []styled.Line {
 	if len(uses) == 0 {
-		return []draw.Line{muted("No deployed resource has this value in its inputs.")}
+		return []styled.Line{muted("No deployed resource has this value in its inputs.")}
 	}
 	slices.SortStableFunc(uses, func(a, b auto.ConfigUse) int { return progress.BySource(a.Source, b.Source, a.URN, b.URN) })
-	lines := make([]draw.Line, len(uses))
+	lines := make([]styled.Line, len(uses))
 	for i, use := range uses {
 		lines[i] = join(named(use.URN), plain("  "+use.Path.String()), muted("  "+use.Source.String()))
 	}
@@ -177,10 +177,10 @@ func (c *config) reveal(e *auto.ConfigEntry) {
 
 func (c *config) showUses(e *auto.ConfigEntry) {
 	st := c.stack
-	attempt(st, "Its uses could not be found", func(ctx context.Context) ([]draw.Line, error) {
+	attempt(st, "Its uses could not be found", func(ctx context.Context) ([]styled.Line, error) {
 		uses, err := st.ConfigUses(ctx, e.Key)
 		return describeUses(uses), err
-	}, func(body []draw.Line) { c.m.open(&popup{title: "What uses " + c.short(e.Key), body: body}) })
+	}, func(body []styled.Line) { c.m.open(&popup{title: "What uses " + c.short(e.Key), body: body}) })
 }
 
 // edit changes e, or without one adds a value.
@@ -203,7 +203,7 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 		p.title, p.fields = "Change "+key.value(), []*field{value}
 	}
 	if value.mask = secret; secret {
-		p.body = []draw.Line{muted("It is sealed with the stack's key before it is written.")}
+		p.body = []styled.Line{muted("It is sealed with the stack's key before it is written.")}
 	}
 	c.m.form(p, st, func() (func(context.Context) error, error) {
 		v := auto.ConfigValue{Key: key.trimmed(), Value: value.value(), Secret: secret}
@@ -218,15 +218,15 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 }
 
 func (c *config) saved(what string) {
-	c.m.toast = hints(tint(themes.Success, "✓ "+what+". It takes effect at the next deploy."), c.m.hint(keys.Preview, "preview"))
+	c.m.toast = hints(tint(styled.Success, "✓ "+what+". It takes effect at the next deploy."), c.m.hint(keys.Preview, "preview"))
 	c.stack.review.edited = c.stack.review.plan != nil
 	c.enter()
 }
 
 func (c *config) remove(e *auto.ConfigEntry) {
 	st := c.stack
-	p := &popup{title: "Remove " + c.short(e.Key) + "?", role: themes.Delete, verb: "remove"}
-	p.body = []draw.Line{plain("It is taken out of the stack file of " + st.title() + ".")}
+	p := &popup{title: "Remove " + c.short(e.Key) + "?", tone: styled.Removed, verb: "remove"}
+	p.body = []styled.Line{plain("It is taken out of the stack file of " + st.title() + ".")}
 	c.m.confirm(p, func() {
 		attempt(st, "It was not removed", func(context.Context) (any, error) { return nil, st.RemoveConfig(e.Key, false) }, func(any) { c.saved("Removed") })
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -197,11 +197,11 @@ func (d *deploy) stop() {
 func (d *deploy) interrupt() {
 	if d.stopping {
 		d.control.Abort()
-		d.m.say(themes.Warning, "Asking providers to cut the running steps short.")
+		d.m.say(styled.Warning, "Asking providers to cut the running steps short.")
 		return
 	}
 	d.stop()
-	d.m.say(themes.Warning, "Stopping after the running steps. Press ctrl+c again to cut them short.")
+	d.m.say(styled.Warning, "Stopping after the running steps. Press ctrl+c again to cut them short.")
 }
 
 func (d *deploy) commands() []command {

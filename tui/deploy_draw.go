@@ -8,7 +8,7 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
@@ -16,7 +16,7 @@ import (
 
 func (d *deploy) layout() layout {
 	d.follow()
-	l := layout{title: d.verdict().With(draw.Bold), top: d.progress, rows: rowsOf(&d.rows, d.row), share: 55}
+	l := layout{title: d.verdict().With(styled.Bold), top: d.progress, rows: rowsOf(&d.rows, d.row), share: 55}
 	switch {
 	case d.question != nil:
 		l.panel, l.alone = d.drawQuestion, true
@@ -31,9 +31,9 @@ func (d *deploy) layout() layout {
 	if row, ok := d.rows.Current(); ok {
 		c := row.Change
 		l.sheet = sheet{title: titleOf(c.URN), corner: muted(c.Source.String()), key: c}
-		l.sheet.body = func(context.Context, int) []draw.Line { return describeChange(c, nil) }
+		l.sheet.body = func(context.Context, int) []styled.Line { return describeChange(c, nil) }
 		if row.Message != "" {
-			l.sheet.head = append(paragraph(themes.Error, row.Message), nil)
+			l.sheet.head = append(paragraph(styled.Error, row.Message), nil)
 		}
 	}
 	return l
@@ -49,86 +49,86 @@ func (d *deploy) follow() {
 	}
 }
 
-func (d *deploy) verdict() draw.Line {
+func (d *deploy) verdict() styled.Line {
 	doing, done := "Deploying", "✓ Deployed"
 	if d.destroy {
 		doing, done = "Destroying", "✓ Destroyed"
 	}
 	switch {
 	case d.stopped():
-		return tint(themes.Warning, "■ Stopped")
+		return tint(styled.Warning, "■ Stopped")
 	case d.err != nil:
-		return tint(themes.Error, "✗ Failed")
+		return tint(styled.Error, "✗ Failed")
 	case !d.running():
-		return tint(themes.Success, done)
+		return tint(styled.Success, done)
 	case d.stopping:
-		return join(d.m.spinner(), tint(themes.Warning, " Stopping after the running steps"))
+		return join(d.m.spinner(), tint(styled.Warning, " Stopping after the running steps"))
 	case d.queued:
 		return muted("· Waiting for its turn")
 	case d.question != nil:
 		return plain(doing + ": waiting for you")
 	case d.control.Paused():
-		return tint(themes.Warning, "‖ Paused")
+		return tint(styled.Warning, "‖ Paused")
 	default:
 		return join(d.m.spinner(), plain(" "+doing))
 	}
 }
 
-func (d *deploy) progress(width int) []draw.Line {
+func (d *deploy) progress(width int) []styled.Line {
 	t := d.tracker
 	figures := strong(d.fraction())
-	add := func(role themes.Role, status progress.Status, word string) {
+	add := func(tone styled.Tone, status progress.Status, word string) {
 		if n := t.Count(status); n > 0 {
-			figures = dotted(figures, tint(role, fmt.Sprintf("%d %s", n, word)))
+			figures = dotted(figures, tint(tone, fmt.Sprintf("%d %s", n, word)))
 		}
 	}
-	add(themes.Accent, progress.Running, "running")
-	add(themes.Error, progress.Failed, "failed")
+	add(styled.Accent, progress.Running, "running")
+	add(styled.Error, progress.Failed, "failed")
 	if d.err == nil && !d.stopping {
-		add(themes.Muted, progress.Skipped, "skipped")
+		add(styled.Muted, progress.Skipped, "skipped")
 	} else {
-		add(themes.Muted, progress.Skipped, "not applied")
+		add(styled.Muted, progress.Skipped, "not applied")
 	}
-	role := themes.Accent
+	tone := styled.Accent
 	if t.Count(progress.Failed) > 0 {
-		role = themes.Error
+		tone = styled.Error
 	} else if !d.running() && d.err == nil {
-		role = themes.Success
+		tone = styled.Success
 	}
 	ended, total := d.steps()
-	return []draw.Line{join(draw.Bar(role, ended, total, max(min(width/2, width-figures.Width()-2), 0)), draw.Space(2), figures)}
+	return []styled.Line{join(draw.Bar(tone, ended, total, max(min(width/2, width-figures.Width()-2), 0)), space(2), figures)}
 }
 
-func (d *deploy) row(r list.Shown[*progress.Row], width int) draw.Line {
+func (d *deploy) row(r list.Shown[*progress.Row], width int) styled.Line {
 	c := r.Item.Change
 	mark, note := d.status(r.Item)
-	name := join(mark, draw.Space(1), glyph(c.Op), plain(" "+c.URN.Name()))
+	name := join(mark, space(1), glyph(c.Op), plain(" "+c.URN.Name()))
 	if !d.listed[r.Item] {
 		name = join(foldMark(r.Parent, r.Open), strong(c.URN.Name()))
 	}
-	return d.columns.row(join(draw.Space(2*r.Depth), name), c.URN, note, width)
+	return d.columns.row(join(space(2*r.Depth), name), c.URN, note, width)
 }
 
-func (d *deploy) status(row *progress.Row) (mark, note draw.Line) {
+func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
 	c, elapsed := row.Change, progress.Elapsed(row.Elapsed(d.m.now()))
 	switch {
 	case !d.listed[row]:
 		return nil, nil
 	case row.Status == progress.Failed:
-		return tint(themes.Error, "✗"), tint(themes.Error, "failed: "+firstLine(row.Message))
+		return tint(styled.Error, "✗"), tint(styled.Error, "failed: "+firstLine(row.Message))
 	case d.question != nil && d.question.Change.Key == c.Key:
-		return tint(themes.Warning, "▶"), tint(themes.Warning, "waits for your answer")
+		return tint(styled.Warning, "▶"), tint(styled.Warning, "waits for your answer")
 	case row.Status == progress.Running:
 		doing := map[event.Phase]string{plan.Create: "creating", plan.Update: "updating", plan.Delete: "deleting", plan.Import: "importing"}
-		return d.m.spinner(), join(tint(themes.Accent, doing[row.Phase]), plain(" "+elapsed))
+		return d.m.spinner(), join(tint(styled.Accent, doing[row.Phase]), plain(" "+elapsed))
 	case row.Status == progress.Done && row.Elapsed(d.m.now()) < time.Second:
-		return tint(themes.Success, "✓"), muted("done")
+		return tint(styled.Success, "✓"), muted("done")
 	case row.Status == progress.Done:
-		return tint(themes.Success, "✓"), muted("done in " + elapsed)
+		return tint(styled.Success, "✓"), muted("done in " + elapsed)
 	case row.Status == progress.Halfway && row.Phase == plan.Delete:
-		return tint(themes.Warning, "◌"), tint(themes.Warning, "deleted, not yet created")
+		return tint(styled.Warning, "◌"), tint(styled.Warning, "deleted, not yet created")
 	case row.Status == progress.Halfway:
-		return tint(themes.Warning, "◌"), muted("created, the old one remains")
+		return tint(styled.Warning, "◌"), muted("created, the old one remains")
 	case row.Status == progress.Skipped && c.Held == "":
 		return muted("○"), muted("not started")
 	case row.Status == progress.Skipped:
@@ -145,16 +145,16 @@ func (d *deploy) status(row *progress.Row) (mark, note draw.Line) {
 }
 
 // drawLog shows the end of the log. The pane keeps its height, so that the list does not jump.
-func (d *deploy) drawLog(_, width, room int) []draw.Line {
+func (d *deploy) drawLog(_, width, room int) []styled.Line {
 	height, logs := min(max(d.m.height/5, 4), room), d.tracker.Logs
 	lines := logLines(logs[max(len(logs)-height, 0):])
 	if lines = lines[max(len(lines)-height+2, 0):]; len(lines) == 0 {
-		lines = []draw.Line{muted("No messages.")}
+		lines = []styled.Line{muted("No messages.")}
 	}
-	return draw.Box{Title: muted("Log"), Border: themes.Border}.Draw(lines, width, height)
+	return draw.Box{Title: muted("Log"), Border: styled.Border}.Draw(lines, width, height)
 }
 
-func (d *deploy) failure() []draw.Line {
+func (d *deploy) failure() []styled.Line {
 	if d.err == nil || d.stopped() {
 		return nil
 	}
@@ -162,15 +162,15 @@ func (d *deploy) failure() []draw.Line {
 }
 
 // drawClosing shows the error that the deploy ended with, or else the stack's outputs.
-func (d *deploy) drawClosing(bottom, width, room int) []draw.Line {
-	box, failure, outputs := draw.Box{Title: muted("Outputs"), Border: themes.Border}, d.failure(), d.result.Outputs
-	s := sheet{key: d.result, body: func(context.Context, int) []draw.Line { return draw.FromAll(progress.Properties(outputs)) }}
+func (d *deploy) drawClosing(bottom, width, room int) []styled.Line {
+	box, failure, outputs := draw.Box{Title: muted("Outputs"), Border: styled.Border}, d.failure(), d.result.Outputs
+	s := sheet{key: d.result, body: func(context.Context, int) []styled.Line { return progress.Properties(outputs) }}
 	switch {
 	case failure != nil:
-		box.Title, box.Border, s.head, s.body = tint(themes.Error, "Error"), themes.Error, failure, nil
+		box.Title, box.Border, s.head, s.body = tint(styled.Error, "Error"), styled.Error, failure, nil
 	case d.stopped():
 		box.Title, s.body = muted("Stopped"), nil
-		s.head = []draw.Line{hints(plain("Every finished step is recorded."), d.m.hint(keys.Preview, "preview what is left"))}
+		s.head = []styled.Line{hints(plain("Every finished step is recorded."), d.m.hint(keys.Preview, "preview what is left"))}
 	}
 	d.closing.read(d.m, s, width-draw.BoxMargin)
 	lines := d.closing.window(min(room, d.m.height/2)-2, draw.Wrap(s.head, width-draw.BoxMargin), d.closing.body)

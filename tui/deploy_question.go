@@ -7,7 +7,7 @@ import (
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
@@ -16,7 +16,7 @@ import (
 type question struct {
 	plan.Question
 	// body is laid out before the question is shown, so that it cannot be answered unseen.
-	body   []draw.Line
+	body   []styled.Line
 	text   reader
 	answer chan plan.Answer
 }
@@ -43,20 +43,20 @@ func (d *deploy) ask(ctx context.Context, asked plan.Question) plan.Answer {
 	}
 }
 
-func describeQuestion(q plan.Question) []draw.Line {
+func describeQuestion(q plan.Question) []styled.Line {
 	if q.Failure != "" {
-		return paragraph(themes.Error, q.Failure)
+		return paragraph(styled.Error, q.Failure)
 	}
 	lines := describeStep(*q.Change)
 	if q.Surprise == nil {
 		return lines
 	}
-	warning := []draw.Line{banner(themes.Warning, "Not what you approved: "+q.Surprise.Message, nil).With(draw.Bold)}
-	return slices.Concat(warning, section("Approved → actual", draw.FromAll(progress.Differences(q.Surprise.Differences))), []draw.Line{nil}, lines)
+	warning := []styled.Line{banner(styled.Warning, "Not what you approved: "+q.Surprise.Message, nil).With(styled.Bold)}
+	return slices.Concat(warning, section("Approved → actual", progress.Differences(q.Surprise.Differences)), []styled.Line{nil}, lines)
 }
 
 // describeStep tells what a replace takes with it above the diff, where a small box still shows it.
-func describeStep(c plan.Change) []draw.Line {
+func describeStep(c plan.Change) []styled.Line {
 	const mostNamed = 5
 	if len(c.Takes) == 0 {
 		return describeChange(&c, nil)
@@ -65,7 +65,7 @@ func describeStep(c plan.Change) []draw.Line {
 	if len(c.Takes) <= mostNamed {
 		taken, c.Takes = progress.Names(c.Takes), nil
 	}
-	return slices.Insert(describeChange(&c, nil), 1, join(tint(themes.Delete, "Takes with it: "), plain(taken)))
+	return slices.Insert(describeChange(&c, nil), 1, join(tint(styled.Removed, "Takes with it: "), plain(taken)))
 }
 
 // answers lists the replies to the open question. They have no hints in the footer, where a click would pass the guard.
@@ -89,43 +89,43 @@ func (d *deploy) answers() []command {
 		reply(keys.StepUntil, plan.ApplyUntilDestructive), reply(keys.StepRest, plan.ApplyRest), reply(keys.StepStop, plan.Stop))
 }
 
-func (d *deploy) answerHints(width int) []draw.Line {
+func (d *deploy) answerHints(width int) []styled.Line {
 	m, q := d.m, d.question
 	skip := "skip"
 	if q.Drags > 0 {
 		skip += " (and " + count(q.Drags, "dependent") + ")"
 	}
 	if q.Failure != "" {
-		return []draw.Line{hints(m.hint(keys.FailRetry, "retry"), m.hint(keys.FailSkip, skip), m.hint(keys.FailStop, "stop here"))}
+		return []styled.Line{hints(m.hint(keys.FailRetry, "retry"), m.hint(keys.FailSkip, skip), m.hint(keys.FailStop, "stop here"))}
 	}
 	this := hints(m.hint(keys.StepApply, "apply"), m.hint(keys.StepSkip, skip), m.hint(keys.StepStop, "stop here"))
 	onward := hints(m.hint(keys.StepUntil, "run until the next destructive step"), m.hint(keys.StepRest, "run the rest"))
 	if both := hints(this, onward); both.Width() <= width {
-		return []draw.Line{both}
+		return []styled.Line{both}
 	}
-	return []draw.Line{this, onward}
+	return []styled.Line{this, onward}
 }
 
-func (d *deploy) drawQuestion(bottom, width, room int) []draw.Line {
+func (d *deploy) drawQuestion(bottom, width, room int) []styled.Line {
 	q, inner := d.question, width-draw.BoxMargin
-	role, title := themes.Accent, fmt.Sprintf("Step %d of %d", q.Number, max(q.Total, q.Number))
+	tone, title := styled.Accent, fmt.Sprintf("Step %d of %d", q.Number, max(q.Total, q.Number))
 	switch {
 	case q.Failure != "":
-		role, title = themes.Error, "✗ Failed"
+		tone, title = styled.Error, "✗ Failed"
 	case q.Surprise != nil:
-		role, title = themes.Warning, "▲ Surprise"
+		tone, title = styled.Warning, "▲ Surprise"
 	case q.Change.Op.Destructive():
-		role = themes.Delete
+		tone = styled.Removed
 	}
 	if q.text.width != inner {
 		q.text.body, q.text.width = draw.Wrap(q.body, inner), inner
 	}
-	answers := append([]draw.Line{nil}, d.answerHints(inner)...)
+	answers := append([]styled.Line{nil}, d.answerHints(inner)...)
 	lines := append(q.text.window(min(room, d.m.height*2/3)-2-len(answers), q.text.body), answers...)
 	d.m.on(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: q.text.move})
 
-	box := draw.Box{Border: role, Corner: muted(q.Change.Source.String())}
-	box.Title = join(tint(role, title).With(draw.Bold), plain("  "+string(q.Change.Op)+" "), titleOf(q.Change.URN))
+	box := draw.Box{Border: tone, Corner: muted(q.Change.Source.String())}
+	box.Title = join(tint(tone, title).With(styled.Bold), plain("  "+string(q.Change.Op)+" "), titleOf(q.Change.URN))
 	if foot := q.text.foot(); foot != nil {
 		box.Foot = hints(foot, keyHint(d.m.keys.Key(keys.ScrollDown)+"/"+d.m.keys.Key(keys.ScrollUp), "scroll"))
 	}

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
@@ -23,16 +23,16 @@ type dialog interface {
 	press(m *model, key tea.KeyMsg)
 	move(by int)
 	// draw returns a box of at most the given size.
-	draw(m *model, width, height int) []draw.Line
+	draw(m *model, width, height int) []styled.Line
 }
 
 // popup is text to read; with submit, a question; and with fields as well, a form.
 type popup struct {
 	title string
-	// role colours the border, if it is not to be the accent.
-	role   themes.Role
+	// tone colours the border, if it is not to be the accent.
+	tone   styled.Tone
 	wide   bool
-	body   []draw.Line
+	body   []styled.Line
 	fields []*field
 	verb   string
 	submit func()
@@ -40,7 +40,7 @@ type popup struct {
 	guarded bool
 
 	scroller
-	wrapped      []draw.Line
+	wrapped      []styled.Line
 	wrappedWidth int
 	focus        int
 	problem      string
@@ -133,7 +133,7 @@ func (p *popup) edit(key tea.KeyMsg) {
 	}
 }
 
-func (p *popup) draw(m *model, width, height int) []draw.Line {
+func (p *popup) draw(m *model, width, height int) []styled.Line {
 	if width = min(width, wideDialog); !p.wide {
 		width = min(width, dialogWidth)
 	}
@@ -146,17 +146,17 @@ func (p *popup) draw(m *model, width, height int) []draw.Line {
 	if len(p.body) == 0 {
 		lines = lines[1:]
 	}
-	role := p.role
-	if role == themes.Text {
-		role = themes.Accent
+	tone := p.tone
+	if tone == styled.Plain {
+		tone = styled.Accent
 	}
-	box := draw.Box{Title: tint(role, p.title).With(draw.Bold), Border: role, Foot: p.foot()}
+	box := draw.Box{Title: tint(tone, p.title).With(styled.Bold), Border: tone, Foot: p.foot()}
 	return box.Draw(lines, width, min(len(lines)+2, height))
 }
 
 // controls is what stays in view below the body.
-func (p *popup) controls(m *model, width int) []draw.Line {
-	lines := []draw.Line{nil}
+func (p *popup) controls(m *model, width int) []styled.Line {
+	lines := []styled.Line{nil}
 	column := 0
 	for _, f := range p.fields {
 		column = max(column, min(plain(f.label).Width(), width*2/3))
@@ -164,12 +164,12 @@ func (p *popup) controls(m *model, width int) []draw.Line {
 	for i, f := range p.fields {
 		label, mark := muted(f.label), muted("   ")
 		if i == p.focus {
-			label, mark = strong(f.label), tint(themes.Accent, " › ")
+			label, mark = strong(f.label), tint(styled.Accent, " › ")
 		}
 		lines = append(lines, join(label.Fit(column), mark, f.draw(width-column-3, i == p.focus)))
 	}
 	if p.problem != "" {
-		lines = append(lines, draw.Wrap(paragraph(themes.Error, "✗ "+p.problem), width)...)
+		lines = append(lines, draw.Wrap(paragraph(styled.Error, "✗ "+p.problem), width)...)
 	}
 	switch {
 	case p.working:

@@ -9,9 +9,8 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 )
 
 // driftState is what is known of one stack's drift.
@@ -68,7 +67,7 @@ func (st *stack) scan(scope plan.Scope, then func(*auto.DriftReport, error)) {
 	m, d := st.m, &st.drift
 	if d.scanning {
 		if then != nil {
-			m.say(themes.Warning, "Wait for this scan to end.")
+			m.say(styled.Warning, "Wait for this scan to end.")
 		}
 		return
 	}
@@ -124,7 +123,7 @@ func (st *stack) refresh(start *Start) {
 			m.ledger.record(entry{stack: st.Stack, err: fmt.Errorf("%s could not be read", count(len(report.Items), "object"))})
 		case len(items) == 0:
 			m.ledger.record(entry{stack: st.Stack, note: "state matches the live objects"})
-			m.say(themes.Success, "✓ State matches the live objects, so there is nothing to refresh.")
+			m.say(styled.Success, "✓ State matches the live objects, so there is nothing to refresh.")
 		case m.screen() == screen(st.inbox):
 			m.ledger.record(entry{stack: st.Stack})
 			st.accept("Refresh "+st.title()+"?", report, items, start)
@@ -153,7 +152,7 @@ func itemURNs(items []*auto.DriftItem) []resource.URN {
 // accept shows exactly what would be stored of a report's items, and stores it once that is approved.
 func (st *stack) accept(title string, report *auto.DriftReport, items []*auto.DriftItem, start *Start) {
 	m := st.m
-	compute(m, func() []draw.Line { return describeAcceptance(items) }, func(body []draw.Line) {
+	compute(m, func() []styled.Line { return describeAcceptance(items) }, func(body []styled.Line) {
 		a := &approval{given: start.Up.Confirm, waived: start.Yes}
 		a.title, a.verb, a.body, a.wide = title, "store in state", body, true
 		st.approve(a, func(confirm string) {
@@ -166,9 +165,9 @@ func (st *stack) accept(title string, report *auto.DriftReport, items []*auto.Dr
 				}
 				return update, err
 			}, func(*auto.Update) {
-				m.say(themes.Success, "✓ Stored in state.")
+				m.say(styled.Success, "✓ Stored in state.")
 				if at := slices.IndexFunc(items, disagrees); at >= 0 {
-					m.toast = join(m.toast, tint(themes.Warning, " "+items[at].Source.String()+" still disagrees."))
+					m.toast = join(m.toast, tint(styled.Warning, " "+items[at].Source.String()+" still disagrees."))
 				}
 				st.changed()
 			})
@@ -184,8 +183,8 @@ func disagrees(item *auto.DriftItem) bool {
 	}))
 }
 
-func describeAcceptance(items []*auto.DriftItem) []draw.Line {
-	lines := []draw.Line{muted("No real object is touched.")}
+func describeAcceptance(items []*auto.DriftItem) []styled.Line {
+	lines := []styled.Line{muted("No real object is touched.")}
 	inOrder := func(a, b *auto.DriftItem) int { return progress.BySource(a.Source, b.Source, a.URN, b.URN) }
 	for _, item := range slices.SortedFunc(slices.Values(items), inOrder) {
 		d := item.Unsnoozed()
@@ -195,7 +194,7 @@ func describeAcceptance(items []*auto.DriftItem) []draw.Line {
 		}
 		lines = append(lines, indent(stateToLive(slices.Concat(d.Properties, d.Notes)))...)
 		if disagrees(item) {
-			lines = append(lines, join(draw.Space(2), banner(themes.Warning, d.Source.String()+" still disagrees: edit it, or the next deploy undoes this.", nil)))
+			lines = append(lines, join(space(2), banner(styled.Warning, d.Source.String()+" still disagrees: edit it, or the next deploy undoes this.", nil)))
 		}
 	}
 	return lines

@@ -12,8 +12,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 	"github.com/mattn/go-shellwords"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/keys"
 )
 
@@ -29,7 +29,7 @@ func (st *stack) edit(at resource.Position) {
 	m := st.m
 	editor, err := shellwords.Parse(cmp.Or(m.options.Env.Get("VISUAL"), m.options.Env.Get("EDITOR")))
 	if err != nil || len(editor) == 0 {
-		m.say(themes.Warning, "Set EDITOR to a command, to open "+at.String()+".")
+		m.say(styled.Warning, "Set EDITOR to a command, to open "+at.String()+".")
 		return
 	}
 	file := filepath.Join(st.Project.Dir, filepath.FromSlash(at.File))

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // field is one line of input.
@@ -67,12 +67,12 @@ func (f *field) press(key tea.KeyMsg) {
 	f.input, _ = f.input.Update(key) // its commands blink the cursor and read the clipboard, and neither is wanted
 }
 
-func (f *field) draw(width int, focused bool) draw.Line {
+func (f *field) draw(width int, focused bool) styled.Line {
 	text, at := []rune(f.input.Value()), f.input.Position()
 	if f.mask {
 		text = []rune(strings.Repeat("•", len(text)))
 	}
-	var before draw.Line
+	var before styled.Line
 	if f.block != "" {
 		before = muted("(" + count(strings.Count(f.block, "\n")+1, "line") + ")")
 	}
@@ -83,7 +83,7 @@ func (f *field) draw(width int, focused bool) draw.Line {
 	text = append(text, ' ')
 	caret := rest(string(text[at]))
 	if focused {
-		caret = caret.With(draw.Reverse)
+		caret = caret.With(styled.Reverse)
 	}
 	return join(join(before, plain(string(text[:at])), caret).Tail(width-1), rest(string(text[at+1:]))).Clip(width)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
@@ -21,7 +22,7 @@ const (
 
 // frame is the screen as last composed.
 type frame struct {
-	lines   []draw.Line
+	lines   []styled.Line
 	accent  themes.Color
 	regions []region
 	// animated says that a spinner is in view. Without one, nothing is scheduled.
@@ -30,13 +31,13 @@ type frame struct {
 
 func (m *model) wide() bool { return m.width >= twoPanes }
 
-func (m *model) spinner() draw.Line {
+func (m *model) spinner() styled.Line {
 	m.frame.animated = true
 	frames := [...]string{"◐", "◓", "◑", "◒"}
-	return tint(themes.Accent, frames[m.now().UnixNano()/int64(spinTime)%int64(len(frames))])
+	return tint(styled.Accent, frames[m.now().UnixNano()/int64(spinTime)%int64(len(frames))])
 }
 
-func (m *model) working(text string) draw.Line { return join(m.spinner(), muted(" "+text)) }
+func (m *model) working(text string) styled.Line { return join(m.spinner(), muted(" "+text)) }
 
 func (m *model) on(r region) { m.frame.regions = append(m.frame.regions, r) }
 
@@ -45,7 +46,7 @@ func (m *model) compose() {
 	m.watchPrompt()
 	if m.width < minWidth || m.height < minHeight {
 		if m.width > 0 {
-			m.frame.lines = draw.Wrap([]draw.Line{plain(fmt.Sprintf("Cairn needs %d×%d or more.", minWidth, minHeight))}, m.width)
+			m.frame.lines = draw.Wrap([]styled.Line{plain(fmt.Sprintf("Cairn needs %d×%d or more.", minWidth, minHeight))}, m.width)
 		}
 		return
 	}
@@ -56,10 +57,10 @@ func (m *model) compose() {
 		m.frame.accent = p.stack.accent()
 	}
 
-	lines := []draw.Line{m.header(p)}
+	lines := []styled.Line{m.header(p)}
 	for _, banner := range append(m.banners(p, l.notice), l.banners...) {
 		if len(lines) < m.height/4 {
-			lines = append(lines, join(draw.Space(1), banner).Fit(m.width))
+			lines = append(lines, join(space(1), banner).Fit(m.width))
 		}
 	}
 	lines = append(lines, m.body(p, l, len(lines), m.height-len(lines)-1)...)
@@ -68,7 +69,7 @@ func (m *model) compose() {
 		m.overlay(lines, d)
 	}
 	if len(m.toast) > 0 {
-		lines[len(lines)-2] = draw.Splice(lines[len(lines)-2], join(draw.Space(1), m.toast.Clip(m.width-6).With(draw.Bold), draw.Space(1)), 2)
+		lines[len(lines)-2] = draw.Splice(lines[len(lines)-2], join(space(1), m.toast.Clip(m.width-6).With(styled.Bold), space(1)), 2)
 	}
 	m.frame.lines = lines
 
@@ -78,11 +79,11 @@ func (m *model) compose() {
 	}
 }
 
-func (m *model) body(p *pane, l layout, y, height int) []draw.Line {
+func (m *model) body(p *pane, l layout, y, height int) []styled.Line {
 	if l.notice != nil {
 		return m.drawNotice(p, l, y, height)
 	}
-	var panel []draw.Line
+	var panel []styled.Line
 	if l.panel != nil {
 		const listRoom = 5
 		panel = l.panel(y+height, m.width, height-listRoom)
@@ -103,18 +104,18 @@ func (m *model) body(p *pane, l layout, y, height int) []draw.Line {
 	}
 }
 
-func border(focused bool) themes.Role {
+func border(focused bool) styled.Tone {
 	if focused {
-		return themes.Accent
+		return styled.Accent
 	}
-	return themes.Border
+	return styled.Border
 }
 
-func (m *model) drawList(p *pane, l layout, y, width, height int) []draw.Line {
-	var lines []draw.Line
+func (m *model) drawList(p *pane, l layout, y, width, height int) []styled.Line {
+	var lines []styled.Line
 	if l.top != nil {
 		for _, line := range l.top(width - 2 - rowMargin) {
-			lines = append(lines, join(draw.Space(1), line))
+			lines = append(lines, join(space(1), line))
 		}
 	}
 	room := height - 2 - len(lines)
@@ -130,7 +131,7 @@ func (m *model) drawList(p *pane, l layout, y, width, height int) []draw.Line {
 		box.Foot = l.foot()
 	}
 	if filter := p.nav.Filter(); filter != "" {
-		box.Title = join(box.Title, tint(themes.Accent, "  /"+filter))
+		box.Title = join(box.Title, tint(styled.Accent, "  /"+filter))
 	}
 	if at, of := p.nav.Position(); of > room {
 		box.Foot = dotted(box.Foot, muted(fmt.Sprintf("%d/%d", at, of)))
@@ -138,31 +139,31 @@ func (m *model) drawList(p *pane, l layout, y, width, height int) []draw.Line {
 	return box.Draw(lines, width, height)
 }
 
-func (m *model) drawSheet(p *pane, s sheet, x, y, width, height int) []draw.Line {
+func (m *model) drawSheet(p *pane, s sheet, x, y, width, height int) []styled.Line {
 	p.details.read(m, s, width-draw.BoxMargin)
 	lines := p.details.window(height-2, draw.Wrap(s.head, width-draw.BoxMargin), p.details.body)
 	m.on(region{x: x, y: y, width: width, height: height, wheel: p.details.move, click: func(int) { p.reading = true }})
 	return draw.Box{Title: s.title, Corner: s.corner, Foot: p.details.foot(), Border: border(p.reading)}.Draw(lines, width, height)
 }
 
-func (m *model) drawNotice(p *pane, l layout, y, height int) []draw.Line {
+func (m *model) drawNotice(p *pane, l layout, y, height int) []styled.Line {
 	const readable = 88
 	inner := m.width - draw.BoxMargin
 	text := draw.Wrap(l.notice.lines(), min(inner-2, readable))
-	widest := slices.MaxFunc(text, func(a, b draw.Line) int { return a.Width() - b.Width() }).Width()
-	lines := make([]draw.Line, max(height-2-len(text), 0)/3)
+	widest := slices.MaxFunc(text, func(a, b styled.Line) int { return a.Width() - b.Width() }).Width()
+	lines := make([]styled.Line, max(height-2-len(text), 0)/3)
 	for _, line := range p.details.window(height-2, text) {
-		lines = append(lines, join(draw.Space((inner-widest)/2), line))
+		lines = append(lines, join(space((inner-widest)/2), line))
 	}
 	m.on(region{y: y, width: m.width, height: height, wheel: p.details.move})
-	return draw.Box{Title: l.title, Corner: l.corner, Foot: p.details.foot(), Border: themes.Border}.Draw(lines, m.width, height)
+	return draw.Box{Title: l.title, Corner: l.corner, Foot: p.details.foot(), Border: styled.Border}.Draw(lines, m.width, height)
 }
 
-func (m *model) footer(p *pane) draw.Line {
+func (m *model) footer(p *pane) styled.Line {
 	if m.filter != nil {
 		const hintRoom = 26
-		input := join(tint(themes.Accent, " / ").With(draw.Bold), m.filter.draw(m.width-hintRoom, true))
-		return draw.Spread(input, join(hints(keyHint("enter", "keep"), keyHint("esc", "clear")), draw.Space(1)), m.width)
+		input := join(tint(styled.Accent, " / ").With(styled.Bold), m.filter.draw(m.width-hintRoom, true))
+		return draw.Spread(input, join(hints(keyHint("enter", "keep"), keyHint("esc", "clear")), space(1)), m.width)
 	}
 	var offered []command
 	var taken []string
@@ -186,28 +187,28 @@ func (m *model) footer(p *pane) draw.Line {
 			right -= m.hint(c.action, c.hint).Width() + 2
 		}
 	}
-	line, full := draw.Space(1), false
+	line, full := space(1), false
 	for _, c := range offered {
 		hint := m.hint(c.action, c.hint)
 		if full = full || line.Width()+hint.Width()+2 > right; rank[c.action] > 0 {
-			line = join(line, draw.Space(right-line.Width()))
+			line = join(line, space(right-line.Width()))
 		} else if full {
 			continue
 		}
 		m.on(region{x: line.Width(), y: m.height - 1, width: hint.Width(), height: 1, click: func(int) { m.run(c) }})
-		line = join(line, hint, draw.Space(2))
+		line = join(line, hint, space(2))
 	}
 	return line[:len(line)-1].Fit(m.width)
 }
 
 // overlay draws a dialog over the faded screen, whose header stays legible: it says which stack is meant.
-func (m *model) overlay(lines []draw.Line, d dialog) {
+func (m *model) overlay(lines []styled.Line, d dialog) {
 	m.frame.regions = []region{{width: m.width, height: m.height, wheel: d.move}}
 	box := d.draw(m, m.width-4, m.height-3)
 	x, y := (m.width-box[0].Width())/2, 1+max(m.height-2-len(box), 0)/3
 	for i := 1; i < len(lines); i++ {
-		if lines[i] = lines[i].With(draw.Faded); i >= y && i-y < len(box) {
-			lines[i] = draw.Splice(lines[i], join(draw.Space(1), box[i-y], draw.Space(1)), x-1)
+		if lines[i] = lines[i].With(styled.Faded); i >= y && i-y < len(box) {
+			lines[i] = draw.Splice(lines[i], join(space(1), box[i-y], space(1)), x-1)
 		}
 	}
 }

@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (m *model) header(p *pane) draw.Line {
-	var mode draw.Line
+func (m *model) header(p *pane) styled.Line {
+	var mode styled.Line
 	if m.workspace.ReadOnly() {
-		mode = join(draw.Space(1), badge(themes.Warning, "READ-ONLY"))
+		mode = join(space(1), badge(styled.Warning, "READ-ONLY"))
 	}
 	if p.stack != nil {
 		return m.stackHeader(p.stack, mode)
@@ -22,7 +22,7 @@ func (m *model) header(p *pane) draw.Line {
 	if place == "" {
 		place, backend = m.shorten(m.workspace.Root()), m.shorten(m.workspace.Backend())
 	}
-	left := join(badge(themes.Accent, "cairn"), mode, plain(" "+place))
+	left := join(badge(styled.Accent, "cairn"), mode, plain(" "+place))
 	right := muted(count(len(m.home.projects), "project") + " · " + count(len(m.home.all()), "stack") + " ")
 	if room := m.width - left.Width() - right.Width() - 5; room > 12 {
 		right = dotted(muted(backend).Clip(room), right)
@@ -40,11 +40,11 @@ func (m *model) shorten(place string) string {
 }
 
 // stackHeader never gives up the stack's name or its badges: where there is no room, only the current tab is named.
-func (m *model) stackHeader(st *stack, mode draw.Line) draw.Line {
+func (m *model) stackHeader(st *stack, mode styled.Line) styled.Line {
 	if st.protected() {
-		mode = join(draw.Space(1), badge(themes.Error, "PROTECTED"), mode)
+		mode = join(space(1), badge(styled.Error, "PROTECTED"), mode)
 	}
-	line := join(badge(themes.Accent, st.title()).Clip(m.width-mode.Width()-len(" [Resources]")), mode, draw.Space(1))
+	line := join(badge(styled.Accent, st.title()).Clip(m.width-mode.Width()-len(" [Resources]")), mode, space(1))
 	full := line.Width()+len("[Resources] Review  Drift  History  Config ") <= m.width
 	for t := range tabs {
 		label := muted(" " + st.tabName(t) + " ")
@@ -61,11 +61,11 @@ func (m *model) stackHeader(st *stack, mode draw.Line) draw.Line {
 }
 
 // banners tells, on any screen, of a deploy that waits for an answer, and on a stack's of what stands in its way.
-func (m *model) banners(p *pane, shown *notice) []draw.Line {
-	var banners []draw.Line
+func (m *model) banners(p *pane, shown *notice) []styled.Line {
+	var banners []styled.Line
 	for _, d := range m.deploying() {
 		if d.question != nil && m.screen() != screen(d) {
-			banners = append(banners, banner(themes.Warning, "The deploy of "+d.stack.title()+" waits for your answer.", nil))
+			banners = append(banners, banner(styled.Warning, "The deploy of "+d.stack.title()+" waits for your answer.", nil))
 		}
 	}
 	st := p.stack
@@ -77,15 +77,15 @@ func (m *model) banners(p *pane, shown *notice) []draw.Line {
 		if m.screen() == screen(st.review) && st.review.plan != nil {
 			text += " This preview may not hold."
 		}
-		return append(banners, banner(themes.Warning, text, m.hint(keys.Lock, "details")))
+		return append(banners, banner(styled.Warning, text, m.hint(keys.Lock, "details")))
 	}
 	if st.interrupted() {
 		text := "A deploy was interrupted with " + count(st.summary.Open, "step") + " in flight."
-		return append(banners, banner(themes.Error, text, m.hint(keys.Recover, "recover")))
+		return append(banners, banner(styled.Error, text, m.hint(keys.Recover, "recover")))
 	}
 	return banners
 }
 
-func banner(role themes.Role, text string, hint draw.Line) draw.Line {
-	return hints(join(tint(role, "▲ ").With(draw.Bold), tint(role, text)), hint)
+func banner(tone styled.Tone, text string, hint styled.Line) styled.Line {
+	return hints(join(tint(tone, "▲ ").With(styled.Bold), tint(tone, text)), hint)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
@@ -17,11 +18,11 @@ func (m *model) openHelp() {
 	case "global":
 		wanted = nil
 	}
-	var near []draw.Line
+	var near []styled.Line
 	for _, name := range wanted {
 		near = append(near, m.helpFor(name)...)
 	}
-	general := append(m.helpFor("global"), section("Signs", []draw.Line{
+	general := append(m.helpFor("global"), section("Signs", []styled.Line{
 		plain("+ create  ~ update  ± replace  - delete  = import"),
 		plain("≠ changed  ✗ gone  ? unread  z snoozed"),
 	})...)
@@ -30,7 +31,7 @@ func (m *model) openHelp() {
 		return
 	}
 	const half = (wideDialog - draw.BoxMargin) / 2
-	body := make([]draw.Line, max(len(near), len(general)))
+	body := make([]styled.Line, max(len(near), len(general)))
 	copy(body, near)
 	for i, line := range general {
 		body[i] = join(body[i].Clip(half-1).Fit(half), line.Clip(half))
@@ -38,12 +39,12 @@ func (m *model) openHelp() {
 	m.open(&popup{title: "Keys", wide: true, body: body[1:]})
 }
 
-func (m *model) helpFor(name string) []draw.Line {
+func (m *model) helpFor(name string) []styled.Line {
 	bindings, column := m.keys.In(name), 0
 	for _, b := range bindings {
 		column = max(column, plain(strings.Join(b.Keys, " ")).Width()+2)
 	}
-	var lines []draw.Line
+	var lines []styled.Line
 	for _, b := range bindings {
 		lines = append(lines, join(strong(strings.Join(b.Keys, " ")).Fit(column), plain(b.Help)))
 	}

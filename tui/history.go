@@ -7,8 +7,7 @@ import (
 	"strconv"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -52,14 +51,14 @@ func (h *history) enter() {
 	})
 }
 
-func resultMark(u *auto.Update) draw.Line {
+func resultMark(u *auto.Update) styled.Line {
 	switch u.Result {
 	case succeeded:
-		return tint(themes.Success, "✓")
+		return tint(styled.Success, "✓")
 	case stopped:
-		return tint(themes.Warning, "■")
+		return tint(styled.Warning, "■")
 	default:
-		return tint(themes.Error, "✗")
+		return tint(styled.Error, "✗")
 	}
 }
 
@@ -87,13 +86,13 @@ func (h *history) layout() layout {
 	return l
 }
 
-func (h *history) row(r list.Shown[*auto.Update], _ int) draw.Line {
+func (h *history) row(r list.Shown[*auto.Update], _ int) styled.Line {
 	const kindWidth, agoWidth, longestWho = 9, 10, 14
 	u := r.Item
 	version := strong("#" + r.ID).Fit(len(strconv.Itoa(h.updates[0].Version)) + 2)
-	return join(selectMark(h.selected == u.Version), resultMark(u), draw.Space(1), version, plain(u.Kind).Fit(kindWidth),
-		muted(h.m.ago(u.Started)).Fit(agoWidth), muted(u.User).Fit(min(h.whoWidth, longestWho)), draw.Space(2),
-		tally(u.Counts).Fit(h.countWidth), draw.Space(2), plain(firstLine(u.Message)))
+	return join(selectMark(h.selected == u.Version), resultMark(u), space(1), version, plain(u.Kind).Fit(kindWidth),
+		muted(h.m.ago(u.Started)).Fit(agoWidth), muted(u.User).Fit(min(h.whoWidth, longestWho)), space(2),
+		tally(u.Counts).Fit(h.countWidth), space(2), plain(firstLine(u.Message)))
 }
 
 // before returns the version that precedes u in history, or 0.
@@ -113,12 +112,12 @@ func (h *history) sheet(u *auto.Update) sheet {
 		fact("Commit", plain(shortCommit(u))),
 		fact("Message", plain(firstLine(u.Message))))
 	if u.Error != "" && u.Result != stopped {
-		s.head = append(s.head, section("Error", paragraph(themes.Error, u.Error))...)
+		s.head = append(s.head, section("Error", paragraph(styled.Error, u.Error))...)
 	}
 	if before := h.before(u); before != 0 {
 		from, to := auto.Point{Stack: h.stack.Stack, Version: before, Sealed: true}, auto.Point{Stack: h.stack.Stack, Version: u.Version, Sealed: true}
 		compare := limited(h.m.reads, func(ctx context.Context) (*auto.Comparison, error) { return auto.Compare(ctx, from, to) })
-		s.body = func(ctx context.Context, _ int) []draw.Line {
+		s.body = func(ctx context.Context, _ int) []styled.Line {
 			return section(fmt.Sprintf("Since #%d", before), digestComparison(compare(ctx)))
 		}
 	}

@@ -9,8 +9,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -136,14 +135,14 @@ func (h *home) layout() layout {
 	m := h.m
 	l := layout{title: strong("Stacks"), share: 58, rows: rowsOf(&h.rows, h.row), corner: m.inbox.scanProgress()}
 	if len(h.selected) > 0 {
-		l.corner = dotted(l.corner, tint(themes.Accent, fmt.Sprintf("● %d", len(h.selected))))
+		l.corner = dotted(l.corner, tint(styled.Accent, fmt.Sprintf("● %d", len(h.selected))))
 	}
 	if m.options.Tip != "" {
-		l.banners = []draw.Line{join(tint(themes.Accent, "› "), plain(m.options.Tip))}
+		l.banners = []styled.Line{join(tint(styled.Accent, "› "), plain(m.options.Tip))}
 	}
-	l.foot = func() draw.Line { return join(muted("* selected  "), tint(themes.Error, "◆"), muted(" protected")) }
-	l.top = func(width int) []draw.Line {
-		return []draw.Line{h.cells(muted("    STACK"), muted("RES"), muted("LAST DEPLOY"), muted("DRIFT"), width)}
+	l.foot = func() styled.Line { return join(muted("* selected  "), tint(styled.Error, "◆"), muted(" protected")) }
+	l.top = func(width int) []styled.Line {
+		return []styled.Line{h.cells(muted("    STACK"), muted("RES"), muted("LAST DEPLOY"), muted("DRIFT"), width)}
 	}
 	switch current, ok := h.rows.Current(); {
 	case h.err != nil:
@@ -161,19 +160,19 @@ func (h *home) layout() layout {
 	return l
 }
 
-func (h *home) cells(name, resources, last, drift draw.Line, width int) draw.Line {
+func (h *home) cells(name, resources, last, drift styled.Line, width int) styled.Line {
 	const resourcesWidth, lastWidth, driftWidth = 5, 22, 22
 	nameWidth := max(min(h.nameWidth+8, width-resourcesWidth-lastWidth-driftWidth), 12)
-	return join(name.Fit(nameWidth), draw.Space(resourcesWidth-resources.Width()), resources, draw.Space(2), last.Fit(lastWidth-2), draw.Space(1), drift)
+	return join(name.Fit(nameWidth), space(resourcesWidth-resources.Width()), resources, space(2), last.Fit(lastWidth-2), space(1), drift)
 }
 
-func (h *home) row(r list.Shown[homeRow], width int) draw.Line {
+func (h *home) row(r list.Shown[homeRow], width int) styled.Line {
 	p, st := r.Item.project, r.Item.stack
 	if st == nil {
-		line := join(foldMark(r.Parent, r.Open), strong(p.Name), draw.Space(2))
+		line := join(foldMark(r.Parent, r.Open), strong(p.Name), space(2))
 		switch {
 		case p.err != nil:
-			return join(line, tint(themes.Error, "✗ "+firstLine(p.err.Error())))
+			return join(line, tint(styled.Error, "✗ "+firstLine(p.err.Error())))
 		case !p.listed:
 			return join(line, h.m.spinner())
 		case len(p.stacks) == 0:
@@ -181,14 +180,14 @@ func (h *home) row(r list.Shown[homeRow], width int) draw.Line {
 		}
 		return line
 	}
-	name := join(draw.Space(2), selectMark(h.selected[st]), plain(st.Name))
+	name := join(space(2), selectMark(h.selected[st]), plain(st.Name))
 	if p.current == st.Name {
 		name = join(name, muted("*"))
 	}
 	if st.protected() {
-		name = join(name, tint(themes.Error, " ◆"))
+		name = join(name, tint(styled.Error, " ◆"))
 	}
-	var resources draw.Line
+	var resources styled.Line
 	if st.summary != nil {
 		resources = plain(strconv.Itoa(st.summary.Resources))
 	}
@@ -199,7 +198,7 @@ func (h *home) projectSheet(p *project) sheet {
 	s := sheet{title: strong(p.Name), key: p}
 	s.head = slices.Concat(fact("About", plain(p.Description)), fact("Folder", plain(h.m.shorten(p.Dir))), fact("Selected", plain(p.current)))
 	if p.err != nil {
-		s.head = append(append(s.head, nil), paragraph(themes.Error, p.err.Error())...)
+		s.head = append(append(s.head, nil), paragraph(styled.Error, p.err.Error())...)
 	} else {
 		s.head = append(s.head, nil, h.m.hint(keys.NewStack, "create a stack"))
 	}
@@ -258,7 +257,7 @@ func (h *home) use(row homeRow) {
 	st := row.stack
 	attempt(st, "The stack was not selected", func(context.Context) (any, error) { return nil, st.Select() }, func(any) {
 		row.project.current = st.Name
-		h.m.say(themes.Success, "✓ Commands in "+st.Project.Name+" now use "+st.Name+".")
+		h.m.say(styled.Success, "✓ Commands in "+st.Project.Name+" now use "+st.Name+".")
 	})
 }
 
@@ -280,6 +279,6 @@ func (h *home) create(p *project) {
 		h.rows.SetFilter("")
 		h.rows.Unfold()
 		h.list(p, func() { h.rows.Focus(p.Dir + "\x00" + name.trimmed()) })
-		h.m.say(themes.Success, "✓ Created and selected "+p.Name+" / "+name.trimmed()+".")
+		h.m.say(styled.Success, "✓ Created and selected "+p.Name+" / "+name.trimmed()+".")
 	})
 }

@@ -7,63 +7,63 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (st *stack) deployStatus() draw.Line {
+func (st *stack) deployStatus() styled.Line {
 	m, s := st.m, st.summary
 	switch {
 	case st.deploying() && st.deploy.question != nil:
-		return tint(themes.Warning, "▲ waits for you")
+		return tint(styled.Warning, "▲ waits for you")
 	case st.deploying() && st.deploy.control.Paused():
-		return tint(themes.Warning, "‖ paused "+st.deploy.fraction())
+		return tint(styled.Warning, "‖ paused "+st.deploy.fraction())
 	case st.deploying() && st.deploy.queued:
 		return muted("· waits its turn")
 	case st.deploying():
 		return join(m.spinner(), plain(" deploying "+st.deploy.fraction()))
 	case st.summaryErr != nil:
-		return tint(themes.Error, "✗ unreadable")
+		return tint(styled.Error, "✗ unreadable")
 	case s == nil:
 		return m.spinner()
 	case s.Lock != nil:
-		return tint(themes.Warning, "▲ locked by "+s.Lock.User)
+		return tint(styled.Warning, "▲ locked by "+s.Lock.User)
 	case s.Open > 0:
-		return tint(themes.Error, "▲ interrupted")
+		return tint(styled.Error, "▲ interrupted")
 	case s.Last == nil:
 		return muted("· never deployed")
 	case s.Last.Result == succeeded:
 		return join(resultMark(s.Last), plain(" "+m.ago(s.Last.Started)))
 	default:
-		return join(resultMark(s.Last), tint(themes.Error, " "+s.Last.Result), muted(" "+m.ago(s.Last.Started)))
+		return join(resultMark(s.Last), tint(styled.Error, " "+s.Last.Result), muted(" "+m.ago(s.Last.Started)))
 	}
 }
 
-func (st *stack) driftStatus() draw.Line {
+func (st *stack) driftStatus() styled.Line {
 	switch {
 	case st.drift.scanning:
 		return st.m.working("scanning")
 	case st.drift.err != nil:
-		return tint(themes.Warning, "? scan failed")
+		return tint(styled.Warning, "? scan failed")
 	case st.summary == nil:
 		return nil
 	}
 	d := st.driftSummary()
-	var status draw.Line
+	var status styled.Line
 	switch {
 	case d.Checked.IsZero():
 		return muted("· not checked")
 	case d.Drifted > 0 && d.New == d.Drifted:
-		status = tint(themes.Update, fmt.Sprintf("≠ %d new", d.New))
+		status = tint(styled.Changed, fmt.Sprintf("≠ %d new", d.New))
 	case d.Drifted > 0:
-		status = tint(themes.Update, fmt.Sprintf("≠ %d", d.Drifted))
+		status = tint(styled.Changed, fmt.Sprintf("≠ %d", d.Drifted))
 	case d.Unread > 0:
-		status = tint(themes.Warning, fmt.Sprintf("? %d unread", d.Unread))
+		status = tint(styled.Warning, fmt.Sprintf("? %d unread", d.Unread))
 	case d.Snoozed > 0:
 		status = muted(fmt.Sprintf("z %d snoozed", d.Snoozed))
 	default:
-		status = join(tint(themes.Success, "✓"), plain(" clean"))
+		status = join(tint(styled.Success, "✓"), plain(" clean"))
 	}
 	return join(status.Fit(max(status.Width(), len("z 1 snoozed"))), muted(" "+st.m.ago(d.Checked)))
 }
@@ -78,38 +78,38 @@ func (st *stack) sheet(current bool) sheet {
 		return s
 	}
 	if summary.Protected {
-		s.corner = badge(themes.Error, "PROTECTED")
+		s.corner = badge(styled.Error, "PROTECTED")
 	} else if current {
 		s.corner = muted("selected")
 	}
 	if _, ok := themes.ParseColor(summary.Accent); !ok && summary.Accent != "" {
-		s.head = append(s.head, banner(themes.Warning, fmt.Sprintf("The stack file's accent, %q, is not a colour.", summary.Accent), nil), nil)
+		s.head = append(s.head, banner(styled.Warning, fmt.Sprintf("The stack file's accent, %q, is not a colour.", summary.Accent), nil), nil)
 	}
 	if lock := st.lock(); lock != nil {
-		s.head = slices.Concat(s.head, []draw.Line{banner(themes.Warning, "Locked", m.hint(keys.Lock, "details"))}, m.lockFacts(lock), []draw.Line{nil})
+		s.head = slices.Concat(s.head, []styled.Line{banner(styled.Warning, "Locked", m.hint(keys.Lock, "details"))}, m.lockFacts(lock), []styled.Line{nil})
 	}
 	if st.interrupted() {
-		s.head = append(s.head, banner(themes.Error, count(summary.Open, "step")+" interrupted", m.hint(keys.Recover, "recover")), nil)
+		s.head = append(s.head, banner(styled.Error, count(summary.Open, "step")+" interrupted", m.hint(keys.Recover, "recover")), nil)
 	}
 	if u := summary.Last; u == nil {
 		s.head = append(s.head, plain("Never deployed."), nil, m.hint(keys.Preview, "preview the first deploy"))
 	} else {
 		s.head = append(s.head, m.updateDigest(u)...)
 	}
-	s.body = func(context.Context, int) []draw.Line {
+	s.body = func(context.Context, int) []styled.Line {
 		return slices.Concat(properties("Outputs", summary.Outputs), section("Reads", references(summary.Reads)))
 	}
 	return s
 }
 
-func (m *model) updateDigest(u *auto.Update) []draw.Line {
-	title := join(resultMark(u), strong(fmt.Sprintf(" #%d %s", u.Version, u.Kind)), draw.Space(2), tally(u.Counts))
-	lines := []draw.Line{title, dotted(muted(m.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))}
+func (m *model) updateDigest(u *auto.Update) []styled.Line {
+	title := join(resultMark(u), strong(fmt.Sprintf(" #%d %s", u.Version, u.Kind)), space(2), tally(u.Counts))
+	lines := []styled.Line{title, dotted(muted(m.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))}
 	if u.Message != "" {
 		lines = append(lines, plain(firstLine(u.Message)))
 	}
 	if u.Error != "" {
-		lines = append(lines, tint(themes.Error, firstLine(u.Error)))
+		lines = append(lines, tint(styled.Error, firstLine(u.Error)))
 	}
 	return lines
 }
@@ -121,12 +121,12 @@ func took(u *auto.Update) string {
 	return "took " + progress.Elapsed(u.Ended.Sub(u.Started))
 }
 
-func references(reads []auto.Reference) []draw.Line {
-	var lines []draw.Line
+func references(reads []auto.Reference) []styled.Line {
+	var lines []styled.Line
 	for _, ref := range reads {
 		line := plain(ref.Stack)
 		if ref.Stale {
-			line = join(line, tint(themes.Warning, "  changed since"))
+			line = join(line, tint(styled.Warning, "  changed since"))
 		}
 		lines = append(lines, line)
 	}

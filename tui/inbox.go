@@ -9,8 +9,8 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -158,7 +158,7 @@ func (in *inbox) actions(f finding) []command {
 	settled := func(run func()) func() {
 		return func() {
 			if st.drift.scanning {
-				in.m.say(themes.Warning, "Wait for the scan of "+st.title()+" to end.")
+				in.m.say(styled.Warning, "Wait for the scan of "+st.title()+" to end.")
 			} else if st.free() {
 				run()
 			}
@@ -234,7 +234,7 @@ func (in *inbox) layout() layout {
 		l.notice = empty("Not checked yet", "A scan reads the live objects and compares them with state.\nIt changes nothing.", again)
 	default:
 		l.notice = empty("", "Every object that was checked matched its record, "+m.ago(checked)+".", m.hint(keys.Reload, "scan again"))
-		l.notice.title = tint(themes.Success, "✓ No drift")
+		l.notice.title = tint(styled.Success, "✓ No drift")
 	}
 	return l
 }

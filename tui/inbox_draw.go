@@ -9,15 +9,14 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
 
 // scanProgress is nil unless a scan is running.
-func (in *inbox) scanProgress() draw.Line {
+func (in *inbox) scanProgress() styled.Line {
 	switch m := in.m; {
 	case in.stack != nil && in.stack.drift.scanning:
 		return m.working(fmt.Sprintf("read %d/%d", in.stack.drift.read, in.stack.drift.toRead))
@@ -29,37 +28,37 @@ func (in *inbox) scanProgress() draw.Line {
 }
 
 // driftGlyph has a sign of its own for an object that differs only in what is not drift.
-func driftGlyph(status plan.DriftStatus) draw.Line {
+func driftGlyph(status plan.DriftStatus) styled.Line {
 	if status == plan.Clean {
 		return muted("≈")
 	}
-	return draw.From(progress.Line{progress.DriftGlyph(status)}).With(draw.Bold)
+	return progress.DriftGlyph(status).Line().With(styled.Bold)
 }
 
-func driftWord(status plan.DriftStatus) draw.Line {
+func driftWord(status plan.DriftStatus) styled.Line {
 	sign := progress.DriftGlyph(status)
-	return draw.From(progress.Line{{Text: sign.Text + " " + string(status), Tone: sign.Tone}})
+	return tint(sign.Tone, sign.Text+" "+string(status))
 }
 
-func (in *inbox) row(r list.Shown[finding], width int) draw.Line {
+func (in *inbox) row(r list.Shown[finding], width int) styled.Line {
 	f, item := r.Item, r.Item.item
 	switch {
 	case r.Heading && f.stack.protected():
-		return join(strong(f.stack.title()), tint(themes.Error, " ◆"))
+		return join(strong(f.stack.title()), tint(styled.Error, " ◆"))
 	case r.Heading:
 		return strong(f.stack.title())
 	case f.err != nil:
-		return tint(themes.Warning, "  ? scan failed: "+firstLine(f.err.Error()))
+		return tint(styled.Warning, "  ? scan failed: "+firstLine(f.err.Error()))
 	}
 	name := join(driftGlyph(item.Status), plain(" "+item.URN.Name()))
-	var note draw.Line
+	var note styled.Line
 	switch item.Status {
 	case plan.Clean:
 		name, note = muted("z "+item.URN.Name()), muted("snoozed "+span(item.Snoozed[0].Until.Sub(in.m.now())))
 	case plan.Gone:
-		note = tint(themes.Delete, "gone")
+		note = tint(styled.Removed, "gone")
 	case plan.Unread:
-		note = tint(themes.Warning, "unread")
+		note = tint(styled.Warning, "unread")
 	default:
 		var paths []string
 		for _, p := range item.Properties[:min(len(item.Properties), 3)] {
@@ -68,7 +67,7 @@ func (in *inbox) row(r list.Shown[finding], width int) draw.Line {
 		note = plain(strings.Join(paths, ", "))
 	}
 	if item.New && item.Status != plan.Clean {
-		note = dotted(tint(themes.Accent, "new"), note)
+		note = dotted(tint(styled.Accent, "new"), note)
 	}
 	return join(selectMark(in.selected[item.Instance]), in.sorted.columns.row(name, item.URN, note, width-2))
 }
@@ -80,21 +79,21 @@ func (in *inbox) sheet(f finding) sheet {
 	item := f.item
 	return sheet{
 		title: titleOf(item.URN), corner: muted("first seen " + in.m.ago(item.FirstSeen)), key: item,
-		body: func(_ context.Context, width int) []draw.Line { return describeDrift(item, width) },
+		body: func(_ context.Context, width int) []styled.Line { return describeDrift(item, width) },
 	}
 }
 
-func describeDrift(item *auto.DriftItem, width int) []draw.Line {
-	var lines, snoozes []draw.Line
+func describeDrift(item *auto.DriftItem, width int) []styled.Line {
+	var lines, snoozes []styled.Line
 	d := &item.Drift
 	if d.Status == plan.Clean {
 		d = item.Unsnoozed()
 	}
 	switch d.Status {
 	case plan.Gone:
-		lines = []draw.Line{tint(themes.Delete, "✗ The object no longer exists."), nil, plain("Reverting creates it again. Accepting removes its record.")}
+		lines = []styled.Line{tint(styled.Removed, "✗ The object no longer exists."), nil, plain("Reverting creates it again. Accepting removes its record.")}
 	case plan.Unread:
-		lines = append([]draw.Line{tint(themes.Warning, "? The object could not be read, so nothing is known of it."), nil}, paragraph(themes.Text, d.Error)...)
+		lines = append([]styled.Line{tint(styled.Warning, "? The object could not be read, so nothing is known of it."), nil}, paragraph(styled.Plain, d.Error)...)
 	default:
 		lines = driftTable(leaves(d.Properties), width)
 	}
@@ -110,7 +109,7 @@ func describeDrift(item *auto.DriftItem, width int) []draw.Line {
 	}
 	notes := stateToLive(d.Notes)
 	for i, line := range notes {
-		notes[i] = line.In(themes.Muted)
+		notes[i] = line.In(styled.Muted)
 	}
 	return slices.Concat(lines, section("Snoozed", snoozes), section("Also differs, but is not drift", notes))
 }
@@ -132,21 +131,21 @@ func leaves(properties []plan.DriftProperty) []plan.DriftProperty {
 }
 
 // driftTable shows each property three ways. Those that do not fit their cells follow in full, as a diff.
-func driftTable(properties []plan.DriftProperty, width int) []draw.Line {
+func driftTable(properties []plan.DriftProperty, width int) []styled.Line {
 	const gap = 2
 	lineCount := func(v resource.Value) int { return strings.Count(strings.TrimSuffix(v.Text(), "\n"), "\n") + 1 }
-	cell := func(v resource.Value, tone progress.Tone) draw.Line {
+	cell := func(v resource.Value, tone styled.Tone) styled.Line {
 		if v.IsNull() {
 			return muted("–")
 		}
 		if !v.IsSecret() && lineCount(v) > 1 {
 			return muted("(" + count(lineCount(v), "line") + ")")
 		}
-		return draw.From(progress.Inline(v, tone))
+		return progress.Inline(v, tone)
 	}
-	table := [][4]draw.Line{{muted("PROPERTY"), muted("CODE"), muted("STATE"), muted("LIVE")}}
+	table := [][4]styled.Line{{muted("PROPERTY"), muted("CODE"), muted("STATE"), muted("LIVE")}}
 	for _, p := range properties {
-		table = append(table, [4]draw.Line{plain(p.Path.String()), cell(p.Code, progress.Plain), cell(p.State, progress.Plain), cell(p.Live, progress.Changed)})
+		table = append(table, [4]styled.Line{plain(p.Path.String()), cell(p.Code, styled.Plain), cell(p.State, styled.Plain), cell(p.Live, styled.Changed)})
 	}
 	var widths [4]int
 	for _, row := range table {
@@ -160,13 +159,13 @@ func driftTable(properties []plan.DriftProperty, width int) []draw.Line {
 		room -= widths[i]
 	}
 
-	var lines []draw.Line
+	var lines []styled.Line
 	var clipped []plan.DriftProperty
 	for n, row := range table {
-		var line draw.Line
+		var line styled.Line
 		whole := true
 		for i, text := range row {
-			line, whole = join(line, text.Fit(widths[i]), draw.Space(gap)), whole && text.Width() <= widths[i]
+			line, whole = join(line, text.Fit(widths[i]), space(gap)), whole && text.Width() <= widths[i]
 		}
 		lines = append(lines, line[:len(line)-1])
 		if n > 0 && (!whole || lineCount(properties[n-1].State)+lineCount(properties[n-1].Live) > 2) {
@@ -176,10 +175,10 @@ func driftTable(properties []plan.DriftProperty, width int) []draw.Line {
 	return append(lines, section("State → live", stateToLive(clipped))...)
 }
 
-func stateToLive(properties []plan.DriftProperty) []draw.Line {
+func stateToLive(properties []plan.DriftProperty) []styled.Line {
 	diffs := make([]resource.Difference, len(properties))
 	for i, p := range properties {
 		diffs[i] = resource.Difference{Path: p.Path, Old: p.State, New: p.Live}
 	}
-	return draw.FromAll(progress.Differences(diffs))
+	return progress.Differences(diffs)
 }

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 )
 
@@ -73,7 +73,7 @@ func (m *model) admit(key tea.KeyMsg) {
 	case g.prompt == nil || g.armed || key.Type == tea.KeyEsc:
 		m.press(key)
 	case now.Sub(g.opened) < readingTime || gap < repeatGap:
-		m.say(themes.Warning, "Ignored a key that was held or typed ahead. Press it again.")
+		m.say(styled.Warning, "Ignored a key that was held or typed ahead. Press it again.")
 	case repeated && gap < repeatDelay:
 		// This is either a quick second press or a held key's first repeat. Only the latter has another behind it.
 		presses, prompt := g.presses, g.prompt

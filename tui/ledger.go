@@ -10,8 +10,8 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/tui/draw"
 )
 
 // ledger keeps what is to stay in the scrollback. Jobs write to it directly, so it is whole even if the model has
@@ -105,12 +105,12 @@ func (e entry) summary() []string {
 	if counts := progress.Tally(plan.Count(e.changes)); counts != nil {
 		title += "  " + counts.String()
 	}
-	lines := []string{progress.Escape(e.stack.String() + ": " + title)}
+	lines := []string{styled.Escape(e.stack.String() + ": " + title)}
 	for _, line := range summaries(e.changes) {
 		lines = append(lines, "  "+line.String())
 	}
 	if e.err != nil {
-		for _, line := range progress.EscapeLines(e.err.Error()) {
+		for _, line := range styled.EscapeLines(e.err.Error()) {
 			lines = append(lines, "  "+line)
 		}
 	}
@@ -124,8 +124,8 @@ func (e entry) summary() []string {
 }
 
 // summaries has a line for each change that is worth one.
-func summaries(changes []*plan.Change) []draw.Line {
-	var lines []draw.Line
+func summaries(changes []*plan.Change) []styled.Line {
+	var lines []styled.Line
 	for _, group := range progress.Fold(slices.DeleteFunc(progress.InSourceOrder(changes), func(c *plan.Change) bool { return !listed(c) })) {
 		lines = append(lines, summaryOf(group))
 	}
@@ -133,9 +133,9 @@ func summaries(changes []*plan.Change) []draw.Line {
 }
 
 // summaryOf is one change, or several identical ones, in a line.
-func summaryOf(group []*plan.Change) draw.Line {
+func summaryOf(group []*plan.Change) styled.Line {
 	c := group[0]
-	switch lead := join(glyph(c.Op), draw.Space(1)); {
+	switch lead := join(glyph(c.Op), space(1)); {
 	case len(group) > 1:
 		return join(lead, foldedEdit(group))
 	case c.Role == plan.Root && c.Op == plan.Same:
@@ -143,7 +143,7 @@ func summaryOf(group []*plan.Change) draw.Line {
 	case c.Held != "":
 		return join(lead, named(c.URN), muted("  ("+progress.HoldText(c)+")"))
 	case flagged(c):
-		return join(lead, named(c.URN), draw.Space(2), draw.From(progress.Line{progress.Verdict(c)}))
+		return join(lead, named(c.URN), space(2), progress.Verdict(c).Line())
 	default:
 		return join(lead, named(c.URN))
 	}

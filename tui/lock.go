@@ -6,8 +6,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // lock returns another's lock on the stack, or nil.
@@ -18,7 +17,7 @@ func (st *stack) lock() *auto.Lock {
 	return st.summary.Lock
 }
 
-func (m *model) lockFacts(lock *auto.Lock) []draw.Line {
+func (m *model) lockFacts(lock *auto.Lock) []styled.Line {
 	doing := plain(lock.Kind)
 	if lock.Total > 0 {
 		doing = dotted(doing, plain(fmt.Sprintf("%d of %d steps done", lock.Done, lock.Total)))
@@ -32,7 +31,7 @@ func (m *model) lockFacts(lock *auto.Lock) []draw.Line {
 
 func (st *stack) showLock() {
 	m := st.m
-	p := &popup{title: st.title() + " is locked", role: themes.Warning, verb: "break the lock", body: m.lockFacts(st.lock())}
+	p := &popup{title: st.title() + " is locked", tone: styled.Warning, verb: "break the lock", body: m.lockFacts(st.lock())}
 	if m.workspace.ReadOnly() {
 		m.open(p)
 		return
@@ -40,7 +39,7 @@ func (st *stack) showLock() {
 	p.body = append(p.body, nil, muted("Wait for it to end. Break the lock only if that process is dead."))
 	m.confirmByName(p, "To break it, type "+st.Name, st.Name, func() {
 		attempt(st, "The lock was not broken", func(ctx context.Context) (any, error) { return nil, st.Cancel(ctx) }, func(any) {
-			m.say(themes.Success, "✓ The lock is broken.")
+			m.say(styled.Success, "✓ The lock is broken.")
 			st.changed()
 		})
 	})

@@ -7,8 +7,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 )
 
@@ -29,7 +28,7 @@ func (b *many) ready() bool {
 		default:
 			continue
 		}
-		b.m.say(themes.Warning, e.stack.title()+obstacle)
+		b.m.say(styled.Warning, e.stack.title()+obstacle)
 		return false
 	}
 	return true
@@ -44,15 +43,15 @@ func (b *many) ask() {
 	if b.destroy {
 		p.title, p.verb = "Destroy "+count(len(pending), "stack")+"?", "destroy all"
 	}
-	var risky, safe, left []draw.Line
+	var risky, safe, left []styled.Line
 	for _, e := range b.members {
-		name := join(e.name().Fit(b.nameColumn(dialogWidth)), draw.Space(2))
+		name := join(e.name().Fit(b.nameColumn(dialogWidth)), space(2))
 		switch {
 		case !e.sound():
 			left = append(left, join(name, e.status()))
 		case !e.pending():
 		case slices.ContainsFunc(e.review.plan.Changes, plan.Destructive):
-			p.role = themes.Delete
+			p.tone = styled.Removed
 			risky = append(risky, join(name, e.review.totals(e.review.plan)))
 			risky = slices.Concat(risky, indent(losses(e.review.plan)), indent(liftedGuards(e.review.plan)))
 		default:
@@ -62,9 +61,9 @@ func (b *many) ask() {
 	}
 	total := tally(b.total())
 	if b.destructive > 0 {
-		total = dotted(total, tint(themes.Delete, fmt.Sprintf("%d destructive", b.destructive)))
+		total = dotted(total, tint(styled.Removed, fmt.Sprintf("%d destructive", b.destructive)))
 	}
-	p.body = slices.Concat([]draw.Line{join(muted("In all  "), total), nil}, risky, safe, section("Left out", left))
+	p.body = slices.Concat([]styled.Line{join(muted("In all  "), total), nil}, risky, safe, section("Left out", left))
 	b.m.confirm(p, func() { b.approve(pending, map[*member]auto.UpOptions{}) })
 }
 

@@ -8,8 +8,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -53,13 +52,13 @@ func (b *many) total() plan.Counts {
 
 func (b *many) layout() layout {
 	b.follow()
-	l := layout{title: b.verdict().With(draw.Bold), corner: tally(b.total()), share: 58, rows: b.drawRows}
-	l.top = func(width int) []draw.Line {
-		return []draw.Line{b.cells(muted("STACK"), muted("CHANGES"), muted("STATUS"), width)}
+	l := layout{title: b.verdict().With(styled.Bold), corner: tally(b.total()), share: 58, rows: b.drawRows}
+	l.top = func(width int) []styled.Line {
+		return []styled.Line{b.cells(muted("STACK"), muted("CHANGES"), muted("STATUS"), width)}
 	}
-	l.foot = func() draw.Line { return outOfView(b.unseen) }
+	l.foot = func() styled.Line { return outOfView(b.unseen) }
 	if !b.applied && b.count(func(e *member) bool { return e.review.edited }) > 0 {
-		l.banners = []draw.Line{banner(themes.Warning, "Source changed. These reviews still apply what they show.", b.m.hint(keys.Preview, "preview again"))}
+		l.banners = []styled.Line{banner(styled.Warning, "Source changed. These reviews still apply what they show.", b.m.hint(keys.Preview, "preview again"))}
 	}
 	if row, ok := b.rows.Current(); ok && row.change != nil {
 		l.sheet = row.member.review.sheet(reviewRow{changes: []*plan.Change{row.change}})
@@ -81,7 +80,7 @@ func (b *many) follow() {
 	}
 }
 
-func (b *many) verdict() draw.Line {
+func (b *many) verdict() styled.Line {
 	title, doing, done := "Changes in ", "Deploying ", "✓ Deployed "
 	if b.destroy {
 		title, doing, done = "Destroy ", "Destroying ", "✓ Destroyed "
@@ -96,23 +95,23 @@ func (b *many) verdict() draw.Line {
 	case b.count((*member).deploying) > 0:
 		return join(b.m.spinner(), plain(" "+doing+count(deploys, "stack")))
 	case unfinished > 0:
-		return tint(themes.Error, fmt.Sprintf("✗ %d of %s did not finish", unfinished, count(len(b.members), "stack")))
+		return tint(styled.Error, fmt.Sprintf("✗ %d of %s did not finish", unfinished, count(len(b.members), "stack")))
 	default:
-		return tint(themes.Success, done+count(deploys, "stack"))
+		return tint(styled.Success, done+count(deploys, "stack"))
 	}
 }
 
 // nameColumn has room for the longest name and its mark.
 func (b *many) nameColumn(width int) int { return min(max(b.nameWidth, len("STACK"))+2, width/2) }
 
-func (b *many) cells(name, changes, status draw.Line, width int) draw.Line {
+func (b *many) cells(name, changes, status styled.Line, width int) styled.Line {
 	const changesWidth = 14
-	return join(name.Fit(b.nameColumn(width)), draw.Space(2), changes.Fit(max(changesWidth, changes.Width())), draw.Space(1), status)
+	return join(name.Fit(b.nameColumn(width)), space(2), changes.Fit(max(changesWidth, changes.Width())), space(1), status)
 }
 
-func (b *many) drawRows(width, height int) []draw.Line {
+func (b *many) drawRows(width, height int) []styled.Line {
 	b.unseen = b.destructive
-	return rowsOf(&b.rows, func(row list.Shown[manyRow], width int) draw.Line {
+	return rowsOf(&b.rows, func(row list.Shown[manyRow], width int) styled.Line {
 		e, c := row.Item.member, row.Item.change
 		if c == nil {
 			return b.cells(e.name(), tally(e.counts()), e.status(), width)
@@ -122,43 +121,43 @@ func (b *many) drawRows(width, height int) []draw.Line {
 		if e.deploy != nil && e.deploy.tracker.Row(c.Key) != nil {
 			_, note = e.deploy.status(e.deploy.tracker.Row(c.Key))
 		}
-		return b.columns.row(join(draw.Space(2), glyph(c.Op), plain(" "+c.URN.Name())), c.URN, note, width)
+		return b.columns.row(join(space(2), glyph(c.Op), plain(" "+c.URN.Name())), c.URN, note, width)
 	})(width, height)
 }
 
-func (e *member) name() draw.Line {
+func (e *member) name() styled.Line {
 	if e.stack.protected() {
-		return join(strong(e.stack.title()), tint(themes.Error, " ◆"))
+		return join(strong(e.stack.title()), tint(styled.Error, " ◆"))
 	}
 	return strong(e.stack.title())
 }
 
-func (e *member) status() draw.Line {
+func (e *member) status() styled.Line {
 	r, d := e.review, e.deploy
 	wait, held := errors.AsType[*auto.WaitError](e.err())
 	switch {
 	case e.superseded():
 		return muted("· run on its own")
 	case e.asking():
-		return tint(themes.Warning, "▶ waits for your answer")
+		return tint(styled.Warning, "▶ waits for your answer")
 	case held:
-		return tint(themes.Warning, "○ held back by "+wait.Stack)
+		return tint(styled.Warning, "○ held back by "+wait.Stack)
 	case e.deploying() && !d.queued:
 		return join(d.verdict(), plain(" "+d.fraction()))
 	case d != nil:
 		return d.verdict()
 	case r.err != nil:
-		return tint(themes.Error, "✗ "+firstLine(r.err.Error()))
+		return tint(styled.Error, "✗ "+firstLine(r.err.Error()))
 	case r.plan == nil:
 		return r.m.working(r.activity())
 	case r.plan.Blocked():
-		return tint(themes.Delete, "✗ blocked by policy")
+		return tint(styled.Removed, "✗ blocked by policy")
 	case !r.plan.HasChanges():
 		return muted("✓ no changes")
 	case len(r.unticked) > 0:
-		return tint(themes.Warning, "▲ partly unticked")
+		return tint(styled.Warning, "▲ partly unticked")
 	case slices.ContainsFunc(r.tracker.Logs, isWarning):
-		return tint(themes.Warning, "▲ ready, with warnings")
+		return tint(styled.Warning, "▲ ready, with warnings")
 	default:
 		return r.withCost(plain("ready"))
 	}
@@ -169,7 +168,7 @@ func (e *member) sheet() sheet {
 		member *member
 		first  **plan.Change
 	}
-	s := sheet{title: e.name(), corner: tally(e.counts()), head: []draw.Line{e.status(), nil}}
+	s := sheet{title: e.name(), corner: tally(e.counts()), head: []styled.Line{e.status(), nil}}
 	var changes []*plan.Change
 	switch err := e.err(); {
 	case e.superseded():
@@ -183,6 +182,6 @@ func (e *member) sheet() sheet {
 	if s.key = (key{member: e}); len(changes) > 0 {
 		s.key = key{e, &changes[0]}
 	}
-	s.body = func(context.Context, int) []draw.Line { return summaries(changes) }
+	s.body = func(context.Context, int) []styled.Line { return summaries(changes) }
 	return s
 }

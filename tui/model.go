@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
@@ -52,7 +53,7 @@ type model struct {
 	filter  *field
 	guard   guard
 	// toast is a short message, shown until the next key.
-	toast draw.Line
+	toast styled.Line
 	// interrupted says that the console is quitting at Ctrl-C.
 	quitting, interrupted bool
 
@@ -98,8 +99,8 @@ func (m *model) loadPreferences() {
 		m.keys, keysErr = keys.Load(filepath.Join(m.options.Dir, "keys.yaml"))
 	}
 	if err := errors.Join(themeErr, keysErr); err != nil {
-		body := append(paragraph(themes.Text, err.Error()), nil, muted("The console uses the default until that is mended."))
-		m.open(&popup{title: "A preference could not be used", role: themes.Warning, body: body})
+		body := append(paragraph(styled.Plain, err.Error()), nil, muted("The console uses the default until that is mended."))
+		m.open(&popup{title: "A preference could not be used", tone: styled.Warning, body: body})
 	}
 }
 
@@ -183,7 +184,7 @@ func (m *model) dialog() dialog {
 	return m.dialogs[len(m.dialogs)-1]
 }
 
-func (m *model) say(role themes.Role, text string) { m.toast = draw.Text(role, text) }
+func (m *model) say(tone styled.Tone, text string) { m.toast = styled.Text(tone, text) }
 
 // deploying lists the deploys that have not ended.
 func (m *model) deploying() []*deploy {
@@ -203,11 +204,11 @@ func (m *model) quit() {
 		m.quitting = true
 		return
 	}
-	body := []draw.Line{plain("Running steps finish and are recorded first. No others start."), nil}
+	body := []styled.Line{plain("Running steps finish and are recorded first. No others start."), nil}
 	for _, d := range running {
 		body = append(body, join(strong(d.stack.title()), muted("  "+d.fraction()+" steps")))
 	}
-	m.confirm(&popup{title: "Stop the deploy and quit?", role: themes.Warning, body: body, verb: "stop and quit"}, func() {
+	m.confirm(&popup{title: "Stop the deploy and quit?", tone: styled.Warning, body: body, verb: "stop and quit"}, func() {
 		m.quitting = true
 		for _, d := range m.deploying() {
 			d.stop()

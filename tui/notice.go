@@ -8,22 +8,21 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 )
 
 // notice is what a screen shows when it has no list: what is the matter, and the next step.
 type notice struct {
-	title draw.Line
-	body  []draw.Line
-	next  draw.Line
+	title styled.Line
+	body  []styled.Line
+	next  styled.Line
 	// obstacle says that it tells of the stack's lock or open steps, so that no banner need.
 	obstacle bool
 }
 
-func (s *notice) lines() []draw.Line {
-	lines := []draw.Line{s.title.With(draw.Bold)}
+func (s *notice) lines() []styled.Line {
+	lines := []styled.Line{s.title.With(styled.Bold)}
 	if len(s.body) > 0 {
 		lines = append(append(lines, nil), s.body...)
 	}
@@ -35,28 +34,28 @@ func (s *notice) lines() []draw.Line {
 
 func (m *model) loading(what string) *notice { return &notice{title: m.working(what)} }
 
-func empty(title, text string, next ...draw.Line) *notice {
-	return &notice{title: plain(title), body: paragraph(themes.Muted, text), next: hints(next...)}
+func empty(title, text string, next ...styled.Line) *notice {
+	return &notice{title: plain(title), body: paragraph(styled.Muted, text), next: hints(next...)}
 }
 
 // explain designs the screen for an error. again is the hint for trying once more.
-func (m *model) explain(what string, err error, again draw.Line) *notice {
-	s := &notice{title: tint(themes.Error, "✗ "+what), body: paragraph(themes.Text, err.Error()), next: again}
+func (m *model) explain(what string, err error, again styled.Line) *notice {
+	s := &notice{title: tint(styled.Error, "✗ "+what), body: paragraph(styled.Plain, err.Error()), next: again}
 	if wait, ok := errors.AsType[*auto.WaitError](err); ok {
-		s.title, s.body = tint(themes.Warning, "○ Held back"), paragraph(themes.Text, "It waits for "+wait.Stack+", which failed.")
+		s.title, s.body = tint(styled.Warning, "○ Held back"), paragraph(styled.Plain, "It waits for "+wait.Stack+", which failed.")
 	} else if fault, ok := errors.AsType[*event.ProgramError](err); ok {
-		s.title, s.body = tint(themes.Error, "✗ The program failed"), programFault(fault)
+		s.title, s.body = tint(styled.Error, "✗ The program failed"), programFault(fault)
 		if fault.Source.File != "" {
 			s.next = hints(m.hint(keys.Edit, "open "+fault.Source.String()), again)
 		}
 	} else if locked, ok := errors.AsType[*auto.LockedError](err); ok {
-		s.title, s.body = tint(themes.Warning, "▲ The stack is locked"), m.lockFacts(&locked.Lock)
+		s.title, s.body = tint(styled.Warning, "▲ The stack is locked"), m.lockFacts(&locked.Lock)
 		s.next, s.obstacle = hints(m.hint(keys.Lock, "lock"), again), true
 	} else if _, ok := errors.AsType[*auto.OpenError](err); ok {
-		s.title, s.next = tint(themes.Warning, "▲ An earlier deploy was interrupted"), m.hint(keys.Recover, "recover")
+		s.title, s.next = tint(styled.Warning, "▲ An earlier deploy was interrupted"), m.hint(keys.Recover, "recover")
 		s.obstacle = true
 	} else if _, ok := errors.AsType[*auto.KeyError](err); ok {
-		s.title = tint(themes.Warning, "▲ This needs the stack's key")
+		s.title = tint(styled.Warning, "▲ This needs the stack's key")
 		if needsPassphrase(err) {
 			s.next = hints(m.hint(keys.Passphrase, "enter the passphrase"), again)
 		}
@@ -64,25 +63,25 @@ func (m *model) explain(what string, err error, again draw.Line) *notice {
 	return s
 }
 
-func programFault(fault *event.ProgramError) []draw.Line {
-	lines := paragraph(themes.Text, fault.Message)
+func programFault(fault *event.ProgramError) []styled.Line {
+	lines := paragraph(styled.Plain, fault.Message)
 	if fault.Source.File != "" {
 		lines = append(lines, nil, strong(fault.Source.String()))
 	}
 	for _, line := range fault.Excerpt {
 		number, text := fmt.Sprintf("%4d │ ", line.Number), strings.ReplaceAll(line.Text, "\t", "  ")
 		if line.Number == fault.Source.Line {
-			lines = append(lines, join(tint(themes.Error, ">"+number), strong(text)))
+			lines = append(lines, join(tint(styled.Error, ">"+number), strong(text)))
 		} else {
 			lines = append(lines, muted(" "+number+text))
 		}
 	}
-	var calls []draw.Line
+	var calls []styled.Line
 	for _, call := range fault.Stack {
 		calls = append(calls, muted("at "+call))
 	}
 	if len(calls) > 1 {
-		lines = slices.Concat(lines, []draw.Line{nil}, calls)
+		lines = slices.Concat(lines, []styled.Line{nil}, calls)
 	}
 	return lines
 }
@@ -100,5 +99,5 @@ func (st *stack) remedies(err error, again func()) []command {
 
 func (m *model) report(what string, err error) {
 	s := m.explain(what, err, nil)
-	m.open(&popup{title: s.title.String(), role: themes.Error, body: s.body})
+	m.open(&popup{title: s.title.String(), tone: styled.Error, body: s.body})
 }

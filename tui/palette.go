@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
@@ -54,27 +55,27 @@ func (p *picker) press(m *model, key tea.KeyMsg) {
 	}
 }
 
-func (p *picker) draw(_ *model, width, height int) []draw.Line {
+func (p *picker) draw(_ *model, width, height int) []styled.Line {
 	const around, tallest = 7, 14
 	width = min(width, dialogWidth)
 	room := min(height-around, tallest, p.choices.Len())
-	rule := draw.Repeat(themes.Border, "─", width-2)
-	lines := []draw.Line{join(tint(themes.Accent, " › "), p.query.draw(width-6, true)), rule}
-	lines = append(lines, rowsOf(&p.choices, func(r list.Shown[choice], width int) draw.Line {
-		return draw.Spread(plain(r.Item.title), tint(themes.Accent, r.Item.key), width)
+	rule := styled.Repeat(styled.Border, "─", width-2)
+	lines := []styled.Line{join(tint(styled.Accent, " › "), p.query.draw(width-6, true)), rule}
+	lines = append(lines, rowsOf(&p.choices, func(r list.Shown[choice], width int) styled.Line {
+		return draw.Spread(plain(r.Item.title), tint(styled.Accent, r.Item.key), width)
 	})(width-2, room)...)
-	lines = append(append(lines, make([]draw.Line, max(room+2-len(lines), 0))...), rule)
+	lines = append(append(lines, make([]styled.Line, max(room+2-len(lines), 0))...), rule)
 
-	below := []draw.Line{hints(keyHint("enter", "run"), keyHint("esc", "close"))}
+	below := []styled.Line{hints(keyHint("enter", "run"), keyHint("esc", "close"))}
 	if c, ok := p.choices.Current(); ok && c.headless != nil {
 		if line := c.headless(); line != "" {
-			below = draw.Wrap([]draw.Line{join(muted("$ "), plain(line))}, width-draw.BoxMargin)
+			below = draw.Wrap([]styled.Line{join(muted("$ "), plain(line))}, width-draw.BoxMargin)
 		}
 	}
 	for _, line := range below {
-		lines = append(lines, join(draw.Space(1), line))
+		lines = append(lines, join(space(1), line))
 	}
-	return draw.Box{Title: heading(p.title), Border: themes.Accent, Flush: true}.Draw(lines, width, min(len(lines)+2, height))
+	return draw.Box{Title: heading(p.title), Border: styled.Accent, Flush: true}.Draw(lines, width, min(len(lines)+2, height))
 }
 
 func (m *model) openPalette() {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 func needsPassphrase(err error) bool {
@@ -18,11 +18,11 @@ func (st *stack) askPassphrase(cause error, then func()) {
 	first := newField("Passphrase", "").masked()
 	second := first
 	p := &popup{title: "Unlock " + st.title(), verb: "unlock", fields: []*field{first}}
-	p.body = []draw.Line{muted("This stack's secrets need its passphrase, which is kept in memory until the console closes.")}
+	p.body = []styled.Line{muted("This stack's secrets need its passphrase, which is kept in memory until the console closes.")}
 	if missing, _ := errors.AsType[*auto.KeyError](cause); missing.New {
 		second = newField("The same again", "").masked()
 		p.title, p.verb, p.fields = "Choose a passphrase for "+st.title(), "use it", []*field{first, second}
-		p.body = []draw.Line{muted("The stack has no key yet, and no keyring is at hand. Without this passphrase its secrets cannot be opened again.")}
+		p.body = []styled.Line{muted("The stack has no key yet, and no keyring is at hand. Without this passphrase its secrets cannot be opened again.")}
 	}
 	st.m.form(p, nil, func() (func(context.Context) error, error) {
 		text := first.value()

@@ -8,9 +8,8 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -67,24 +66,24 @@ func (r *recovery) layout() layout {
 		l.notice = empty("Nothing to recover", "No step is open.", m.hint(keys.Preview, "preview"))
 	case ok:
 		l.sheet, l.corner = r.sheet(*f), muted(fmt.Sprintf("%d of %d decided", len(r.decided()), len(r.findings)))
-		l.banners = []draw.Line{banner(themes.Warning, "These steps were running when a deploy was killed. Decide, then settle.", nil)}
+		l.banners = []styled.Line{banner(styled.Warning, "These steps were running when a deploy was killed. Decide, then settle.", nil)}
 	}
 	return l
 }
 
-func verdictOf(f auto.Finding) (mark, words draw.Line) {
+func verdictOf(f auto.Finding) (mark, words styled.Line) {
 	was := "was " + string(f.Operation.Action)
 	switch f.Verdict {
 	case auto.Exists:
-		return tint(themes.Success, "✓"), plain(was + ": it exists")
+		return tint(styled.Success, "✓"), plain(was + ": it exists")
 	case auto.Absent:
-		return tint(themes.Success, "✓"), plain(was + ": taken as absent")
+		return tint(styled.Success, "✓"), plain(was + ": taken as absent")
 	default:
-		return tint(themes.Warning, "?"), tint(themes.Warning, was+": yours to decide")
+		return tint(styled.Warning, "?"), tint(styled.Warning, was+": yours to decide")
 	}
 }
 
-func (r *recovery) row(row list.Shown[*auto.Finding], width int) draw.Line {
+func (r *recovery) row(row list.Shown[*auto.Finding], width int) styled.Line {
 	urn := row.Item.Operation.Record.URN
 	mark, words := verdictOf(*row.Item)
 	return r.columns.row(join(mark, plain(" "+urn.Name())), urn, words, width)
@@ -94,12 +93,12 @@ func (r *recovery) sheet(f auto.Finding) sheet {
 	record := f.Operation.Record
 	mark, words := verdictOf(f)
 	s := sheet{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
-	s.head = slices.Concat([]draw.Line{join(mark, draw.Space(1), words), nil}, paragraph(themes.Text, f.Detail), []draw.Line{nil},
+	s.head = slices.Concat([]styled.Line{join(mark, space(1), words), nil}, paragraph(styled.Plain, f.Detail), []styled.Line{nil},
 		fact("Started", plain(timestamp(f.Operation.Started))))
 	if f.Object != nil {
 		s.head = append(s.head, fact("Id", inline(f.Object.ID))...)
 	}
-	s.body = func(context.Context, int) []draw.Line { return properties("Inputs", record.Inputs) }
+	s.body = func(context.Context, int) []styled.Line { return properties("Inputs", record.Inputs) }
 	return s
 }
 
@@ -124,7 +123,7 @@ func (r *recovery) commands() []command {
 func (r *recovery) adopt(f *auto.Finding) {
 	st, id := r.stack, newField("Id", "")
 	p := &popup{title: "Adopt " + f.Operation.Record.URN.Name(), verb: "look it up", fields: []*field{id}}
-	p.body = []draw.Line{muted("Give the id of the object that the interrupted create made. It is read, to make sure.")}
+	p.body = []styled.Line{muted("Give the id of the object that the interrupted create made. It is read, to make sure.")}
 	var adopted auto.Finding
 	r.m.form(p, st, func() (func(context.Context) error, error) {
 		open, text := *f, id.trimmed()
@@ -152,7 +151,7 @@ func (st *stack) dropPreview() {
 func (r *recovery) settle() {
 	m, st, decided := r.m, r.stack, r.decided()
 	if len(decided) == 0 {
-		m.say(themes.Warning, "Nothing is decided yet. Adopt or forget each step first.")
+		m.say(styled.Warning, "Nothing is decided yet. Adopt or forget each step first.")
 		return
 	}
 	a := &approval{}
@@ -162,7 +161,7 @@ func (r *recovery) settle() {
 	}
 	open := len(r.findings) - len(decided)
 	if open > 0 {
-		a.body = append(a.body, nil, tint(themes.Warning, count(open, "undecided step")+" will stay open, and keep deploys from starting."))
+		a.body = append(a.body, nil, tint(styled.Warning, count(open, "undecided step")+" will stay open, and keep deploys from starting."))
 	}
 	st.approve(a, func(confirm string) {
 		attempt(st, "Nothing was settled", func(ctx context.Context) (*auto.Update, error) {
@@ -172,7 +171,7 @@ func (r *recovery) settle() {
 		}, func(*auto.Update) {
 			st.changed()
 			st.dropPreview()
-			if m.toast = tint(themes.Success, "✓ Settled."); open > 0 {
+			if m.toast = tint(styled.Success, "✓ Settled."); open > 0 {
 				r.enter()
 			} else if m.screen() == screen(r) {
 				m.pop()

@@ -8,9 +8,8 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -89,7 +88,7 @@ func (r *resources) layout() layout {
 	case ok:
 		c := r.catalog
 		l.sheet = sheet{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
-		l.sheet.body = func(context.Context, int) []draw.Line { return c.describe(record) }
+		l.sheet.body = func(context.Context, int) []styled.Line { return c.describe(record) }
 	}
 	if l.notice == nil && r.catalog != nil {
 		l.corner = muted(count(len(r.catalog.rows), "resource"))
@@ -97,13 +96,13 @@ func (r *resources) layout() layout {
 	return l
 }
 
-func (r *resources) row(row list.Shown[*resource.Record], width int) draw.Line {
+func (r *resources) row(row list.Shown[*resource.Record], width int) styled.Line {
 	record := row.Item
 	name := plain(record.URN.Name())
 	if !record.Custom {
-		name = name.With(draw.Bold)
+		name = name.With(styled.Bold)
 	}
-	name = join(draw.Space(2*row.Depth), foldMark(row.Parent, row.Open), name)
+	name = join(space(2*row.Depth), foldMark(row.Parent, row.Open), name)
 	note := flags(record)
 	if item := r.stack.drift.byInstance[record.Instance]; item != nil && item.Status != plan.Clean {
 		note = dotted(driftWord(item.Status), note)
@@ -117,11 +116,11 @@ func (r *resources) row(row list.Shown[*resource.Record], width int) draw.Line {
 	return line
 }
 
-func flags(record *resource.Record) draw.Line {
+func flags(record *resource.Record) styled.Line {
 	status := map[resource.Status]string{
 		resource.Tainted: "tainted", resource.Replaced: "replaced, to be deleted", resource.Awaiting: "to be created again",
 	}[record.Status]
-	line := tint(themes.Warning, status)
+	line := tint(styled.Warning, status)
 	if record.Protect {
 		line = dotted(line, muted("protected"))
 	}
@@ -131,8 +130,8 @@ func flags(record *resource.Record) draw.Line {
 	return line
 }
 
-func (c *catalog) describe(record *resource.Record) []draw.Line {
-	var lines []draw.Line
+func (c *catalog) describe(record *resource.Record) []styled.Line {
+	var lines []styled.Line
 	if !record.ID.IsNull() {
 		lines = fact("Id", inline(record.ID))
 	}
@@ -140,7 +139,7 @@ func (c *catalog) describe(record *resource.Record) []draw.Line {
 	if !record.Modified.IsZero() {
 		lines = append(lines, fact("Changed", plain(timestamp(record.Modified)))...)
 	}
-	var needs, users []draw.Line
+	var needs, users []styled.Line
 	for _, instance := range record.Dependencies {
 		if used := c.byInstance[instance]; used != nil {
 			needs = append(needs, join(named(used.URN), through(record, instance)))
@@ -165,11 +164,11 @@ func (c *catalog) describe(record *resource.Record) []draw.Line {
 }
 
 // through names the inputs of user that come from another resource.
-func through(user *resource.Record, used resource.Instance) draw.Line {
+func through(user *resource.Record, used resource.Instance) styled.Line {
 	return viaInputs(user.PropertyDependencies, used)
 }
 
-func viaInputs[T comparable](sources map[string][]T, used T) draw.Line {
+func viaInputs[T comparable](sources map[string][]T, used T) styled.Line {
 	var inputs []string
 	for input, from := range sources {
 		if slices.Contains(from, used) {

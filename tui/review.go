@@ -10,9 +10,8 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -93,7 +92,7 @@ type review struct {
 	ticks     int
 	rescoping bool
 	// tickedCost is their change in the monthly cost.
-	tickedCost progress.Span
+	tickedCost styled.Span
 }
 
 func newReview(st *stack, q request) *review {
@@ -209,7 +208,7 @@ func (r *review) again() {
 
 func (r *review) layout() layout {
 	m := r.m
-	l := layout{title: strong(r.request.title()), rows: r.drawRows, foot: func() draw.Line { return outOfView(r.unseen) }, corner: r.withCost(tally(r.ticked))}
+	l := layout{title: strong(r.request.title()), rows: r.drawRows, foot: func() styled.Line { return outOfView(r.unseen) }, corner: r.withCost(tally(r.ticked))}
 	again := m.hint(keys.Preview, "preview again")
 	switch {
 	case r.cancel == nil:
@@ -225,7 +224,7 @@ func (r *review) layout() layout {
 		l.notice = m.loading(r.activity())
 	case !r.plan.HasChanges() && r.outline.notable == 0 && !r.arranger.running:
 		l.notice = empty("", r.request.settled(), again, m.hint(keys.Scan, "scan for drift"))
-		l.notice.title = tint(themes.Success, "✓ No changes")
+		l.notice.title = tint(styled.Success, "✓ No changes")
 	case r.rescoping:
 		l.corner = m.working("leaving out the unticked")
 	}
@@ -250,18 +249,18 @@ func (r *review) activity() string {
 	}
 }
 
-func (r *review) banners() []draw.Line {
-	var banners []draw.Line
+func (r *review) banners() []styled.Line {
+	var banners []styled.Line
 	if r.edited {
-		banners = append(banners, banner(themes.Warning, "Source changed. This review still applies what it shows.", r.m.hint(keys.Preview, "preview again")))
+		banners = append(banners, banner(styled.Warning, "Source changed. This review still applies what it shows.", r.m.hint(keys.Preview, "preview again")))
 	}
 	if r.plan != nil && len(r.plan.Caveats) > 0 {
-		banners = append(banners, banner(themes.Warning, "This rollback cannot bring everything back.", r.m.hint(keys.Messages, "details")))
+		banners = append(banners, banner(styled.Warning, "This rollback cannot bring everything back.", r.m.hint(keys.Messages, "details")))
 	}
 	if at := slices.IndexFunc(r.tracker.Logs, r.isNews); at >= 0 && r.err == nil {
 		hint := r.m.hint(keys.Messages, "messages")
 		text := plain(firstLine(r.tracker.Logs[at].Message)).Clip(r.m.width - hint.Width() - 7)
-		banners = append(banners, banner(themes.Warning, text.String(), hint))
+		banners = append(banners, banner(styled.Warning, text.String(), hint))
 	}
 	return banners
 }

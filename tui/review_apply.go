@@ -9,8 +9,7 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 )
 
@@ -21,7 +20,7 @@ func (r *review) tick(changes []*plan.Change) {
 		return
 	}
 	if by, held := r.dragged[steps[0].Key]; held && len(steps) == 1 {
-		r.m.say(themes.Warning, steps[0].URN.Name()+" is held back by "+by.Name()+". Tick that to include it.")
+		r.m.say(styled.Warning, steps[0].URN.Name()+" is held back by "+by.Name()+". Tick that to include it.")
 		return
 	}
 	restore := slices.ContainsFunc(steps, func(c *plan.Change) bool { return r.unticked[c.Key] })
@@ -33,7 +32,7 @@ func (r *review) tick(changes []*plan.Change) {
 	before := r.dragged
 	r.recount()
 	if dragged := r.heldBack(func(key plan.Key) bool { return before[key] == "" }); len(dragged) > 0 {
-		r.m.say(themes.Warning, "That also leaves out "+progress.Names(urnsOf(dragged))+".")
+		r.m.say(styled.Warning, "That also leaves out "+progress.Names(urnsOf(dragged))+".")
 	}
 }
 
@@ -80,7 +79,7 @@ func (r *review) apply(stepping plan.Stepping) {
 			r.m.report("The rest could not be planned", err)
 		case !plan.Covers(full.Changes, narrow.Changes):
 			r.adopt(narrow)
-			r.m.say(themes.Warning, "Leaving those out alters the rest. Review it again.")
+			r.m.say(styled.Warning, "Leaving those out alters the rest. Review it again.")
 		default:
 			r.ask(narrow, stepping, false)
 		}
@@ -90,11 +89,11 @@ func (r *review) apply(stepping plan.Stepping) {
 func (r *review) ask(p *auto.Plan, stepping plan.Stepping, waived bool) {
 	st := r.stack
 	if p.Blocked() {
-		r.m.say(themes.Delete, "A mandatory policy blocks this. Mend the rows marked ✗, and preview again.")
+		r.m.say(styled.Removed, "A mandatory policy blocks this. Mend the rows marked ✗, and preview again.")
 		return
 	}
 	if !p.HasChanges() {
-		r.m.say(themes.Warning, "Nothing is ticked. Press "+r.m.keys.Key(keys.TickAll)+" to tick everything.")
+		r.m.say(styled.Warning, "Nothing is ticked. Press "+r.m.keys.Key(keys.TickAll)+" to tick everything.")
 		return
 	}
 	var options auto.UpOptions
@@ -120,14 +119,14 @@ func (r *review) approval(p *auto.Plan) *approval {
 		a.title, a.verb = fmt.Sprintf("Roll %s back to #%d?", st.title(), p.Rollback), "roll back"
 	}
 	if slices.ContainsFunc(p.Changes, plan.Destructive) {
-		a.role = themes.Delete
+		a.tone = styled.Removed
 	}
 	return a
 }
 
 // digest is a plan as the confirmation puts it: counts, and by name every delete, replace and loss of protection.
-func (r *review) digest(p *auto.Plan) []draw.Line {
-	lines := []draw.Line{r.totals(p)}
+func (r *review) digest(p *auto.Plan) []styled.Line {
+	lines := []styled.Line{r.totals(p)}
 	if left := len(r.unticked) + len(r.dragged); left > 0 {
 		lines = append(lines, muted(count(left, "change")+" left out."))
 	}
@@ -136,7 +135,7 @@ func (r *review) digest(p *auto.Plan) []draw.Line {
 }
 
 // liftedGuards names the resources that a plan leaves open to a later delete.
-func liftedGuards(p *auto.Plan) []draw.Line {
+func liftedGuards(p *auto.Plan) []styled.Line {
 	return slices.Concat(
 		section("No longer protected", changeRows(turningOff(p, plan.ProtectOption))),
 		section("No longer retained on delete", changeRows(turningOff(p, plan.RetainOption))),
@@ -155,9 +154,9 @@ func turningOff(p *auto.Plan, option string) []*plan.Change {
 }
 
 // totals is a plan in one line: its counts, its cost and its advisories.
-func (r *review) totals(p *auto.Plan) draw.Line {
+func (r *review) totals(p *auto.Plan) styled.Line {
 	counts := plan.Count(p.Changes)
-	var parts []draw.Line
+	var parts []styled.Line
 	for _, op := range []plan.Op{plan.Create, plan.Import, plan.Update, plan.Replace, plan.Delete} {
 		if counts[op] > 0 {
 			parts = append(parts, join(glyph(op), plain(fmt.Sprintf(" %d to %s", counts[op], op))))
@@ -173,25 +172,25 @@ func destructiveIn(p *auto.Plan) []*plan.Change {
 	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool { return !plan.Destructive(c) }))
 }
 
-func losses(p *auto.Plan) []draw.Line { return changeRows(destructiveIn(p)) }
+func losses(p *auto.Plan) []styled.Line { return changeRows(destructiveIn(p)) }
 
-func changeRows(changes []*plan.Change) []draw.Line {
+func changeRows(changes []*plan.Change) []styled.Line {
 	var widths columns
 	for _, c := range changes {
 		widths.include(0, c.URN)
 	}
-	lines := make([]draw.Line, len(changes))
+	lines := make([]styled.Line, len(changes))
 	for i, c := range changes {
-		lines[i] = join(glyph(c.Op), draw.Space(1), widths.row(plain(c.URN.Name()), c.URN, nil, dialogWidth-8))
+		lines[i] = join(glyph(c.Op), space(1), widths.row(plain(c.URN.Name()), c.URN, nil, dialogWidth-8))
 	}
 	return lines
 }
 
-func (r *review) caveats() []draw.Line {
-	var lines []draw.Line
+func (r *review) caveats() []styled.Line {
+	var lines []styled.Line
 	if r.plan != nil {
 		for _, caveat := range r.plan.Caveats {
-			lines = append(lines, paragraph(themes.Warning, "- "+caveat)...)
+			lines = append(lines, paragraph(styled.Warning, "- "+caveat)...)
 		}
 	}
 	return lines

@@ -7,8 +7,7 @@ import (
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 func violates(c *plan.Change, level plan.Level) bool {
@@ -29,23 +28,23 @@ func (r *review) costs() *cost.Report {
 }
 
 // badged puts a change's verdict and cost before its note.
-func (r *review) badged(c *plan.Change, note draw.Line) draw.Line {
-	for _, badge := range []progress.Span{progress.CostBadge(r.costs().Of(c.Key)), progress.Verdict(c)} {
+func (r *review) badged(c *plan.Change, note styled.Line) styled.Line {
+	for _, badge := range []styled.Span{progress.CostBadge(r.costs().Of(c.Key)), progress.Verdict(c)} {
 		if badge.Text != "" && len(note) > 0 {
-			note = join(draw.From(progress.Line{badge}), draw.Space(2), note)
+			note = join(badge.Line(), space(2), note)
 		} else if badge.Text != "" {
-			note = draw.From(progress.Line{badge})
+			note = badge.Line()
 		}
 	}
 	return note
 }
 
 // withCost adds to a tally what the ticked changes do to the monthly cost.
-func (r *review) withCost(counts draw.Line) draw.Line {
+func (r *review) withCost(counts styled.Line) styled.Line {
 	if r.tickedCost.Text == "" {
 		return counts
 	}
-	return dotted(counts, draw.From(progress.Line{r.tickedCost}))
+	return dotted(counts, r.tickedCost.Line())
 }
 
 func (r *review) recountCost() {
@@ -59,38 +58,38 @@ func (r *review) recountCost() {
 }
 
 // costLines is what a change costs. The root has the cost of the whole stack.
-func (r *review) costLines(c *plan.Change) []draw.Line {
+func (r *review) costLines(c *plan.Change) []styled.Line {
 	price := progress.CostLines(r.costs().Of(c.Key))
 	switch {
 	case !r.costs().Priced():
 		return nil
 	case c.Role == plan.Root:
-		price = []progress.Line{append(progress.Line{{Text: "The stack costs ", Tone: progress.Muted}}, progress.CostTotal(r.costs())...)}
+		price = []styled.Line{append(styled.Line{{Text: "The stack costs ", Tone: styled.Muted}}, progress.CostTotal(r.costs())...)}
 	case price == nil:
 		return nil
 	}
-	return append([]draw.Line{nil}, draw.FromAll(price)...)
+	return append([]styled.Line{nil}, price...)
 }
 
-func violationLines(c *plan.Change) []draw.Line {
+func violationLines(c *plan.Change) []styled.Line {
 	if len(c.Violations) == 0 {
 		return nil
 	}
-	return append(draw.FromAll(progress.Violations(c.Violations...)), nil)
+	return append(progress.Violations(c.Violations...), nil)
 }
 
 // advisories counts, for a confirmation, the resources that policies advise against.
-func advisories(changes []*plan.Change) draw.Line {
+func advisories(changes []*plan.Change) styled.Line {
 	advised := slices.DeleteFunc(slices.Clone(changes), func(c *plan.Change) bool { return !violates(c, plan.Advisory) })
 	if len(advised) == 0 {
 		return nil
 	}
-	return tint(themes.Warning, fmt.Sprintf("! %d advisory", len(advised)))
+	return tint(styled.Warning, fmt.Sprintf("! %d advisory", len(advised)))
 }
 
-func (r *review) policyBanners() []draw.Line {
+func (r *review) policyBanners() []styled.Line {
 	if r.plan == nil || !r.plan.Blocked() {
 		return nil
 	}
-	return []draw.Line{banner(themes.Delete, "Blocked by policy: mend the rows marked ✗, and preview again.", nil)}
+	return []styled.Line{banner(styled.Removed, "Blocked by policy: mend the rows marked ✗, and preview again.", nil)}
 }

@@ -8,17 +8,16 @@ import (
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
 
 // drawRows draws the list, and counts the destructive changes that are not in view.
-func (r *review) drawRows(width, height int) []draw.Line {
+func (r *review) drawRows(width, height int) []styled.Line {
 	r.unseen = r.outline.destructive
-	return rowsOf(&r.rows, func(row list.Shown[reviewRow], width int) draw.Line {
+	return rowsOf(&r.rows, func(row list.Shown[reviewRow], width int) styled.Line {
 		if c := row.Item.change(); c != nil && plan.Destructive(c) {
 			r.unseen--
 		}
@@ -26,51 +25,51 @@ func (r *review) drawRows(width, height int) []draw.Line {
 	})(width, height)
 }
 
-func outOfView(unseen int) draw.Line {
+func outOfView(unseen int) styled.Line {
 	if unseen == 0 {
 		return nil
 	}
-	return tint(themes.Delete, fmt.Sprintf("▲ %d destructive out of view", unseen)).With(draw.Bold)
+	return tint(styled.Removed, fmt.Sprintf("▲ %d destructive out of view", unseen)).With(styled.Bold)
 }
 
-func (r *review) row(row list.Shown[reviewRow], width int) draw.Line {
+func (r *review) row(row list.Shown[reviewRow], width int) styled.Line {
 	item := row.Item
 	switch item.kind {
 	case headingRow:
 		if item.label == "Destructive" {
-			return tint(themes.Delete, item.label).With(draw.Bold)
+			return tint(styled.Removed, item.label).With(styled.Bold)
 		}
-		return muted(item.label).With(draw.Bold)
+		return muted(item.label).With(styled.Bold)
 	case unchangedRow:
 		return join(foldMark(true, row.Open), muted(fmt.Sprintf("%d unchanged", len(item.changes))))
 	case foldedRow:
-		return join(foldMark(true, row.Open), r.box(item.changes), glyph(plan.Update), draw.Space(1), foldedEdit(item.changes))
+		return join(foldMark(true, row.Open), r.box(item.changes), glyph(plan.Update), space(1), foldedEdit(item.changes))
 	}
 	c := item.changes[0]
 	if !listed(c) && item.kind != branchRow {
-		return join(draw.Space(4), named(c.URN).In(themes.Muted))
+		return join(space(4), named(c.URN).In(styled.Muted))
 	}
 	if c.Role == plan.Root && c.Op == plan.Same && !flagged(c) {
-		return join(draw.Space(6), summaryOf(item.changes))
+		return join(space(6), summaryOf(item.changes))
 	}
-	name, nesting := plain(c.URN.Name()), draw.Space(2*item.nesting)
+	name, nesting := plain(c.URN.Name()), space(2*item.nesting)
 	if item.under {
-		nesting = join(draw.Space(2*item.nesting-2), muted("└ "))
+		nesting = join(space(2*item.nesting-2), muted("└ "))
 	}
 	if item.kind == branchRow {
-		name = name.With(draw.Bold)
+		name = name.With(styled.Bold)
 	}
 	sign := glyph(c.Op)
 	if r.leftOut(c) || c.Held != "" {
-		name, sign = name.In(themes.Muted), sign.In(themes.Muted)
+		name, sign = name.In(styled.Muted), sign.In(styled.Muted)
 	}
 	lead := join(foldMark(row.Parent, row.Open), r.box(item.changes))
 	widths := columns{name: r.outline.columns.name + 2, kind: r.outline.columns.kind}
-	return join(lead, widths.row(join(nesting, sign, draw.Space(1), name), c.URN, r.badged(c, r.note(c)), width-lead.Width()))
+	return join(lead, widths.row(join(nesting, sign, space(1), name), c.URN, r.badged(c, r.note(c)), width-lead.Width()))
 }
 
 // box shows whether the steps among changes will be applied: all, none or some, or not for want of another.
-func (r *review) box(changes []*plan.Change) draw.Line {
+func (r *review) box(changes []*plan.Change) styled.Line {
 	var steps, unticked, dragged int
 	for _, c := range changes {
 		switch {
@@ -85,32 +84,32 @@ func (r *review) box(changes []*plan.Change) draw.Line {
 	}
 	switch {
 	case steps == 0:
-		return draw.Space(4)
+		return space(4)
 	case unticked+dragged == 0:
-		return join(muted("["), tint(themes.Accent, "x"), muted("] "))
+		return join(muted("["), tint(styled.Accent, "x"), muted("] "))
 	case dragged == steps:
-		return tint(themes.Warning, "[·] ")
+		return tint(styled.Warning, "[·] ")
 	case unticked+dragged == steps:
 		return muted("[ ] ")
 	default:
-		return join(muted("["), tint(themes.Accent, "/"), muted("] "))
+		return join(muted("["), tint(styled.Accent, "/"), muted("] "))
 	}
 }
 
 // note says the one thing about a change that most needs saying.
-func (r *review) note(c *plan.Change) draw.Line {
+func (r *review) note(c *plan.Change) styled.Line {
 	rename, renamed := r.rename(c)
 	switch {
 	case r.dragged[c.Key] != "":
-		return tint(themes.Warning, "held back by "+r.dragged[c.Key].Name())
+		return tint(styled.Warning, "held back by "+r.dragged[c.Key].Name())
 	case c.Held != "":
 		return muted(progress.HoldText(c))
 	case renamed && c.URN == rename.From:
-		return tint(themes.Warning, "renamed to "+rename.To.Name()+"?")
+		return tint(styled.Warning, "renamed to "+rename.To.Name()+"?")
 	case renamed:
-		return tint(themes.Warning, "renamed from "+rename.From.Name()+"?")
+		return tint(styled.Warning, "renamed from "+rename.From.Name()+"?")
 	case c.Op == plan.Replace:
-		return tint(themes.Replace, forcedBy(c))
+		return tint(styled.Replaced, forcedBy(c))
 	case c.Op == plan.Update || c.Op == plan.Same && len(c.Diffs) > 0:
 		return muted(editedPaths(c))
 	case c.Op == plan.Same && c.EditsRecord(), c.Op == plan.Undetermined, c.Retain:
@@ -167,18 +166,18 @@ func editedPaths(c *plan.Change) string {
 }
 
 // foldedEdit spells identical edits as `297 × tags.team  "web" → "shop"`.
-func foldedEdit(group []*plan.Change) draw.Line {
+func foldedEdit(group []*plan.Change) styled.Line {
 	const short = 64
 	line := join(strong(fmt.Sprintf("%d ×", len(group))), plain(" "+editedPaths(group[0])))
 	if all := edits(group[0]); len(all) == 1 && all[0].Old.Len()+all[0].New.Len() == 0 && len(all[0].Old.Text())+len(all[0].New.Text()) < short {
 		d := all[0]
-		return join(line, draw.Space(2), draw.From(progress.Inline(d.Old, progress.Removed)), muted(" → "), draw.From(progress.Inline(d.New, progress.Added)))
+		return join(line, space(2), progress.Inline(d.Old, styled.Removed), muted(" → "), progress.Inline(d.New, styled.Added))
 	}
 	return line
 }
 
-func namedAll(changes []*plan.Change) []draw.Line {
-	lines := make([]draw.Line, len(changes))
+func namedAll(changes []*plan.Change) []styled.Line {
+	lines := make([]styled.Line, len(changes))
 	for i, c := range changes {
 		lines[i] = named(c.URN)
 	}
@@ -196,53 +195,53 @@ func (r *review) sheet(row reviewRow) sheet {
 	switch row.kind {
 	case unchangedRow:
 		s.title, s.key = strong(fmt.Sprintf("%d unchanged", len(all))), key{size: len(all)}
-		s.body = func(context.Context, int) []draw.Line { return namedAll(all) }
+		s.body = func(context.Context, int) []styled.Line { return namedAll(all) }
 		return s
 	case foldedRow:
 		s.title = strong(fmt.Sprintf("%d identical edits", len(all)))
-		s.body = func(context.Context, int) []draw.Line {
-			return slices.Concat([]draw.Line{headline(c), nil}, draw.FromAll(progress.Differences(edits(c))), section("In", namedAll(all)))
+		s.body = func(context.Context, int) []styled.Line {
+			return slices.Concat([]styled.Line{headline(c), nil}, progress.Differences(edits(c)), section("In", namedAll(all)))
 		}
 		return s
 	}
 	s.title, s.corner = titleOf(c.URN), muted(c.Source.String())
 	if by := r.dragged[c.Key]; by != "" {
-		s.head = []draw.Line{banner(themes.Warning, "Held back, because "+by.Name()+" is left out.", nil), nil}
+		s.head = []styled.Line{banner(styled.Warning, "Held back, because "+by.Name()+" is left out.", nil), nil}
 	} else if r.unticked[c.Key] {
-		s.head = []draw.Line{banner(themes.Warning, "Unticked: this will not be applied.", r.m.hint(keys.Select, "tick")), nil}
+		s.head = []styled.Line{banner(styled.Warning, "Unticked: this will not be applied.", r.m.hint(keys.Select, "tick")), nil}
 	}
-	var renaming []draw.Line
+	var renaming []styled.Line
 	if rename, ok := r.rename(c); ok {
-		renaming = section("This looks like a rename", []draw.Line{
-			plain("To keep the object, give " + rename.To.Name() + " the option"), tint(themes.Create, rename.Alias),
+		renaming = section("This looks like a rename", []styled.Line{
+			plain("To keep the object, give " + rename.To.Name() + " the option"), tint(styled.Added, rename.Alias),
 		})
 	}
 	price := r.costLines(c)
-	s.body = func(context.Context, int) []draw.Line {
+	s.body = func(context.Context, int) []styled.Line {
 		return slices.Concat(violationLines(c), describeChange(c, find), renaming, price)
 	}
 	return s
 }
 
-func headline(c *plan.Change) draw.Line {
+func headline(c *plan.Change) styled.Line {
 	if c.Op == plan.Same {
 		return strong(progress.Headline(c))
 	}
-	return draw.From(progress.Line{{Text: progress.Glyph(c.Op).Text + " " + progress.Headline(c), Tone: progress.Glyph(c.Op).Tone}}).With(draw.Bold)
+	return tint(progress.Glyph(c.Op).Tone, progress.Glyph(c.Op).Text+" "+progress.Headline(c)).With(styled.Bold)
 }
 
 // describeChange is the details of a change. find may be nil.
-func describeChange(c *plan.Change, find func(resource.URN) *plan.Change) []draw.Line {
-	lines := []draw.Line{headline(c)}
+func describeChange(c *plan.Change, find func(resource.URN) *plan.Change) []styled.Line {
+	lines := []styled.Line{headline(c)}
 	if c.Held != "" && c.Held != plan.Failed {
-		lines = append(lines, tint(themes.Warning, "Left out: "+progress.HoldText(c)))
+		lines = append(lines, tint(styled.Warning, "Left out: "+progress.HoldText(c)))
 	}
 	if len(c.Diffs) > 0 || len(c.OptionDiffs) > 0 {
-		lines = append(append(lines, nil), draw.FromAll(progress.Diff(c))...)
+		lines = append(append(lines, nil), progress.Diff(c)...)
 	} else {
 		lines = append(lines, properties("Inputs", c.Inputs)...)
 	}
-	var upstream, taken []draw.Line
+	var upstream, taken []styled.Line
 	for _, reason := range c.Reasons {
 		if len(reason.Upstream) > 0 {
 			upstream = append(upstream, join(plain(reason.Path.String()), muted(" comes from "), plain(progress.Names(reason.Upstream))))

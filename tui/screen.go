@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
@@ -22,11 +22,11 @@ type screen interface {
 
 // layout is what a screen shows.
 type layout struct {
-	title, corner draw.Line
+	title, corner styled.Line
 	// top stays above the rows, and foot is asked for after them.
-	top  func(width int) []draw.Line
-	rows func(width, height int) []draw.Line
-	foot func() draw.Line
+	top  func(width int) []styled.Line
+	rows func(width, height int) []styled.Line
+	foot func() styled.Line
 	// share is the list's percentage of the width, if it is not half.
 	share int
 	sheet sheet
@@ -34,18 +34,18 @@ type layout struct {
 	alone bool
 	// notice takes the place of both panes.
 	notice  *notice
-	banners []draw.Line
+	banners []styled.Line
 	// panel goes below the panes, and may take up to the given height.
-	panel func(y, width, height int) []draw.Line
+	panel func(y, width, height int) []styled.Line
 }
 
 // sheet is a details pane.
 type sheet struct {
-	title, corner draw.Line
-	head          []draw.Line
+	title, corner styled.Line
+	head          []styled.Line
 	// body runs as a job whenever key, which must be comparable, changes.
 	key  any
-	body func(ctx context.Context, width int) []draw.Line
+	body func(ctx context.Context, width int) []styled.Line
 }
 
 // scroller is a place in text that may be taller than its pane.
@@ -54,13 +54,13 @@ type scroller struct{ top, total, height int }
 func (s *scroller) move(by int) { s.top = max(min(s.top+by, s.total-s.height), 0) }
 
 // window returns the lines in view, of several blocks one below the other.
-func (s *scroller) window(height int, blocks ...[]draw.Line) []draw.Line {
+func (s *scroller) window(height int, blocks ...[]styled.Line) []styled.Line {
 	s.total, s.height = 0, max(height, 0)
 	for _, block := range blocks {
 		s.total += len(block)
 	}
 	s.move(0)
-	var lines []draw.Line
+	var lines []styled.Line
 	skip := s.top
 	for _, block := range blocks {
 		from := min(skip, len(block))
@@ -71,7 +71,7 @@ func (s *scroller) window(height int, blocks ...[]draw.Line) []draw.Line {
 }
 
 // foot says how much is out of view.
-func (s *scroller) foot() draw.Line {
+func (s *scroller) foot() styled.Line {
 	switch below := s.total - s.height - s.top; {
 	case below > 0:
 		return muted(fmt.Sprintf("↓ %d more", below))
@@ -87,7 +87,7 @@ type reader struct {
 	scroller
 	key   any
 	width int
-	body  []draw.Line
+	body  []styled.Line
 }
 
 func (r *reader) read(m *model, s sheet, width int) {
@@ -100,7 +100,7 @@ func (r *reader) read(m *model, s sheet, width int) {
 	if r.key, r.width = s.key, width; s.body == nil {
 		return
 	}
-	fetch(m, func(ctx context.Context) ([]draw.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }, func(body []draw.Line, _ error) {
+	fetch(m, func(ctx context.Context) ([]styled.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }, func(body []styled.Line, _ error) {
 		if r.key == s.key && r.width == width {
 			r.body = body
 		}
@@ -141,7 +141,7 @@ func (p *pane) navigation() []command {
 	match := func(direction int) func() {
 		return func() {
 			if !p.nav.NextMatch(direction) {
-				m.say(themes.Muted, "Nothing matches. Press "+m.keys.Key(keys.Filter)+" to search.")
+				m.say(styled.Muted, "Nothing matches. Press "+m.keys.Key(keys.Filter)+" to search.")
 			}
 		}
 	}
@@ -164,18 +164,18 @@ func (p *pane) navigation() []command {
 const rowMargin = 2
 
 // rowsOf draws the part of a list that is in view.
-func rowsOf[T any](l *list.List[T], row func(r list.Shown[T], width int) draw.Line) func(width, height int) []draw.Line {
-	return func(width, height int) []draw.Line {
+func rowsOf[T any](l *list.List[T], row func(r list.Shown[T], width int) styled.Line) func(width, height int) []styled.Line {
+	return func(width, height int) []styled.Line {
 		window := l.Window(height)
 		if len(window) == 0 && l.Filter() != "" {
-			return []draw.Line{muted(" Nothing matches " + l.Filter())}
+			return []styled.Line{muted(" Nothing matches " + l.Filter())}
 		}
-		lines := make([]draw.Line, len(window))
+		lines := make([]styled.Line, len(window))
 		for i, r := range window {
 			if line := row(r, width-rowMargin); r.Current {
-				lines[i] = join(tint(themes.Accent, "▌"), line.Fit(width-rowMargin), draw.Space(1)).With(draw.Selected)
+				lines[i] = join(tint(styled.Accent, "▌"), line.Fit(width-rowMargin), space(1)).With(styled.Selected)
 			} else {
-				lines[i] = join(draw.Space(1), line.Clip(width-rowMargin))
+				lines[i] = join(space(1), line.Clip(width-rowMargin))
 			}
 		}
 		return lines

@@ -6,9 +6,8 @@ import (
 	"errors"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 )
 
 const defaultSnooze = "7d"
@@ -22,7 +21,7 @@ func (st *stack) snooze(item *auto.DriftItem) {
 	property := newField("Property", first).suggesting("the whole resource")
 	until := newField("Ends", "").suggesting(defaultSnooze + "  (or 12h, 2w, a date)")
 	p := &popup{title: "Snooze " + item.URN.Name() + " in " + st.title(), verb: "snooze", fields: []*field{reason, property, until}}
-	p.body = []draw.Line{muted("This is written to the stack file, and hides the property from drift reports. Deploys are not affected.")}
+	p.body = []styled.Line{muted("This is written to the stack file, and hides the property from drift reports. Deploys are not affected.")}
 	m.form(p, st, func() (_ func(context.Context) error, err error) {
 		s := auto.Snooze{Resource: string(item.URN), Reason: reason.trimmed()}
 		if property.trimmed() != "" {
@@ -33,7 +32,7 @@ func (st *stack) snooze(item *auto.DriftItem) {
 		s.Until, err = auto.ParseSnoozeEnd(cmp.Or(until.trimmed(), defaultSnooze), m.now())
 		return func(ctx context.Context) error { return st.Snooze(ctx, s) }, err
 	}, func() {
-		m.say(themes.Success, "✓ Snoozed.")
+		m.say(styled.Success, "✓ Snoozed.")
 		st.changed()
 	})
 }
@@ -45,7 +44,7 @@ func (st *stack) unsnooze(item *auto.DriftItem) {
 		}
 		return nil, err
 	}, func(any) {
-		st.m.say(themes.Success, "✓ The snooze has ended.")
+		st.m.say(styled.Success, "✓ The snooze has ended.")
 		st.changed()
 	})
 }

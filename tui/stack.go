@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/keys"
 )
@@ -175,7 +176,7 @@ func (st *stack) commands(fromHome bool) []command {
 func (st *stack) free() bool {
 	if st.deploying() {
 		st.show(tabReview)
-		st.m.say(themes.Warning, "Wait for this deploy to end.")
+		st.m.say(styled.Warning, "Wait for this deploy to end.")
 	}
 	return !st.deploying()
 }

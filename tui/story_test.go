@@ -219,7 +219,7 @@ func TestCompareUpdatesAndStacksAndRollBack(t *testing.T) {
 
 func TestSeeWhoHoldsALockAndRecoverFromAKilledDeploy(t *testing.T) {
 	w := newWorld(t)
-	w.program("shop", `thing("named"); for (const name of ["made", "lost"]) new pulumi.CustomResource("fake:index:Thing", name, { anonymous: true, role: name });`)
+	w.program("shop", `thing("named"); for (const name of ["made", "lost"]) new pulumi.CustomResource("fake:index:Thing", name, { anonymous: true, tone: name });`)
 	st := w.stack("shop/dev")
 
 	// The deploy is held with three creates in flight, of which two have taken effect.
@@ -254,7 +254,7 @@ func TestSeeWhoHoldsALockAndRecoverFromAKilledDeploy(t *testing.T) {
 	w.options.Env = append(w.options.Env, "CAIRN_HOME="+home)
 	w.intercept(nil)
 	objects := w.cloud.Objects()
-	id := objects[slices.IndexFunc(objects, func(o fake.Object) bool { return o.Properties.Field("role").Text() == "made" })].ID
+	id := objects[slices.IndexFunc(objects, func(o fake.Object) bool { return o.Properties.Field("tone").Text() == "made" })].ID
 
 	s = w.console(120, 30).sees("interrupted").press("enter").sees("A deploy was interrupted with 3 steps in flight")
 	s.press("p").sees("A deploy was interrupted").misses("cut off").press("o").sees("an earlier run was cut off").press("esc")

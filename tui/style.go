@@ -7,32 +7,32 @@ import (
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
-	"github.com/cairn/cairn/tui/draw"
 )
 
-func tint(role themes.Role, text string) draw.Line { return draw.Text(role, text) }
-func plain(text string) draw.Line                  { return draw.Text(themes.Text, text) }
-func muted(text string) draw.Line                  { return draw.Text(themes.Muted, text) }
-func strong(text string) draw.Line                 { return plain(text).With(draw.Bold) }
-func join(parts ...draw.Line) draw.Line            { return draw.Join(parts...) }
-func heading(text string) draw.Line                { return tint(themes.Accent, text).With(draw.Bold) }
+func tint(tone styled.Tone, text string) styled.Line { return styled.Text(tone, text) }
+func plain(text string) styled.Line                  { return styled.Text(styled.Plain, text) }
+func muted(text string) styled.Line                  { return styled.Text(styled.Muted, text) }
+func strong(text string) styled.Line                 { return plain(text).With(styled.Bold) }
+func join(parts ...styled.Line) styled.Line          { return styled.Join(parts...) }
+func space(n int) styled.Line                        { return styled.Space(n) }
+func heading(text string) styled.Line                { return tint(styled.Accent, text).With(styled.Bold) }
 
-func badge(role themes.Role, text string) draw.Line {
-	return tint(role, " "+text+" ").With(draw.Bold | draw.Reverse)
+func badge(tone styled.Tone, text string) styled.Line {
+	return tint(tone, " "+text+" ").With(styled.Bold | styled.Reverse)
 }
 
-func glyph(op plan.Op) draw.Line { return draw.From(progress.Line{progress.Glyph(op)}).With(draw.Bold) }
+func glyph(op plan.Op) styled.Line { return progress.Glyph(op).Line().With(styled.Bold) }
 
-func tally(counts plan.Counts) draw.Line { return draw.From(progress.Tally(counts)) }
+func tally(counts plan.Counts) styled.Line { return progress.Tally(counts) }
 
-func inline(v resource.Value) draw.Line { return draw.From(progress.Inline(v, progress.Plain)) }
+func inline(v resource.Value) styled.Line { return progress.Inline(v, styled.Plain) }
 
-func paragraph(role themes.Role, text string) []draw.Line {
-	var lines []draw.Line
-	for _, line := range progress.EscapeLines(text) {
-		lines = append(lines, tint(role, line))
+func paragraph(tone styled.Tone, text string) []styled.Line {
+	var lines []styled.Line
+	for _, line := range styled.EscapeLines(text) {
+		lines = append(lines, tint(tone, line))
 	}
 	return lines
 }
@@ -42,38 +42,38 @@ func firstLine(text string) string {
 	return line
 }
 
-func indent(lines []draw.Line) []draw.Line {
-	out := make([]draw.Line, len(lines))
+func indent(lines []styled.Line) []styled.Line {
+	out := make([]styled.Line, len(lines))
 	for i, line := range lines {
-		out[i] = join(draw.Space(2), line)
+		out[i] = join(space(2), line)
 	}
 	return out
 }
 
 // section returns lines below a heading, or nothing if there are none.
-func section(title string, lines []draw.Line) []draw.Line {
+func section(title string, lines []styled.Line) []styled.Line {
 	if len(lines) == 0 {
 		return nil
 	}
-	return append([]draw.Line{nil, heading(title)}, indent(lines)...)
+	return append([]styled.Line{nil, heading(title)}, indent(lines)...)
 }
 
-func properties(title string, v resource.Value) []draw.Line {
-	return section(title, draw.FromAll(progress.Properties(v)))
+func properties(title string, v resource.Value) []styled.Line {
+	return section(title, progress.Properties(v))
 }
 
 // fact is a labelled line in a details pane. Without a value it is nothing.
-func fact(label string, value draw.Line) []draw.Line {
+func fact(label string, value styled.Line) []styled.Line {
 	const column = 12
 	if len(value) == 0 {
 		return nil
 	}
-	return []draw.Line{join(muted(label).Fit(column), value)}
+	return []styled.Line{join(muted(label).Fit(column), value)}
 }
 
 // dotted joins the parts that are not empty.
-func dotted(parts ...draw.Line) draw.Line {
-	var line draw.Line
+func dotted(parts ...styled.Line) styled.Line {
+	var line styled.Line
 	for _, part := range parts {
 		if len(line) > 0 && len(part) > 0 {
 			line = append(line, muted(" · ")...)
@@ -92,9 +92,9 @@ func listType(urn resource.URN) string {
 	return short
 }
 
-func named(urn resource.URN) draw.Line { return join(plain(urn.Name()), muted("  "+listType(urn))) }
+func named(urn resource.URN) styled.Line { return join(plain(urn.Name()), muted("  "+listType(urn))) }
 
-func titleOf(urn resource.URN) draw.Line {
+func titleOf(urn resource.URN) styled.Line {
 	return join(muted(urn.Type().Short()+"  "), strong(urn.Name()))
 }
 
@@ -130,10 +130,10 @@ func (m *model) ago(t time.Time) string {
 func timestamp(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 // foldMark shows whether a row's children are in view.
-func foldMark(parent, open bool) draw.Line {
+func foldMark(parent, open bool) styled.Line {
 	switch {
 	case !parent:
-		return draw.Space(2)
+		return space(2)
 	case open:
 		return muted("▾ ")
 	default:
@@ -141,11 +141,11 @@ func foldMark(parent, open bool) draw.Line {
 	}
 }
 
-func selectMark(selected bool) draw.Line {
+func selectMark(selected bool) styled.Line {
 	if selected {
-		return tint(themes.Accent, "● ")
+		return tint(styled.Accent, "● ")
 	}
-	return draw.Space(2)
+	return space(2)
 }
 
 // toggle adds a key to a set, or takes it out.

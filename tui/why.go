@@ -5,8 +5,8 @@ import (
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
@@ -50,29 +50,29 @@ func (w *whyDialog) press(m *model, key tea.KeyMsg) {
 	}
 }
 
-func (w *whyDialog) draw(m *model, width, height int) []draw.Line {
+func (w *whyDialog) draw(m *model, width, height int) []styled.Line {
 	const deepest, around = 6, 4
 	width = min(width, wideDialog-20)
 	inner := width - draw.BoxMargin
-	var lines []draw.Line
+	var lines []styled.Line
 	for i, link := range w.links {
 		c, margin := link.Change, 2*min(link.Depth, deepest)
-		lead := draw.Space(margin)
+		lead := space(margin)
 		if i > 0 {
-			lines, lead = append(lines, nil), join(draw.Space(margin-2), muted("← "))
+			lines, lead = append(lines, nil), join(space(margin-2), muted("← "))
 		}
-		head := draw.Spread(join(lead, glyph(c.Op), strong(" "+c.URN.Name()), muted("  "+listType(c.URN))), tint(themes.Accent, c.Source.String()), inner)
+		head := draw.Spread(join(lead, glyph(c.Op), strong(" "+c.URN.Name()), muted("  "+listType(c.URN))), tint(styled.Accent, c.Source.String()), inner)
 		if i == w.at {
-			if head = head.With(draw.Selected); w.follow {
+			if head = head.With(styled.Selected); w.follow {
 				w.text.top, w.follow = len(lines), false
 			}
 		}
 		lines = append(lines, head)
-		for _, line := range draw.Wrap(draw.FromAll(link.Causes), inner-margin-2) {
-			lines = append(lines, join(draw.Space(margin+2), line))
+		for _, line := range draw.Wrap(link.Causes, inner-margin-2) {
+			lines = append(lines, join(space(margin+2), line))
 		}
 	}
-	var walk, edit draw.Line
+	var walk, edit styled.Line
 	if len(w.links) > 1 {
 		walk = keyHint(m.keys.Key(keys.Down)+"/"+m.keys.Key(keys.Up), "walk")
 	}
@@ -85,5 +85,5 @@ func (w *whyDialog) draw(m *model, width, height int) []draw.Line {
 	if first.Op == plan.Replace {
 		title = "Why " + first.URN.Name() + " is replaced"
 	}
-	return draw.Box{Title: heading(title), Border: themes.Accent, Foot: w.text.foot()}.Draw(lines, width, len(lines)+2)
+	return draw.Box{Title: heading(title), Border: styled.Accent, Foot: w.text.foot()}.Draw(lines, width, len(lines)+2)
 }

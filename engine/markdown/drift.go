@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -32,13 +33,13 @@ func Drifts(checks ...Drift) string {
 		for _, d := range check.Resources {
 			head := name(d.URN)
 			if d.Source.File != "" {
-				head += " · " + progress.Escape(d.Source.String())
+				head += " · " + styled.Escape(d.Source.String())
 			}
 			switch counts[d.Status]++; d.Status {
 			case plan.Gone:
 				gone.add("-", head)
 			case plan.Unread:
-				unread.add("!", head, plain(progress.EscapeLines(d.Error))...)
+				unread.add("!", head, plain(styled.EscapeLines(d.Error))...)
 			case plan.Changed:
 				diffs := make([]resource.Difference, len(d.Properties))
 				for i, property := range d.Properties {
@@ -49,7 +50,7 @@ func Drifts(checks ...Drift) string {
 			}
 		}
 		if !slices.ContainsFunc(part.sections, func(s *section) bool { return len(s.entries) > 0 }) {
-			clean.add(" ", progress.Escape(check.Stack))
+			clean.add(" ", styled.Escape(check.Stack))
 		}
 		p.parts = append(p.parts, part)
 	}

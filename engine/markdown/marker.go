@@ -3,7 +3,7 @@ package markdown
 import (
 	"html"
 
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // maxMarker is more bytes than Marker ever returns: the longest escape of a character takes five.
@@ -12,5 +12,5 @@ const maxMarker = 5*maxLine + frame
 // Marker returns the line that ends a report, by which a workflow finds its own earlier comment. It does not show when
 // the report is rendered. The kind is "preview" or "drift", and stacks is one stack's full name or a pattern.
 func Marker(kind, stacks string) string {
-	return "\n<!-- cairn " + kind + " " + html.EscapeString(shorten(progress.Escape(stacks))) + " -->\n"
+	return "\n<!-- cairn " + kind + " " + html.EscapeString(shorten(styled.Escape(stacks))) + " -->\n"
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // MaxSize is the most bytes that a report takes. GitHub allows a comment 65,536 characters; the rest is left for
@@ -64,7 +64,7 @@ func (p *part) section(title string, r rank) *section {
 }
 
 // add takes text that progress has escaped. The sign colours the entry in a `diff` block.
-func (s *section) add(sign, head string, details ...progress.Line) {
+func (s *section) add(sign, head string, details ...styled.Line) {
 	var b strings.Builder
 	for i, line := range details {
 		if i == maxDetails {
@@ -78,16 +78,16 @@ func (s *section) add(sign, head string, details ...progress.Line) {
 
 // addMessage adds text of many lines, not yet escaped.
 func (s *section) addMessage(sign, message string) {
-	lines := progress.EscapeLines(strings.TrimSpace(message))
+	lines := styled.EscapeLines(strings.TrimSpace(message))
 	if len(lines) > 0 {
 		s.add(sign, lines[0], plain(lines[1:])...)
 	}
 }
 
-func plain(texts []string) []progress.Line {
-	lines := make([]progress.Line, len(texts))
+func plain(texts []string) []styled.Line {
+	lines := make([]styled.Line, len(texts))
 	for i, text := range texts {
-		lines[i] = progress.Line{{Text: text}}
+		lines[i] = styled.Line{{Text: text}}
 	}
 	return lines
 }
@@ -104,7 +104,7 @@ func shorten(text string) string {
 
 // code returns text as a code span.
 func code(text string) string {
-	text = shorten(progress.Escape(text))
+	text = shorten(styled.Escape(text))
 	if !strings.Contains(text, "`") {
 		return "`" + text + "`"
 	}

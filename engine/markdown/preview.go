@@ -9,6 +9,7 @@ import (
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -42,7 +43,7 @@ func Previews(previews ...Preview) string {
 		if len(previews) == 1 {
 			p.title, part.heading = "## Preview of "+preview.headline(), ""
 		} else if !slices.ContainsFunc(part.sections, func(s *section) bool { return len(s.entries) > 0 }) {
-			unchanged.add(" ", progress.Escape(preview.Stack))
+			unchanged.add(" ", styled.Escape(preview.Stack))
 		}
 		p.parts = append(p.parts, part)
 	}
@@ -135,7 +136,7 @@ func (p Preview) part() *part {
 			in := map[plan.Level]*section{plan.Mandatory: policy, plan.Advisory: warnings}[v.Level]
 			head := fmt.Sprintf("%s: %s/%s, on %s", v.Level, v.Pack, v.Policy, cmp.Or(v.URN.Name(), "the stack"))
 			sign := cmp.Or(map[plan.Level]string{plan.Mandatory: "-", plan.Advisory: "!"}[v.Level], " ")
-			cmp.Or(in, notes).add(sign, progress.Escape(head), plain(progress.EscapeLines(v.Message))...)
+			cmp.Or(in, notes).add(sign, styled.Escape(head), plain(styled.EscapeLines(v.Message))...)
 		}
 		switch {
 		case c.Role == plan.Root:
@@ -170,7 +171,7 @@ func bySource(a, b *plan.Change) int {
 }
 
 func name(urn resource.URN) string {
-	return progress.Escape(urn.Name() + " (" + urn.Type().Short() + ")")
+	return styled.Escape(urn.Name() + " (" + urn.Type().Short() + ")")
 }
 
 // head puts the operation first, where a long name cannot push it off the line.
@@ -178,18 +179,18 @@ func (p Preview) head(c *plan.Change) string {
 	op, how, _ := strings.Cut(progress.Headline(c), ": ")
 	parts := []string{op + " " + name(c.URN), how, progress.CostBadge(p.Cost.Of(c.Key)).Text}
 	if c.Source.File != "" {
-		parts = append(parts, progress.Escape(c.Source.String()))
+		parts = append(parts, styled.Escape(c.Source.String()))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · ")
 }
 
 // causes says what the diff does not: where a forcing value comes from, what goes too, and a likely rename.
-func (p Preview) causes(c *plan.Change, byURN map[resource.URN]*plan.Change) []progress.Line {
+func (p Preview) causes(c *plan.Change, byURN map[resource.URN]*plan.Change) []styled.Line {
 	var texts []string
 	if len(c.Reasons) > 0 {
 		why := progress.Chain(c, func(urn resource.URN) *plan.Change { return byURN[urn] })[0].Causes
 		for _, line := range why {
-			if len(line) > 0 && line[0].Tone == progress.Plain && strings.TrimSpace(line[0].Text) != "" {
+			if len(line) > 0 && line[0].Tone == styled.Plain && strings.TrimSpace(line[0].Text) != "" {
 				texts = append(texts, "why: "+line.String())
 			}
 		}
@@ -199,7 +200,7 @@ func (p Preview) causes(c *plan.Change, byURN map[resource.URN]*plan.Change) []p
 	}
 	for _, rename := range p.Plan.Renames {
 		if rename.From == c.URN {
-			texts = append(texts, progress.Escape("looks renamed to "+rename.To.Name()+"; to keep it, give that "+rename.Alias))
+			texts = append(texts, styled.Escape("looks renamed to "+rename.To.Name()+"; to keep it, give that "+rename.Alias))
 		}
 	}
 	return plain(texts)

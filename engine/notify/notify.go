@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/retry"
 )
@@ -157,5 +157,5 @@ func code(name string) string {
 	if runes := []rune(name); len(runes) > longest {
 		name = string(runes[:longest]) + "…"
 	}
-	return "`" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'").Replace(progress.Escape(name)) + "`"
+	return "`" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'").Replace(styled.Escape(name)) + "`"
 }

@@ -7,21 +7,22 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // Diff lays out what a change does to its options and to each property: first what forces a replace, then the other
 // inputs, then what the provider works out. Several of those that only a deploy will tell share one line.
-func Diff(c *plan.Change) []Line {
+func Diff(c *plan.Change) []styled.Line {
 	return append(optionLines(c), propertyLines(c)...)
 }
 
-func propertyLines(c *plan.Change) []Line {
+func propertyLines(c *plan.Change) []styled.Line {
 	var forcing, inputs, computed, unknown []entry
 	for _, d := range shown(c.Diffs) {
 		switch e := compare(d); {
 		case Forces(c, d.Path):
-			e.beside = append(e.beside, Span{"  forces replace", Replaced})
+			e.beside = append(e.beside, span(styled.Replaced, "  forces replace"))
 			forcing = append(forcing, e)
 		case c.Role != plan.Object || !c.Inputs.Field(d.Path.Root()).IsNull():
 			inputs = append(inputs, e)
@@ -42,7 +43,7 @@ func propertyLines(c *plan.Change) []Line {
 	if more := len(unknown) - mostNamed; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
-	return append(layOut(slices.Concat(forcing, inputs, computed)), Line{{"  known after apply: " + strings.Join(names, ", "), Muted}})
+	return append(layOut(slices.Concat(forcing, inputs, computed)), styled.Line{span(styled.Muted, "  known after apply: "+strings.Join(names, ", "))})
 }
 
 // Forces reports whether the difference at a path is a reason for its change to be a replace.
@@ -56,7 +57,7 @@ func forces(r plan.Reason, at resource.Path) bool {
 
 // Differences lays out differences: JSON and YAML inside strings as trees, long text by line with the changed
 // words marked, and secrets masked.
-func Differences(diffs []resource.Difference) []Line {
+func Differences(diffs []resource.Difference) []styled.Line {
 	var entries []entry
 	for _, d := range shown(diffs) {
 		entries = append(entries, compare(d))
@@ -77,14 +78,14 @@ const shortSum = 12
 var checksum = regexp.MustCompile(`^[0-9a-f]{40,}$`)
 
 func compare(d resource.Difference) entry {
-	label := Escape(d.Path.String())
+	label := styled.Escape(d.Path.String())
 	switch {
 	case d.Old.IsNull():
-		e := whole(label, d.New, Added)
+		e := whole(label, d.New, styled.Added)
 		e.glyph = Glyph(plan.Create)
 		return e
 	case d.New.IsNull():
-		e := whole(label, d.Old, Removed)
+		e := whole(label, d.Old, styled.Removed)
 		e.glyph = Glyph(plan.Delete)
 		return e
 	}
@@ -93,11 +94,11 @@ func compare(d resource.Difference) entry {
 	secret := d.Old.IsSecret() || d.New.IsSecret()
 	if !secret && d.Old.Kind() == resource.KindString && d.New.Kind() == resource.KindString {
 		if a, b := checksum.FindString(d.Old.Text()), checksum.FindString(d.New.Text()); a != "" && b != "" && a[:shortSum] != b[:shortSum] {
-			e.beside = Line{{a[:shortSum] + "…", Removed}, {" → ", Muted}, {b[:shortSum] + "…", Added}}
+			e.beside = styled.Line{span(styled.Removed, a[:shortSum]+"…"), span(styled.Muted, " → "), span(styled.Added, b[:shortSum]+"…")}
 			return e
 		}
 		if format, inner := Documents(d.Old, d.New); len(inner) > 0 {
-			e.beside, e.below = Line{{"(" + format + ")", Muted}}, Differences(inner)
+			e.beside, e.below = styled.Line{span(styled.Muted, "("+format+")")}, Differences(inner)
 			return e
 		}
 		if isLong(d.Old.Text()) || isLong(d.New.Text()) {
@@ -105,22 +106,22 @@ func compare(d resource.Difference) entry {
 			return e
 		}
 	}
-	before, after := Inline(d.Old.SecretIf(secret), Removed), Inline(d.New.SecretIf(secret), Added)
+	before, after := Inline(d.Old.SecretIf(secret), styled.Removed), Inline(d.New.SecretIf(secret), styled.Added)
 	if d.New.IsUnknown() {
-		before, after = abridged(before), Line{{AfterApply, Muted}}
+		before, after = abridged(before), styled.Line{span(styled.Muted, AfterApply)}
 	}
-	e.beside = slices.Concat(before, Line{{" → ", Muted}}, after)
+	e.beside = slices.Concat(before, styled.Line{span(styled.Muted, " → ")}, after)
 	if secret && !d.New.IsUnknown() {
-		e.beside = append(e.beside, Span{" (changed)", Muted})
+		e.beside = append(e.beside, span(styled.Muted, " (changed)"))
 	}
 	return e
 }
 
 // abridged shortens an old value whose successor is unknown: there is nothing to compare it with.
-func abridged(line Line) Line {
+func abridged(line styled.Line) styled.Line {
 	const keep = 20
 	if text := []rune(line.String()); len(text) > keep+4 {
-		return Line{{string(text[:keep]) + "…", Removed}}
+		return styled.Line{span(styled.Removed, string(text[:keep])+"…")}
 	}
 	return line
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // contextLines is how many unchanged lines are shown on each side of a change.
@@ -18,11 +20,11 @@ var word = regexp.MustCompile(`(?s)[\pL\pN\pM_]+|.`)
 func splitLines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
 
 // showLine keeps a carriage return visible, since it may be all that differs.
-func showLine(text string) string { return Escape(strings.ReplaceAll(text, "\t", "⇥ ")) }
+func showLine(text string) string { return styled.Escape(strings.ReplaceAll(text, "\t", "⇥ ")) }
 
 // compareText lays out the lines that differ, with a few unchanged ones around them.
-func compareText(before, after string) []Line {
-	var lines []Line
+func compareText(before, after string) []styled.Line {
+	var lines []styled.Line
 	edits := compareSequences(splitLines(before), splitLines(after))
 	for i, e := range edits {
 		head, tail := contextLines, contextLines
@@ -37,36 +39,36 @@ func compareText(before, after string) []Line {
 	}
 	switch had, has := strings.HasSuffix(before, "\n"), strings.HasSuffix(after, "\n"); {
 	case had && !has:
-		lines = append(lines, Line{{"- (final newline)", Removed}})
+		lines = append(lines, styled.Line{span(styled.Removed, "- (final newline)")})
 	case has && !had:
-		lines = append(lines, Line{{"+ (final newline)", Added}})
+		lines = append(lines, styled.Line{span(styled.Added, "+ (final newline)")})
 	}
 	return lines
 }
 
 // unchangedLines shows the first head lines and the last tail lines, and counts those between.
-func unchangedLines(texts []string, head, tail int) []Line {
+func unchangedLines(texts []string, head, tail int) []styled.Line {
 	hidden := len(texts) - head - tail
 	if hidden > 0 {
 		lines := unchangedLines(texts[:head], head, 0)
-		lines = append(lines, Line{{fmt.Sprintf("  … %d unchanged", hidden), Muted}})
+		lines = append(lines, styled.Line{span(styled.Muted, fmt.Sprintf("  … %d unchanged", hidden))})
 		return append(lines, unchangedLines(texts[head+hidden:], 0, tail)...)
 	}
-	var lines []Line
+	var lines []styled.Line
 	for _, text := range texts {
-		lines = append(lines, Line{{"  " + showLine(text), Muted}})
+		lines = append(lines, styled.Line{span(styled.Muted, "  "+showLine(text))})
 	}
 	return lines
 }
 
 // replaceLines shows the lost lines above the gained ones. It pairs them in order, to mark the words that differ.
-func replaceLines(lost, gained []string) []Line {
-	lines := make([]Line, len(lost)+len(gained))
+func replaceLines(lost, gained []string) []styled.Line {
+	lines := make([]styled.Line, len(lost)+len(gained))
 	for i, text := range lost {
-		lines[i] = Line{{"- " + showLine(text), Removed}}
+		lines[i] = styled.Line{span(styled.Removed, "- "+showLine(text))}
 	}
 	for i, text := range gained {
-		lines[len(lost)+i] = Line{{"+ " + showLine(text), Added}}
+		lines[len(lost)+i] = styled.Line{span(styled.Added, "+ "+showLine(text))}
 		if i < len(lost) && len(text)+len(lost[i]) <= maxMarkedBytes {
 			lines[i], lines[len(lost)+i] = markWords(lost[i], text)
 		}
@@ -75,26 +77,26 @@ func replaceLines(lost, gained []string) []Line {
 }
 
 // markWords marks the words that differ between two lines, unless the lines have nothing in common.
-func markWords(before, after string) (lost, gained Line) {
+func markWords(before, after string) (lost, gained styled.Line) {
 	edits := compareSequences(word.FindAllString(before, -1), word.FindAllString(after, -1))
-	removedTone, addedTone := Removed, Added
+	removedTone, addedTone := styled.Removed, styled.Added
 	if slices.ContainsFunc(edits, func(e edit) bool { return len(e.same) > 0 }) {
-		removedTone, addedTone = RemovedWord, AddedWord
+		removedTone, addedTone = styled.RemovedWord, styled.AddedWord
 	}
-	lost = Line{{"- ", Removed}}
-	gained = Line{{"+ ", Added}}
+	lost = styled.Line{span(styled.Removed, "- ")}
+	gained = styled.Line{span(styled.Added, "+ ")}
 	for _, e := range edits {
-		lost = appendWords(lost, e.same, Removed)
+		lost = appendWords(lost, e.same, styled.Removed)
 		lost = appendWords(lost, e.removed, removedTone)
-		gained = appendWords(gained, e.same, Added)
+		gained = appendWords(gained, e.same, styled.Added)
 		gained = appendWords(gained, e.added, addedTone)
 	}
 	return lost, gained
 }
 
-func appendWords(line Line, words []string, tone Tone) Line {
+func appendWords(line styled.Line, words []string, tone styled.Tone) styled.Line {
 	if len(words) == 0 {
 		return line
 	}
-	return append(line, Span{showLine(strings.Join(words, "")), tone})
+	return append(line, span(tone, showLine(strings.Join(words, ""))))
 }

@@ -9,68 +9,69 @@ import (
 
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // levels is in order of weight.
 var levels = []plan.Level{plan.Mandatory, plan.Advisory, plan.Remediated, plan.Deferred, plan.Exempt}
 
-func levelSign(level plan.Level) Span {
+func levelSign(level plan.Level) styled.Span {
 	switch level {
 	case plan.Mandatory:
-		return Span{"✗ blocked", Removed}
+		return span(styled.Removed, "✗ blocked")
 	case plan.Advisory:
-		return Span{"! advisory", Warning}
+		return span(styled.Warning, "! advisory")
 	case plan.Remediated:
-		return Span{"✓ remediated", Changed}
+		return span(styled.Changed, "✓ remediated")
 	case plan.Deferred:
-		return Span{"? deferred", Muted}
+		return span(styled.Muted, "? deferred")
 	default:
-		return Span{"· exempt", Muted}
+		return span(styled.Muted, "· exempt")
 	}
 }
 
 // Verdict returns the sign of the weightiest thing that policies say of a change, or nothing.
-func Verdict(c *plan.Change) Span {
+func Verdict(c *plan.Change) styled.Span {
 	for _, level := range levels {
 		if slices.ContainsFunc(c.Violations, func(v plan.Violation) bool { return v.Level == level }) {
 			return levelSign(level)
 		}
 	}
-	return Span{}
+	return styled.Span{}
 }
 
 // Violations lays out what policies say: for each, a line with the level and the policy, and the message below it.
-func Violations(violations ...plan.Violation) []Line {
-	var lines []Line
+func Violations(violations ...plan.Violation) []styled.Line {
+	var lines []styled.Line
 	for _, v := range violations {
-		lines = append(lines, Line{levelSign(v.Level), {"  " + Escape(v.Pack+"/"+v.Policy), Strong}})
-		for _, text := range EscapeLines(v.Message) {
-			lines = append(lines, Line{{"  " + text, Plain}})
+		lines = append(lines, styled.Line{levelSign(v.Level), span(styled.Strong, "  "+styled.Escape(v.Pack+"/"+v.Policy))})
+		for _, text := range styled.EscapeLines(v.Message) {
+			lines = append(lines, styled.Line{span(styled.Plain, "  "+text)})
 		}
 	}
 	return lines
 }
 
 // Monthly spells a change in cost, "+$7.59/mo", or nothing if it is below a cent.
-func Monthly(delta float64) Span {
+func Monthly(delta float64) styled.Span {
 	switch {
 	case math.Round(delta*100) == 0:
-		return Span{}
+		return styled.Span{}
 	case delta > 0:
-		return Span{"+" + cost.Dollars(delta) + "/mo", Changed}
+		return span(styled.Changed, "+"+cost.Dollars(delta)+"/mo")
 	default:
-		return Span{cost.Dollars(delta) + "/mo", Added}
+		return span(styled.Added, cost.Dollars(delta)+"/mo")
 	}
 }
 
 // CostBadge returns a row's change in cost. It is empty where neither side has a price, as for most resources.
-func CostBadge(c *cost.Change) Span {
+func CostBadge(c *cost.Change) styled.Span {
 	if !c.Priced() {
-		return Span{}
+		return styled.Span{}
 	}
 	delta, known := c.Delta()
 	if !known {
-		return Span{"unpriced", Warning}
+		return span(styled.Warning, "unpriced")
 	}
 	return Monthly(delta)
 }
@@ -89,7 +90,7 @@ func Amount(e *cost.Estimate) string {
 }
 
 // CostLines lays out a resource's cost: the sum, each item with the source of its price, and what is left out.
-func CostLines(c *cost.Change) []Line {
+func CostLines(c *cost.Change) []styled.Line {
 	if c == nil {
 		return nil
 	}
@@ -100,32 +101,32 @@ func CostLines(c *cost.Change) []Line {
 	if shown == nil {
 		shown = c.Before
 	}
-	lines := []Line{{{"Monthly cost  ", Muted}, {amount, Plain}}}
+	lines := []styled.Line{{span(styled.Muted, "Monthly cost  "), span(styled.Plain, amount)}}
 	for _, l := range shown.Lines {
 		lines = append(lines,
-			Line{{fmt.Sprintf("  %s × %s  %s", strconv.FormatFloat(l.Quantity, 'f', -1, 64), Escape(l.Price.Item), cost.Dollars(l.Monthly)), Plain}},
-			Line{{"    " + Escape(strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")), Muted}})
+			styled.Line{span(styled.Plain, fmt.Sprintf("  %s × %s  %s", strconv.FormatFloat(l.Quantity, 'f', -1, 64), styled.Escape(l.Price.Item), cost.Dollars(l.Monthly)))},
+			styled.Line{span(styled.Muted, "    "+styled.Escape(strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")))})
 	}
 	for _, reason := range shown.Unpriced {
-		lines = append(lines, Line{{"  unpriced: " + Escape(reason), Muted}})
+		lines = append(lines, styled.Line{span(styled.Muted, "  unpriced: "+styled.Escape(reason))})
 	}
 	if len(shown.Usage) > 0 && shown.Priced() {
-		lines = append(lines, Line{{"  not included: " + strings.Join(shown.Usage, ", "), Muted}})
+		lines = append(lines, styled.Line{span(styled.Muted, "  not included: "+strings.Join(shown.Usage, ", "))})
 	}
 	return lines
 }
 
 // CostTotal returns a stack's cost and its change, "$91.20/mo (+$7.59/mo), 3 unpriced", or nothing if it has no price.
-func CostTotal(r *cost.Report) Line {
+func CostTotal(r *cost.Report) styled.Line {
 	if !r.Priced() {
 		return nil
 	}
-	line := Line{{cost.Dollars(r.After) + "/mo", Plain}}
+	line := styled.Line{span(styled.Plain, cost.Dollars(r.After)+"/mo")}
 	if change := Monthly(r.Delta); change.Text != "" {
-		line = append(line, Span{" (", Muted}, change, Span{")", Muted})
+		line = append(line, span(styled.Muted, " ("), change, span(styled.Muted, ")"))
 	}
 	if r.Unpriced > 0 {
-		line = append(line, Span{fmt.Sprintf(", %d unpriced", r.Unpriced), Muted})
+		line = append(line, span(styled.Muted, fmt.Sprintf(", %d unpriced", r.Unpriced)))
 	}
 	return line
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 )
 
 // optionsHeadline says what a change to protect or retainOnDelete means for the object.
@@ -23,7 +24,7 @@ func optionsHeadline(diffs []plan.OptionDiff) string {
 }
 
 // OptionsTally ends a plan's counts, in which a resource whose options alone change is among the unchanged.
-func OptionsTally(changes []*plan.Change) Line {
+func OptionsTally(changes []*plan.Change) styled.Line {
 	n := 0
 	for _, c := range changes {
 		if c.Op == plan.Same && c.Held == "" && len(c.OptionDiffs) > 0 {
@@ -33,19 +34,19 @@ func OptionsTally(changes []*plan.Change) Line {
 	if n == 0 {
 		return nil
 	}
-	return Line{{fmt.Sprintf(" (%d of them with other options)", n), Warning}}
+	return styled.Line{span(styled.Warning, fmt.Sprintf(" (%d of them with other options)", n))}
 }
 
 // optionLines has a line for each option that a change turns on or off.
-func optionLines(c *plan.Change) []Line {
-	var lines []Line
+func optionLines(c *plan.Change) []styled.Line {
+	var lines []styled.Line
 	for _, d := range c.OptionDiffs {
-		tone := Warning
+		tone := styled.Warning
 		if d.To {
-			tone = Changed
+			tone = styled.Changed
 		}
-		text := fmt.Sprintf("~ option %s  %t → %t", Escape(d.Option), !d.To, d.To)
-		lines = append(lines, Line{{text, tone}})
+		text := fmt.Sprintf("~ option %s  %t → %t", styled.Escape(d.Option), !d.To, d.To)
+		lines = append(lines, styled.Line{span(tone, text)})
 	}
 	return lines
 }

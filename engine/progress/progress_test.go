@@ -11,15 +11,16 @@ import (
 
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // marked spells lines, with the changed words in «».
-func marked(lines []Line) string {
+func marked(lines []styled.Line) string {
 	var b strings.Builder
 	for _, line := range lines {
 		for _, span := range line {
-			if span.Tone == AddedWord || span.Tone == RemovedWord {
+			if span.Tone == styled.AddedWord || span.Tone == styled.RemovedWord {
 				span.Text = "«" + span.Text + "»"
 			}
 			b.WriteString(span.Text)
@@ -36,23 +37,6 @@ func change(name string, op plan.Op, needs ...*plan.Change) *plan.Change {
 		c.Dependencies = append(c.Dependencies, needed.URN)
 	}
 	return c
-}
-
-func TestEscape(t *testing.T) {
-	for text, want := range map[string]string{
-		"plain %2F 日本 👍":   "plain %2F 日本 👍",
-		"\x1b[2Jgone\r\n":  `\x1b[2Jgone\r\n`,
-		"c1\u009b del\x7f": `c1\u009b del\x7f`,
-		"txt\u202eexe":     `txt\u202eexe`,
-		"bad\xff\xfe":      `bad\xff\xfe`,
-	} {
-		if got := Escape(text); got != want || Escape(got) != got {
-			t.Errorf("Escape(%q) = %q, want %q", text, got, want)
-		}
-	}
-	if got := EscapeLines("a\tb\r\nc\rd\n"); !slices.Equal(got, []string{"a    b", `c\rd`}) {
-		t.Errorf("EscapeLines gave %q", got)
-	}
 }
 
 func TestDifferences(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -14,7 +15,7 @@ func Headline(c *plan.Change) string {
 	case c.Op == plan.Replace && c.Retain:
 		return "replace: the old object is kept, and forgotten"
 	case c.Op == plan.Replace && c.TakenBy != "":
-		return "replace: deleted with " + Escape(c.TakenBy.Name()) + ", then created again"
+		return "replace: deleted with " + styled.Escape(c.TakenBy.Name()) + ", then created again"
 	case c.Op == plan.Replace && c.DeleteFirst:
 		return "replace: deleted first, then created"
 	case c.Op == plan.Replace:
@@ -32,7 +33,7 @@ func Headline(c *plan.Change) string {
 	case c.Op == plan.Same && c.RenamedFrom != "" && c.RenamedFrom.Name() == c.URN.Name():
 		return "move: the same object under a new parent or type"
 	case c.Op == plan.Same && c.RenamedFrom != "":
-		return "rename from " + Escape(c.RenamedFrom.Name())
+		return "rename from " + styled.Escape(c.RenamedFrom.Name())
 	case c.Op == plan.Same && c.EditsRecord():
 		return optionsHeadline(c.OptionDiffs)
 	case c.Op == plan.Same && len(c.Diffs) > 0:
@@ -46,7 +47,7 @@ func Headline(c *plan.Change) string {
 
 // HoldText says why a held change is left out.
 func HoldText(c *plan.Change) string {
-	switch by := Escape(c.HeldBy.Name()); {
+	switch by := styled.Escape(c.HeldBy.Name()); {
 	case c.Held == plan.Blocked && by != "":
 		return "blocked: needs " + by
 	case c.Held == plan.Pinned && by != "":
@@ -64,7 +65,7 @@ type Link struct {
 	Depth  int
 	Change *plan.Change
 	// Causes says what in this resource's change leads to the link before it.
-	Causes []Line
+	Causes []styled.Line
 }
 
 // Chain walks from a replace to the properties that force it, and on through the upstream changes that they come
@@ -91,28 +92,28 @@ func Chain(c *plan.Change, find func(resource.URN) *plan.Change) []Link {
 }
 
 // Why lays out a Chain.
-func Why(c *plan.Change, find func(resource.URN) *plan.Change) []Line {
-	var lines []Line
+func Why(c *plan.Change, find func(resource.URN) *plan.Change) []styled.Line {
+	var lines []styled.Line
 	for _, link := range Chain(c, find) {
 		c := link.Change
-		head := Line{Glyph(c.Op), {" " + Escape(c.URN.Name()), Strong}, {"  " + Escape(c.URN.Type().Short()), Muted}}
+		head := styled.Line{Glyph(c.Op), span(styled.Strong, " "+styled.Escape(c.URN.Name())), span(styled.Muted, "  "+styled.Escape(c.URN.Type().Short()))}
 		if c.Source.File != "" {
-			head = append(head, Span{"  " + Escape(c.Source.String()), Muted})
+			head = append(head, span(styled.Muted, "  "+styled.Escape(c.Source.String())))
 		}
-		lines = append(lines, indented(append([]Line{head}, indented(link.Causes, "  ")...), strings.Repeat("  ", link.Depth))...)
+		lines = append(lines, indented(append([]styled.Line{head}, indented(link.Causes, "  ")...), strings.Repeat("  ", link.Depth))...)
 	}
 	return lines
 }
 
-func causes(c *plan.Change) []Line {
+func causes(c *plan.Change) []styled.Line {
 	if len(c.Reasons) == 0 {
-		return append([]Line{{{Headline(c), Plain}}}, Diff(c)...)
+		return append([]styled.Line{{span(styled.Plain, Headline(c))}}, Diff(c)...)
 	}
-	var lines []Line
+	var lines []styled.Line
 	for _, reason := range c.Reasons {
-		line := Line{{causeText(reason), Plain}}
+		line := styled.Line{span(styled.Plain, causeText(reason))}
 		if len(reason.Upstream) > 0 {
-			line = append(line, Span{", and comes from ", Plain}, Span{Names(reason.Upstream), Strong})
+			line = append(line, span(styled.Plain, ", and comes from "), span(styled.Strong, Names(reason.Upstream)))
 		}
 		forcing := slices.DeleteFunc(slices.Clone(c.Diffs), func(d resource.Difference) bool { return !forces(reason, d.Path) })
 		lines = append(append(lines, line), Differences(forcing)...)
@@ -121,7 +122,7 @@ func causes(c *plan.Change) []Line {
 }
 
 func causeText(r plan.Reason) string {
-	switch path := Escape(r.Path.String()); r.Cause {
+	switch path := styled.Escape(r.Path.String()); r.Cause {
 	case plan.ByOption:
 		return path + " is listed in replaceOnChanges"
 	case plan.ByRequest:
@@ -139,7 +140,7 @@ func causeText(r plan.Reason) string {
 func Names(urns []resource.URN) string {
 	names := make([]string, len(urns))
 	for i, urn := range urns {
-		names[i] = Escape(urn.Name())
+		names[i] = styled.Escape(urn.Name())
 	}
 	return strings.Join(names, ", ")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -22,59 +23,59 @@ const inlineWidth = 48
 const labelWidth = 28
 
 // Inline spells a value on one line, with its secrets masked. Plain parts get the given tone.
-func Inline(v resource.Value, tone Tone) Line {
+func Inline(v resource.Value, tone styled.Tone) styled.Line {
 	switch {
 	case v.IsSecret():
-		return Line{{Mask, Secret}}
+		return styled.Line{span(styled.Secret, Mask)}
 	case v.IsUnknown():
-		return Line{{AfterApply, Muted}}
+		return styled.Line{span(styled.Muted, AfterApply)}
 	case v.IsNull():
-		return Line{{"null", Muted}}
+		return styled.Line{span(styled.Muted, "null")}
 	case v.Kind() == resource.KindString:
-		return Line{{quote(v.Text()), tone}}
+		return styled.Line{span(tone, quote(v.Text()))}
 	case v.Kind() == resource.KindList:
-		line := Line{{"[", tone}}
+		line := styled.Line{span(tone, "[")}
 		for i, item := range v.Items() {
 			if i > 0 {
-				line = append(line, Span{", ", tone})
+				line = append(line, span(tone, ", "))
 			}
 			line = append(line, Inline(item, tone)...)
 		}
-		return append(line, Span{"]", tone})
+		return append(line, span(tone, "]"))
 	case v.Kind() == resource.KindMap:
-		line, separator := Line{{"{", tone}}, ""
+		line, separator := styled.Line{span(tone, "{")}, ""
 		for key, field := range withoutSignature(v).Fields() {
-			line = append(append(line, Span{separator + keyLabel(key) + ": ", tone}), Inline(field, tone)...)
+			line = append(append(line, span(tone, separator+keyLabel(key)+": ")), Inline(field, tone)...)
 			separator = ", "
 		}
-		return append(line, Span{"}", tone})
+		return append(line, span(tone, "}"))
 	default:
-		return Line{{Escape(v.Text()), tone}}
+		return styled.Line{span(tone, styled.Escape(v.Text()))}
 	}
 }
 
 func quote(text string) string {
-	return `"` + Escape(strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)) + `"`
+	return `"` + styled.Escape(strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)) + `"`
 }
 
 func keyLabel(key string) string {
 	if key == "" {
 		return `""`
 	}
-	return Escape(key)
+	return styled.Escape(key)
 }
 
 func withoutSignature(v resource.Value) resource.Value { return v.Without(resource.SignatureKey) }
 
 // Properties lays out a map or list, one leaf to a line, with its secrets masked. Null fields are left out.
-func Properties(v resource.Value) []Line { return nested(v, Plain) }
+func Properties(v resource.Value) []styled.Line { return nested(v, styled.Plain) }
 
-func nested(v resource.Value, tone Tone) []Line {
+func nested(v resource.Value, tone styled.Tone) []styled.Line {
 	if v.IsSecret() || v.Len() == 0 {
 		if v.IsEmpty() {
 			return nil
 		}
-		return []Line{Inline(v, tone)}
+		return []styled.Line{Inline(v, tone)}
 	}
 	var entries []entry
 	for key, field := range withoutSignature(v).Fields() {
@@ -90,25 +91,25 @@ func nested(v resource.Value, tone Tone) []Line {
 
 // entry is a labelled value or difference: what fits beside the label, and what goes below it.
 type entry struct {
-	glyph  Span
+	glyph  styled.Span
 	label  string
-	beside Line
-	below  []Line
+	beside styled.Line
+	below  []styled.Line
 }
 
-func whole(label string, v resource.Value, tone Tone) entry {
+func whole(label string, v resource.Value, tone styled.Tone) entry {
 	e := entry{label: label}
 	if v.IsSecret() {
 		e.beside = Inline(v, tone)
 		return e
 	}
 	if document, ok := v.Document(); ok && len(v.Text()) > inlineWidth {
-		e.beside, e.below = Line{{"(JSON)", Muted}}, nested(document, tone)
+		e.beside, e.below = styled.Line{span(styled.Muted, "(JSON)")}, nested(document, tone)
 		return e
 	}
 	if strings.Contains(strings.TrimSuffix(v.Text(), "\n"), "\n") {
 		for _, text := range splitLines(v.Text()) {
-			e.below = append(e.below, Line{{"│ ", Muted}, {showLine(text), tone}})
+			e.below = append(e.below, styled.Line{span(styled.Muted, "│ "), span(tone, showLine(text))})
 		}
 		return e
 	}
@@ -118,22 +119,22 @@ func whole(label string, v resource.Value, tone Tone) entry {
 	return e
 }
 
-func layOut(entries []entry) []Line {
+func layOut(entries []entry) []styled.Line {
 	column := 0
 	for _, e := range entries {
 		if width := uniseg.StringWidth(e.label); width <= labelWidth && e.beside != nil {
 			column = max(column, width)
 		}
 	}
-	var lines []Line
+	var lines []styled.Line
 	for _, e := range entries {
-		line, indent := Line{{e.label, Muted}}, "  "
+		line, indent := styled.Line{span(styled.Muted, e.label)}, "  "
 		if e.glyph.Text != "" {
-			line, indent = Line{{e.glyph.Text + " ", e.glyph.Tone}, {e.label, Plain}}, "    "
+			line, indent = styled.Line{span(e.glyph.Tone, e.glyph.Text+" "), span(styled.Plain, e.label)}, "    "
 		}
 		if e.beside != nil {
 			gap := strings.Repeat(" ", max(column-uniseg.StringWidth(e.label), 0)+2)
-			line = append(append(line, Span{Text: gap}), e.beside...)
+			line = append(append(line, styled.Span{Text: gap}), e.beside...)
 		}
 		lines = append(append(lines, line), indented(e.below, indent)...)
 	}

@@ -1,6 +1,6 @@
 package draw
 
-import "github.com/cairn/cairn/themes"
+import "github.com/cairn/cairn/engine/report/styled"
 
 // BoxMargin is how many columns a Box's borders and padding take.
 const BoxMargin = 4
@@ -8,65 +8,73 @@ const BoxMargin = 4
 // Box is a bordered pane.
 type Box struct {
 	// Title and Corner are set into the top border, and Foot into the right end of the bottom one.
-	Title, Corner, Foot Line
-	Border              themes.Role
+	Title, Corner, Foot styled.Line
+	Border              styled.Tone
 	// Flush leaves the padding to the lines, so that a selected row can reach the borders.
 	Flush bool
 }
 
 // Draw returns exactly height lines of exactly width columns.
-func (b Box) Draw(lines []Line, width, height int) []Line {
-	left, right, inner := Text(b.Border, "│ "), Text(b.Border, " │"), width-BoxMargin
+func (b Box) Draw(lines []styled.Line, width, height int) []styled.Line {
+	left, right, inner := styled.Text(b.Border, "│ "), styled.Text(b.Border, " │"), width-BoxMargin
 	if b.Flush {
-		left, right, inner = Text(b.Border, "│"), Text(b.Border, "│"), width-2
+		left, right, inner = styled.Text(b.Border, "│"), styled.Text(b.Border, "│"), width-2
 	}
-	out := make([]Line, 0, height)
+	out := make([]styled.Line, 0, height)
 	out = append(out, b.edge("╭─", b.Title, b.Corner, "─╮", width))
 	for i := range height - 2 {
-		var line Line
+		var line styled.Line
 		if i < len(lines) {
 			line = lines[i].Clip(inner)
 		}
-		out = append(out, Join(left, line, Space(inner-line.Width()), right))
+		out = append(out, styled.Join(left, line, styled.Space(inner-line.Width()), right))
 	}
 	return append(out, b.edge("╰─", nil, b.Foot, "─╯", width))
 }
 
-func (b Box) edge(start string, title, corner Line, end string, width int) Line {
+func (b Box) edge(start string, title, corner styled.Line, end string, width int) styled.Line {
 	room := width - 4
 	corner = spaced(corner.Clip(max(room-title.Width()-5, room/2-2)))
 	title = spaced(title.Clip(room - corner.Width() - 3))
-	rule := Repeat(b.Border, "─", room-title.Width()-corner.Width())
-	return Join(Text(b.Border, start), title, rule, corner, Text(b.Border, end))
+	rule := styled.Repeat(b.Border, "─", room-title.Width()-corner.Width())
+	return styled.Join(styled.Text(b.Border, start), title, rule, corner, styled.Text(b.Border, end))
 }
 
-func spaced(l Line) Line {
+func spaced(l styled.Line) styled.Line {
 	if len(l) == 0 {
 		return nil
 	}
-	return Join(Space(1), l, Space(1))
+	return styled.Join(styled.Space(1), l, styled.Space(1))
+}
+
+// Spread returns left and right at the two ends of width columns. Right gives way first, down to half.
+func Spread(left, right styled.Line, width int) styled.Line {
+	if right = right.Clip(max(width-left.Width()-1, width/2)); len(right) == 0 {
+		return left.Fit(width)
+	}
+	return styled.Join(left.Clip(width-right.Width()-1).Fit(width-right.Width()), right)
 }
 
 // Beside joins two blocks of the same height.
-func Beside(left, right []Line) []Line {
-	out := make([]Line, len(left))
+func Beside(left, right []styled.Line) []styled.Line {
+	out := make([]styled.Line, len(left))
 	for i := range left {
-		out[i] = Join(left[i], right[i])
+		out[i] = styled.Join(left[i], right[i])
 	}
 	return out
 }
 
 // Splice returns base with patch in place of the columns from x on.
-func Splice(base, patch Line, x int) Line {
-	head, _ := base.split(x)
-	return Join(head.Fit(x), patch, base.Tail(base.Width()-x-patch.Width()))
+func Splice(base, patch styled.Line, x int) styled.Line {
+	head, _ := base.Split(x)
+	return styled.Join(head.Fit(x), patch, base.Tail(base.Width()-x-patch.Width()))
 }
 
 // Bar returns a progress bar, whose two parts differ in shape as well as colour.
-func Bar(role themes.Role, done, total, width int) Line {
+func Bar(tone styled.Tone, done, total, width int) styled.Line {
 	filled := 0
 	if total > 0 {
 		filled = width * min(done, total) / total
 	}
-	return Join(Repeat(role, "━", filled), Repeat(themes.Border, "─", width-filled))
+	return styled.Join(styled.Repeat(tone, "━", filled), styled.Repeat(styled.Border, "─", width-filled))
 }

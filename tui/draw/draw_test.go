@@ -8,18 +8,19 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 )
 
-func randomLine(random *rand.Rand) Line {
+func randomLine(random *rand.Rand) styled.Line {
 	pieces := []string{"a", "word", " ", "  ", "日本語", "é", "e\u0301", "👍", "👨‍👩‍👧", "─", "≠", "\x1b[31m", "\n", "+ "}
-	var line Line
+	var line styled.Line
 	for range random.IntN(6) {
 		var text string
 		for range random.IntN(12) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		line = Join(line, Text(themes.Text, text))
+		line = styled.Join(line, styled.Text(styled.Plain, text))
 	}
 	return line
 }
@@ -28,7 +29,7 @@ func TestColumnsStayStraight(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		a, b, width := randomLine(random), randomLine(random), 12+random.IntN(50)
-		exact := Box{Title: a, Corner: b, Foot: b}.Draw([]Line{a, b}, width, 5)
+		exact := Box{Title: a, Corner: b, Foot: b}.Draw([]styled.Line{a, b}, width, 5)
 		exact = append(exact, a.Fit(width), Spread(a, b, width), Splice(a.Fit(width), b.Fit(5), 3))
 		for _, line := range exact {
 			if text := line.String(); ansi.StringWidth(text) != width || line.Width() != width || strings.ContainsAny(text, "\x1b\n") {
@@ -36,7 +37,7 @@ func TestColumnsStayStraight(t *testing.T) {
 			}
 		}
 		var rejoined string
-		for _, line := range Wrap([]Line{a}, width) {
+		for _, line := range Wrap([]styled.Line{a}, width) {
 			if rejoined += line.String(); ansi.StringWidth(line.String()) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}
@@ -48,14 +49,14 @@ func TestColumnsStayStraight(t *testing.T) {
 }
 
 func TestEachTerminalGetsOnlyItsColours(t *testing.T) {
-	line := Join(Text(themes.Delete, "a").With(Bold), Text(themes.Muted, "b"), Text(themes.Accent, "c").With(Selected))
+	line := styled.Join(styled.Text(styled.Removed, "a").With(styled.Bold), styled.Text(styled.Muted, "b"), styled.Text(styled.Accent, "c").With(styled.Selected))
 	for env, allowed := range map[string]string{
 		"TERM=xterm-256color COLORTERM=truecolor":              `^(0|(1;)?38;2;[\d;]+)$`,
 		"TERM=xterm-256color":                                  `^(0|(1;)?38;5;\d+;48;5;\d+)$`,
 		"TERM=xterm":                                           `^(0|1;91|2|7)$`,
 		"TERM=xterm-256color COLORTERM=truecolor NO_COLOR=yes": `^[0127]$`,
 	} {
-		frame := NewPainter(themes.Default(), strings.Fields(env)).Paint([]Line{line}, "#ff0000")
+		frame := NewPainter(themes.Default(), strings.Fields(env)).Paint([]styled.Line{line}, "#ff0000")
 		sequences := regexp.MustCompile("\x1b\\[([^m]*)m").FindAllStringSubmatch(frame, -1)
 		for _, sequence := range sequences {
 			if !regexp.MustCompile(allowed).MatchString(sequence[1]) {

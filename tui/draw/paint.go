@@ -8,10 +8,40 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
+	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/themes"
 )
 
 const reset = "\x1b[0m"
+
+// style is a span's look, in the terms of a theme.
+type style struct {
+	role themes.Role
+	attr styled.Attr
+}
+
+// roles says which of a theme's colours each tone has.
+var roles = [...]themes.Role{
+	styled.Plain:       themes.Text,
+	styled.Muted:       themes.Muted,
+	styled.Strong:      themes.Text,
+	styled.Added:       themes.Create,
+	styled.Changed:     themes.Update,
+	styled.Replaced:    themes.Replace,
+	styled.Removed:     themes.Delete,
+	styled.AddedWord:   themes.Create,
+	styled.RemovedWord: themes.Delete,
+	styled.Warning:     themes.Warning,
+	styled.Secret:      themes.Secret,
+	styled.Success:     themes.Success,
+	styled.Error:       themes.Error,
+	styled.Accent:      themes.Accent,
+	styled.Border:      themes.Border,
+}
+
+func styleOf(span styled.Span) style {
+	return style{role: roles[span.Tone], attr: span.Attr | span.Tone.Emphasis()}
+}
 
 // Painter turns lines into terminal output. Lip Gloss makes each style's escape sequence once, so that a frame only
 // copies bytes.
@@ -49,7 +79,7 @@ func NewPainter(theme themes.Theme, env []string) *Painter {
 }
 
 // Paint returns a frame. An accent, if there is one, replaces the theme's.
-func (p *Painter) Paint(lines []Line, accent themes.Color) string {
+func (p *Painter) Paint(lines []styled.Line, accent themes.Color) string {
 	if accent != p.accent && !p.colorless {
 		p.accent = accent
 		clear(p.sequences)
@@ -60,11 +90,14 @@ func (p *Painter) Paint(lines []Line, accent themes.Color) string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
+		var previous style
 		for j, span := range line {
-			if j == 0 || span.style != line[j-1].style {
-				b.WriteString(p.sequence(span.style))
+			current := styleOf(span)
+			if j == 0 || current != previous {
+				b.WriteString(p.sequence(current))
 			}
-			b.WriteString(span.text)
+			b.WriteString(span.Measured().Text)
+			previous = current
 		}
 		b.WriteString(reset)
 	}
@@ -85,21 +118,21 @@ func (p *Painter) sequence(s style) string {
 
 func (p *Painter) resolve(s style) lipgloss.Style {
 	look := p.renderer.NewStyle().Background(lipgloss.Color(p.palette[themes.Background]))
-	if s.attr&Faded != 0 {
+	if s.attr&styled.Faded != 0 {
 		return look.Foreground(lipgloss.Color(p.palette[themes.Border])).Faint(p.palette[themes.Border] == "")
 	}
 	color := p.palette[s.role]
 	if s.role == themes.Accent && p.accent != "" {
 		color = p.accent
 	}
-	look = look.Bold(s.attr&Bold != 0)
+	look = look.Bold(s.attr&styled.Bold != 0)
 	selection := p.palette[themes.Selection]
 	switch {
-	case s.attr&Selected != 0 && selection == "":
-		return look.Foreground(lipgloss.Color(p.palette[themes.Text])).Reverse(s.attr&Reverse == 0)
-	case s.attr&Selected != 0:
+	case s.attr&styled.Selected != 0 && selection == "":
+		return look.Foreground(lipgloss.Color(p.palette[themes.Text])).Reverse(s.attr&styled.Reverse == 0)
+	case s.attr&styled.Selected != 0:
 		look = look.Background(lipgloss.Color(selection))
 	}
 	dim := color == "" && (s.role == themes.Muted || s.role == themes.Border)
-	return look.Foreground(lipgloss.Color(color)).Reverse(s.attr&Reverse != 0).Faint(dim)
+	return look.Foreground(lipgloss.Color(color)).Reverse(s.attr&styled.Reverse != 0).Faint(dim)
 }
