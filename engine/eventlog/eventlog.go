@@ -82,7 +82,8 @@ func (l *Log) Write(stack string, e event.Event) {
 		Severity: e.Severity, Message: e.Message, Done: e.Done, Total: e.Total,
 	}
 	if c := e.Change; c != nil {
-		out.URN, out.Change = c.URN, &change{
+		out.URN = c.URN
+		out.Change = &change{
 			Key: c.Key, Op: c.Op, Role: c.Role, Type: c.URN.Type(), Name: c.URN.Name(), Parent: c.Parent, ID: c.ID,
 			Source: c.Source, Reasons: c.Reasons, DeleteFirst: c.DeleteFirst, Held: c.Held,
 		}
@@ -91,7 +92,8 @@ func (l *Log) Write(stack string, e event.Event) {
 		}
 	}
 	if d := e.Drift; d != nil {
-		out.URN, out.Drift = d.URN, &drift{Status: d.Status, Error: d.Error}
+		out.URN = d.URN
+		out.Drift = &drift{Status: d.Status, Error: d.Error}
 		for _, p := range d.Properties {
 			out.Drift.Properties = append(out.Drift.Properties, property{p.Path, p.State, p.Live})
 		}
@@ -106,7 +108,8 @@ func (l *Log) Begin(stack, run string) { l.write(line{Stack: stack, Kind: "begin
 func (l *Log) End(outcome error) error {
 	out := line{Kind: "end", Result: "succeeded"}
 	if outcome != nil {
-		out.Result, out.Message = "failed", outcome.Error()
+		out.Result = "failed"
+		out.Message = outcome.Error()
 	}
 	l.write(out)
 	l.mu.Lock()
@@ -121,7 +124,8 @@ func (l *Log) write(out line) {
 	if out.Time.IsZero() {
 		out.Time = time.Now()
 	}
-	if l.sequence++; l.err == nil {
+	l.sequence++
+	if l.err == nil {
 		out.Version, out.Sequence, out.Time = Version, l.sequence, out.Time.UTC()
 		l.err = l.encoder.Encode(out)
 	}

@@ -19,13 +19,17 @@ type Drift struct {
 
 // Drifts returns a report of at most MaxSize bytes. What is gone or could not be read comes first.
 func Drifts(checks ...Drift) string {
-	p, quiet := &page{}, &part{}
-	clean := quiet.section("Stacks with no drift", ordinary)
-	counts, failed := map[plan.DriftStatus]int{}, 0
+	p := &page{}
+	cleanStacks := &part{}
+	clean := cleanStacks.section("Stacks with no drift", ordinary)
+	counts := map[plan.DriftStatus]int{}
+	failed := 0
 	for _, check := range checks {
 		part := &part{heading: "### " + code(check.Stack)}
-		failure, gone := part.section("Errors", urgent), part.section("Gone", urgent)
-		unread, changed := part.section("Could not be read", urgent), part.section("Changed", ordinary)
+		failure := part.section("Errors", urgent)
+		gone := part.section("Gone", urgent)
+		unread := part.section("Could not be read", urgent)
+		changed := part.section("Changed", ordinary)
 		if check.Err != nil {
 			failed++
 			failure.addMessage("-", check.Err.Error())
@@ -35,7 +39,8 @@ func Drifts(checks ...Drift) string {
 			if d.Source.File != "" {
 				head += " · " + styled.Escape(d.Source.String())
 			}
-			switch counts[d.Status]++; d.Status {
+			counts[d.Status]++
+			switch d.Status {
 			case plan.Gone:
 				gone.add("-", head)
 			case plan.Unread:
@@ -44,7 +49,11 @@ func Drifts(checks ...Drift) string {
 				diffs := make([]resource.Difference, len(d.Properties))
 				for i, property := range d.Properties {
 					secret := property.State.HasSecret() || property.Live.HasSecret()
-					diffs[i] = resource.Difference{Path: property.Path, Old: property.State.SecretIf(secret), New: property.Live.SecretIf(secret)}
+					diffs[i] = resource.Difference{
+						Path: property.Path,
+						Old:  property.State.SecretIf(secret),
+						New:  property.Live.SecretIf(secret),
+					}
 				}
 				changed.add("!", head, progress.Differences(diffs)...)
 			}
@@ -64,6 +73,6 @@ func Drifts(checks ...Drift) string {
 	if failed > 0 {
 		p.title += fmt.Sprintf("; **%d of %d stacks could not be checked**", failed, len(checks))
 	}
-	p.parts = append(p.parts, quiet)
+	p.parts = append(p.parts, cleanStacks)
 	return p.String()
 }

@@ -28,18 +28,26 @@ func change(op plan.Op, name, key string, before, after any) *plan.Change {
 
 func TestPreview(t *testing.T) {
 	orders := change(plan.Replace, "orders", "zone", "a", "b")
-	orders.DeleteFirst, orders.Reasons = true, []plan.Reason{{Cause: plan.ByProperty, Path: resource.Keys("zone")}}
+	orders.DeleteFirst = true
+	orders.Reasons = []plan.Reason{{Cause: plan.ByProperty, Path: resource.Keys("zone")}}
 	logs := change(plan.Create, "logs", "token", nil, resource.String("hunter22").AsSecret())
-	logs.Violations = []plan.Violation{{Pack: "base", Policy: "tags", Level: plan.Mandatory, URN: logs.URN, Message: "needs an owner"}}
+	logs.Violations = []plan.Violation{
+		{Pack: "base", Policy: "tags", Level: plan.Mandatory, URN: logs.URN, Message: "needs an owner"},
+	}
 	got := markdown.Previews(markdown.Preview{
 		Stack: "shop/prod", Err: errors.New("blocked by base/tags"), Blocked: true,
 		Plan: &plan.Plan{Changes: []*plan.Change{
 			logs, change(plan.Update, "a", "team", "web", "shop"), change(plan.Update, "b", "team", "web", "shop"),
 			change(plan.Same, "quiet", "", nil, nil), orders, change(plan.Delete, "cache", "", nil, nil),
 		}},
-		Cost: &cost.Report{After: 7, Delta: 7, Resources: []*cost.Change{{Key: logs.Key, After: &cost.Estimate{Monthly: 7, Lines: []cost.Line{{Monthly: 7}}}}}},
+		Cost: &cost.Report{
+			After:     7,
+			Delta:     7,
+			Resources: []*cost.Change{{Key: logs.Key, After: &cost.Estimate{Monthly: 7, Lines: []cost.Line{{Monthly: 7}}}}},
+		},
 	})
-	want := strings.ReplaceAll(`## Preview of 'shop/prod': **blocked by policy**; **1 to delete**, **1 to replace**, 2 to update, 1 to create
+	want := strings.ReplaceAll(
+		`## Preview of 'shop/prod': **blocked by policy**; **1 to delete**, **1 to replace**, 2 to update, 1 to create
 
 Estimated cost: '$7.00/mo (+$7.00/mo)'
 
@@ -67,7 +75,10 @@ Estimated cost: '$7.00/mo (+$7.00/mo)'
 + create logs (aws.s3.Bucket)
       + token  ••••••
 '''
-`, "'", "`")
+`,
+		"'",
+		"`",
+	)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -101,12 +112,15 @@ func TestUsersTextStaysInCode(t *testing.T) {
 	reports := []string{
 		markdown.Previews(markdown.Preview{Stack: "s", Err: errors.New(markup), Warnings: []string{markup},
 			Plan: &plan.Plan{Changes: []*plan.Change{change(plan.Update, markup, markup, "a\nb", markup)}}}),
-		markdown.Drifts(markdown.Drift{Stack: "s", Resources: []plan.Drift{{URN: urn(markup), Status: plan.Unread, Error: markup}}}),
+		markdown.Drifts(
+			markdown.Drift{Stack: "s", Resources: []plan.Drift{{URN: urn(markup), Status: plan.Unread, Error: markup}}},
+		),
 	}
 	for _, report := range reports {
 		inside := false
 		for line := range strings.Lines(report) {
-			if trimmed := strings.TrimLeft(line, " "); strings.HasPrefix(trimmed, "```") && len(line)-len(trimmed) < 4 {
+			trimmed := strings.TrimLeft(line, " ")
+			if strings.HasPrefix(trimmed, "```") && len(line)-len(trimmed) < 4 {
 				inside = !inside
 			}
 			if strings.Contains(line, "\x1b") || !inside && strings.Contains(line, "@everyone") {
@@ -130,16 +144,23 @@ func TestDrift(t *testing.T) {
 	rest := got
 	for _, want := range []string{"1 gone, 1 changed; **1 of 3", "- no key", "- uploads", "! web", "8080 → 80", "no drift", "shop/dev"} {
 		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found || strings.Contains(got, "hunter22") {
+		_, rest, found = strings.Cut(rest, want)
+		if !found || strings.Contains(got, "hunter22") {
 			t.Fatalf("%q is missing or out of order, or a secret shows:\n%s", want, got)
 		}
 	}
 }
 
 func TestTheRootAndComponentsAreCountedAndNamed(t *testing.T) {
-	root, group := change(plan.Create, "shop-prod", "url", nil, "x"), change(plan.Delete, "group", "", nil, nil)
+	root := change(plan.Create, "shop-prod", "url", nil, "x")
+	group := change(plan.Delete, "group", "", nil, nil)
 	root.Role, group.Role = plan.Root, plan.Component
-	got := markdown.Previews(markdown.Preview{Stack: "s", Plan: &plan.Plan{Changes: []*plan.Change{root, group, change(plan.Create, "a", "", nil, nil)}}})
+	got := markdown.Previews(
+		markdown.Preview{
+			Stack: "s",
+			Plan:  &plan.Plan{Changes: []*plan.Change{root, group, change(plan.Create, "a", "", nil, nil)}},
+		},
+	)
 	for _, want := range []string{"**1 to delete**, 2 to create", "+ create shop-prod", "- delete group", "+ create a"} {
 		if !strings.Contains(got, want) || strings.Contains(got, "Destructive") || strings.Count(got, "url") != 1 {
 			t.Fatalf("want %q, the output once and nothing destructive:\n%s", want, got)

@@ -18,8 +18,9 @@ const MaxSize = 60_000
 const (
 	maxLine    = 240
 	maxDetails = 40
-	// frame is more than a section's fences, tags and count of omissions take, and more than the page's last line.
-	frame = 160
+	// overhead is the room kept for what surrounds a section: its fences, its tags and its count of omissions.
+	// The page's last line gets as much.
+	overhead = 160
 )
 
 // rank says what gets room first when not everything fits.
@@ -63,7 +64,7 @@ func (p *part) section(title string, r rank) *section {
 	return s
 }
 
-// add takes text that progress has escaped. The sign colours the entry in a `diff` block.
+// add takes text that is escaped already. The sign colours the entry in a `diff` block.
 func (s *section) add(sign, head string, details ...styled.Line) {
 	var b strings.Builder
 	for i, line := range details {
@@ -117,7 +118,7 @@ func code(text string) string {
 
 // fit chooses what to show. Within a rank every name comes before any explanation.
 func (p *page) fit() {
-	room := MaxSize - len(p.title) - frame - maxMarker
+	room := MaxSize - len(p.title) - overhead - maxMarker
 	take := func(size int) bool {
 		if size > room {
 			return false
@@ -139,7 +140,7 @@ func (p *page) fit() {
 			for _, e := range s.entries {
 				size := len(e.head)
 				if s.shown == 0 {
-					size += len(s.title) + frame
+					size += len(s.title) + overhead
 				}
 				if !part.shown {
 					size += len(part.heading) + len("\n\n")
@@ -147,7 +148,8 @@ func (p *page) fit() {
 				if !take(size) {
 					return
 				}
-				s.shown, part.shown = s.shown+1, true
+				s.shown = s.shown + 1
+				part.shown = true
 			}
 		})
 		each(r, func(_ *part, s *section) {
@@ -173,7 +175,12 @@ func (p *page) String() string {
 		}
 	}
 	if unnamed+unexplained > 0 {
-		fmt.Fprintf(&b, "\n_Cut to fit a comment: %d entries are left out, and the details of %d more._\n", unnamed, unexplained)
+		fmt.Fprintf(
+			&b,
+			"\n_Cut to fit a comment: %d entries are left out, and the details of %d more._\n",
+			unnamed,
+			unexplained,
+		)
 	}
 	return b.String()
 }
@@ -190,7 +197,8 @@ func (s *section) write(b *strings.Builder) (unexplained int) {
 	}
 	b.WriteString("\n```diff\n")
 	for _, e := range s.entries[:s.shown] {
-		if b.WriteString(e.head); e.explained {
+		b.WriteString(e.head)
+		if e.explained {
 			b.WriteString(e.details)
 		} else if e.details != "" {
 			unexplained++

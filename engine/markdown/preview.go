@@ -27,11 +27,13 @@ type Preview struct {
 // Previews returns a report of at most MaxSize bytes. Failures, policies and destructive changes come first, and are
 // the last to be cut.
 func Previews(previews ...Preview) string {
-	p, total, failed := &page{}, plan.Counts{}, 0
-	quiet := &part{}
-	unchanged := quiet.section("Stacks with no changes", ordinary)
+	p := &page{}
+	total := plan.Counts{}
+	failed := 0
+	unchangedStacks := &part{}
+	unchanged := unchangedStacks.section("Stacks with no changes", ordinary)
 	previews = slices.Clone(previews)
-	slices.SortStableFunc(previews, func(a, b Preview) int { return cmp.Compare(b.weight(), a.weight()) })
+	slices.SortStableFunc(previews, func(a, b Preview) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	for _, preview := range previews {
 		for op, n := range preview.counts() {
 			total[op] += n
@@ -41,7 +43,8 @@ func Previews(previews ...Preview) string {
 		}
 		part := preview.part()
 		if len(previews) == 1 {
-			p.title, part.heading = "## Preview of "+preview.headline(), ""
+			p.title = "## Preview of " + preview.headline()
+			part.heading = ""
 		} else if !slices.ContainsFunc(part.sections, func(s *section) bool { return len(s.entries) > 0 }) {
 			unchanged.add(" ", styled.Escape(preview.Stack))
 		}
@@ -53,7 +56,7 @@ func Previews(previews ...Preview) string {
 			p.title += fmt.Sprintf("; **%d failed**", failed)
 		}
 	}
-	p.parts = append(p.parts, quiet)
+	p.parts = append(p.parts, unchangedStacks)
 	return p.String()
 }
 
@@ -66,8 +69,10 @@ func (p Preview) changes() []*plan.Change {
 	return p.Plan.Changes
 }
 
-func (p Preview) weight() int {
-	switch counts := p.counts(); {
+// urgency orders stacks in a report: those that failed first, then those that delete or replace.
+func (p Preview) urgency() int {
+	counts := p.counts()
+	switch {
 	case p.Err != nil:
 		return 2
 	case counts[plan.Delete]+counts[plan.Replace] > 0:
@@ -79,7 +84,8 @@ func (p Preview) weight() int {
 func tally(counts plan.Counts) string {
 	var parts []string
 	for _, op := range []plan.Op{plan.Delete, plan.Replace, plan.Update, plan.Create, plan.Import, plan.Undetermined} {
-		switch n := counts[op]; {
+		n := counts[op]
+		switch {
 		case n == 0:
 		case op.Destructive():
 			parts = append(parts, fmt.Sprintf("**%d to %s**", n, op))
@@ -113,11 +119,14 @@ func (p Preview) headline() string {
 
 func (p Preview) part() *part {
 	part := &part{heading: "### " + p.headline()}
-	failure, policy := part.section("Errors", urgent), part.section("Policy", urgent)
+	failure := part.section("Errors", urgent)
+	policy := part.section("Policy", urgent)
 	destructive := part.section("Destructive changes", urgent)
 	warnings := part.section("Warnings", ordinary)
-	other, outputs := part.section("Other changes", ordinary), part.section("Outputs", ordinary)
-	held, notes := part.section("Left out of this run", ordinary), part.section("Other policy results", ordinary)
+	other := part.section("Other changes", ordinary)
+	outputs := part.section("Outputs", ordinary)
+	held := part.section("Left out of this run", ordinary)
+	notes := part.section("Other policy results", ordinary)
 	held.folded, notes.folded = true, true
 	if p.Err != nil && !p.Blocked {
 		failure.addMessage("-", p.Err.Error())
@@ -126,17 +135,22 @@ func (p Preview) part() *part {
 		warnings.addMessage("!", warning)
 	}
 	byURN := map[resource.URN]*plan.Change{}
-	var mild []*plan.Change
+	var harmless []*plan.Change
 	for _, c := range p.changes() {
 		byURN[c.URN] = c
 	}
 	// A plan's order depends on which provider call ends first, and an edited comment should not reshuffle.
 	for _, c := range slices.SortedFunc(slices.Values(p.changes()), bySource) {
 		for _, v := range c.Violations {
-			in := map[plan.Level]*section{plan.Mandatory: policy, plan.Advisory: warnings}[v.Level]
+			in, sign := notes, " "
+			switch v.Level {
+			case plan.Mandatory:
+				in, sign = policy, "-"
+			case plan.Advisory:
+				in, sign = warnings, "!"
+			}
 			head := fmt.Sprintf("%s: %s/%s, on %s", v.Level, v.Pack, v.Policy, cmp.Or(v.URN.Name(), "the stack"))
-			sign := cmp.Or(map[plan.Level]string{plan.Mandatory: "-", plan.Advisory: "!"}[v.Level], " ")
-			cmp.Or(in, notes).add(sign, styled.Escape(head), plain(styled.EscapeLines(v.Message))...)
+			in.add(sign, styled.Escape(head), plain(styled.EscapeLines(v.Message))...)
 		}
 		switch {
 		case c.Role == plan.Root:
@@ -151,7 +165,7 @@ func (p Preview) part() *part {
 			if c.Pending() || len(c.OptionDiffs) > 0 {
 				grouping := *c
 				grouping.Diffs = nil
-				mild = append(mild, &grouping)
+				harmless = append(harmless, &grouping)
 			}
 		case c.URN.IsDefaultProvider() && c.Op != plan.Update:
 		case c.Held != "" && c.Op != plan.Same:
@@ -159,15 +173,19 @@ func (p Preview) part() *part {
 		case plan.Destructive(c):
 			destructive.add("-", p.head(c), append(p.causes(c, byURN), progress.Diff(c)...)...)
 		case c.Pending() || c.EditsRecord():
-			mild = append(mild, c)
+			harmless = append(harmless, c)
 		}
 	}
-	p.addMild(other, mild)
+	p.addHarmless(other, harmless)
 	return part
 }
 
 func bySource(a, b *plan.Change) int {
-	return cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Key, b.Key))
+	return cmp.Or(
+		cmp.Compare(a.Source.File, b.Source.File),
+		cmp.Compare(a.Source.Line, b.Source.Line),
+		cmp.Compare(a.Key, b.Key),
+	)
 }
 
 func name(urn resource.URN) string {
@@ -206,11 +224,12 @@ func (p Preview) causes(c *plan.Change, byURN map[resource.URN]*plan.Change) []s
 	return plain(texts)
 }
 
-// addMild gives identical updates one entry, and folds a long list away.
-func (p Preview) addMild(s *section, changes []*plan.Change) {
+// addHarmless gives identical updates one entry, and folds a long list away.
+func (p Preview) addHarmless(s *section, changes []*plan.Change) {
 	const longList = 10
 	for _, group := range progress.Fold(changes) {
-		c, sign := group[0], "!"
+		c := group[0]
+		sign := "!"
 		switch c.Op {
 		case plan.Create, plan.Import:
 			sign = "+"
@@ -219,7 +238,8 @@ func (p Preview) addMild(s *section, changes []*plan.Change) {
 		}
 		head := p.head(c)
 		if len(group) > 1 {
-			urns, delta := make([]resource.URN, len(group)), 0.0
+			urns := make([]resource.URN, len(group))
+			delta := 0.0
 			for i, member := range group {
 				urns[i] = member.URN
 				if priced := p.Cost.Of(member.Key); priced != nil {
@@ -227,7 +247,11 @@ func (p Preview) addMild(s *section, changes []*plan.Change) {
 					delta += own
 				}
 			}
-			head = strings.TrimSpace(fmt.Sprintf("update %d alike %s", len(group), progress.Monthly(delta).Text)) + ": " + progress.Names(urns)
+			head = strings.TrimSpace(
+				fmt.Sprintf("update %d alike %s", len(group), progress.Monthly(delta).Text),
+			) + ": " + progress.Names(
+				urns,
+			)
 		}
 		s.add(sign, head, progress.Diff(c)...)
 	}

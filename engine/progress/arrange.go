@@ -20,7 +20,9 @@ type Branch[T any] struct {
 // Tree orders items depth first, keeping siblings in the order given. An item whose parent is not among them is at
 // the top.
 func Tree[T any, K comparable](items []T, edge func(T) (id, parent K)) []Branch[T] {
-	ids, parents, at := make([]K, len(items)), make([]K, len(items)), make(map[K]int, len(items))
+	ids := make([]K, len(items))
+	parents := make([]K, len(items))
+	at := make(map[K]int, len(items))
 	for i, item := range items {
 		ids[i], parents[i] = edge(item)
 		at[ids[i]] = i
@@ -50,7 +52,10 @@ func Tree[T any, K comparable](items []T, edge func(T) (id, parent K)) []Branch[
 
 // RecordTree arranges records below their parents, in the order of the program's text.
 func RecordTree(records []*resource.Record) []Branch[*resource.Record] {
-	sorted := slices.SortedStableFunc(slices.Values(records), func(a, b *resource.Record) int { return BySource(a.Source, b.Source, a.URN, b.URN) })
+	sorted := slices.SortedStableFunc(
+		slices.Values(records),
+		func(a, b *resource.Record) int { return BySource(a.Source, b.Source, a.URN, b.URN) },
+	)
 	return Tree(sorted, func(r *resource.Record) (id, parent resource.Instance) { return r.Instance, r.Parent })
 }
 
@@ -58,7 +63,8 @@ func RecordTree(records []*resource.Record) []Branch[*resource.Record] {
 // of its own: a delete or replace never folds, nor does a policy violation, nor an edit to a secret, since masks
 // look alike.
 func Fold(changes []*plan.Change) [][]*plan.Change {
-	groups, at := make([][]*plan.Change, 0, len(changes)), make(map[string]int, len(changes))
+	groups := make([][]*plan.Change, 0, len(changes))
+	at := make(map[string]int, len(changes))
 	for _, c := range changes {
 		edits := editsOf(c)
 		if i, seen := at[edits]; seen {
@@ -73,6 +79,7 @@ func Fold(changes []*plan.Change) [][]*plan.Change {
 	return groups
 }
 
+// editsOf returns text that is equal for two updates that make the same edits, or "" for a change that never folds.
 func editsOf(c *plan.Change) string {
 	if c.Op != plan.Update || !c.IsStep() || c.EditsRecord() || len(c.Violations) > 0 {
 		return ""
@@ -99,8 +106,13 @@ func BySource(a, b resource.Position, x, y resource.URN) int {
 	}
 	// Names that differ in a final number sort by it.
 	const digits = "0123456789"
-	p, q := x.Name(), y.Name()
-	return cmp.Or(strings.Compare(strings.TrimRight(p, digits), strings.TrimRight(q, digits)), len(p)-len(q), cmp.Compare(x, y))
+	p := x.Name()
+	q := y.Name()
+	return cmp.Or(
+		strings.Compare(strings.TrimRight(p, digits), strings.TrimRight(q, digits)),
+		len(p)-len(q),
+		cmp.Compare(x, y),
+	)
 }
 
 // InSourceOrder returns changes sorted as the program's text has them.

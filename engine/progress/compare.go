@@ -28,7 +28,8 @@ func compareSequences(before, after []string) []edit {
 	// next is the index in before that the diff has reached, and sameFrom is where the shared items start.
 	next, sameFrom := 0, 0
 	for _, line := range unified[min(headerLines, len(unified)):] {
-		sign, item := line[0], line[1:]
+		sign := line[0]
+		item := line[1:]
 		if current.changes() && (sign == ' ' || sign == '@') {
 			edits = append(edits, current)
 			current = edit{}

@@ -12,7 +12,7 @@ import (
 )
 
 // Diff lays out what a change does to its options and to each property: first what forces a replace, then the other
-// inputs, then what the provider works out. Several of those that only a deploy will tell share one line.
+// inputs, then what the provider works out. Outputs that only a deploy will tell share one line, if there are many.
 func Diff(c *plan.Change) []styled.Line {
 	return append(optionLines(c), propertyLines(c)...)
 }
@@ -20,7 +20,8 @@ func Diff(c *plan.Change) []styled.Line {
 func propertyLines(c *plan.Change) []styled.Line {
 	var forcing, inputs, computed, unknown []entry
 	for _, d := range shown(c.Diffs) {
-		switch e := compare(d); {
+		e := compare(d)
+		switch {
 		case Forces(c, d.Path):
 			e.beside = append(e.beside, span(styled.Replaced, "  forces replace"))
 			forcing = append(forcing, e)
@@ -32,8 +33,8 @@ func propertyLines(c *plan.Change) []styled.Line {
 			computed = append(computed, e)
 		}
 	}
-	const mostSpelt, mostNamed = 2, 5
-	if len(unknown) <= mostSpelt {
+	const mostWithOwnLine, mostNamed = 2, 5
+	if len(unknown) <= mostWithOwnLine {
 		return layOut(slices.Concat(forcing, inputs, computed, unknown))
 	}
 	var names []string
@@ -43,7 +44,10 @@ func propertyLines(c *plan.Change) []styled.Line {
 	if more := len(unknown) - mostNamed; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
-	return append(layOut(slices.Concat(forcing, inputs, computed)), styled.Line{span(styled.Muted, "  known after apply: "+strings.Join(names, ", "))})
+	return append(
+		layOut(slices.Concat(forcing, inputs, computed)),
+		styled.Line{span(styled.Muted, "  known after apply: "+strings.Join(names, ", "))},
+	)
 }
 
 // Forces reports whether the difference at a path is a reason for its change to be a replace.
@@ -72,20 +76,27 @@ func shown(diffs []resource.Difference) []resource.Difference {
 	})
 }
 
-// A checksum is told from another by its first digits, as a commit is.
-const shortSum = 12
-
 var checksum = regexp.MustCompile(`^[0-9a-f]{40,}$`)
 
+// shortChecksum returns the first digits of a checksum, which tell it from another. For other text it returns "".
+func shortChecksum(text string) string {
+	const digits = 12
+	if !checksum.MatchString(text) {
+		return ""
+	}
+	return text[:digits]
+}
+
+// compare lays out one difference, in the form that suits its values.
 func compare(d resource.Difference) entry {
 	label := styled.Escape(d.Path.String())
 	switch {
 	case d.Old.IsNull():
-		e := whole(label, d.New, styled.Added)
+		e := valueEntry(label, d.New, styled.Added)
 		e.glyph = Glyph(plan.Create)
 		return e
 	case d.New.IsNull():
-		e := whole(label, d.Old, styled.Removed)
+		e := valueEntry(label, d.Old, styled.Removed)
 		e.glyph = Glyph(plan.Delete)
 		return e
 	}
@@ -93,12 +104,15 @@ func compare(d resource.Difference) entry {
 	e := entry{glyph: Glyph(plan.Update), label: label}
 	secret := d.Old.IsSecret() || d.New.IsSecret()
 	if !secret && d.Old.Kind() == resource.KindString && d.New.Kind() == resource.KindString {
-		if a, b := checksum.FindString(d.Old.Text()), checksum.FindString(d.New.Text()); a != "" && b != "" && a[:shortSum] != b[:shortSum] {
-			e.beside = styled.Line{span(styled.Removed, a[:shortSum]+"…"), span(styled.Muted, " → "), span(styled.Added, b[:shortSum]+"…")}
+		a := shortChecksum(d.Old.Text())
+		b := shortChecksum(d.New.Text())
+		if a != "" && b != "" && a != b {
+			e.beside = styled.Line{span(styled.Removed, a+"…"), span(styled.Muted, " → "), span(styled.Added, b+"…")}
 			return e
 		}
 		if format, inner := Documents(d.Old, d.New); len(inner) > 0 {
-			e.beside, e.below = styled.Line{span(styled.Muted, "("+format+")")}, Differences(inner)
+			e.beside = styled.Line{span(styled.Muted, "("+format+")")}
+			e.below = Differences(inner)
 			return e
 		}
 		if isLong(d.Old.Text()) || isLong(d.New.Text()) {
@@ -106,9 +120,11 @@ func compare(d resource.Difference) entry {
 			return e
 		}
 	}
-	before, after := Inline(d.Old.SecretIf(secret), styled.Removed), Inline(d.New.SecretIf(secret), styled.Added)
+	before := Inline(d.Old.SecretIf(secret), styled.Removed)
+	after := Inline(d.New.SecretIf(secret), styled.Added)
 	if d.New.IsUnknown() {
-		before, after = abridged(before), styled.Line{span(styled.Muted, AfterApply)}
+		before = abridged(before)
+		after = styled.Line{span(styled.Muted, AfterApply)}
 	}
 	e.beside = slices.Concat(before, styled.Line{span(styled.Muted, " → ")}, after)
 	if secret && !d.New.IsUnknown() {
@@ -143,7 +159,7 @@ func Documents(before, after resource.Value) (format string, diffs []resource.Di
 	}
 	a, okA := parseYAML(before.Text())
 	b, okB := parseYAML(after.Text())
-	if !okA || !okB || !slices.Equal(a.asides, b.asides) {
+	if !okA || !okB || !slices.Equal(a.annotations, b.annotations) {
 		return "", nil
 	}
 	return "YAML", resource.Diff(a.tree, b.tree)

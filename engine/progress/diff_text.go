@@ -37,7 +37,9 @@ func compareText(before, after string) []styled.Line {
 		lines = append(lines, unchangedLines(e.same, head, tail)...)
 		lines = append(lines, replaceLines(e.removed, e.added)...)
 	}
-	switch had, has := strings.HasSuffix(before, "\n"), strings.HasSuffix(after, "\n"); {
+	had := strings.HasSuffix(before, "\n")
+	has := strings.HasSuffix(after, "\n")
+	switch {
 	case had && !has:
 		lines = append(lines, styled.Line{span(styled.Removed, "- (final newline)")})
 	case has && !had:
@@ -79,9 +81,11 @@ func replaceLines(lost, gained []string) []styled.Line {
 // markWords marks the words that differ between two lines, unless the lines have nothing in common.
 func markWords(before, after string) (lost, gained styled.Line) {
 	edits := compareSequences(word.FindAllString(before, -1), word.FindAllString(after, -1))
-	removedTone, addedTone := styled.Removed, styled.Added
+	removedTone := styled.Removed
+	addedTone := styled.Added
 	if slices.ContainsFunc(edits, func(e edit) bool { return len(e.same) > 0 }) {
-		removedTone, addedTone = styled.RemovedWord, styled.AddedWord
+		removedTone = styled.RemovedWord
+		addedTone = styled.AddedWord
 	}
 	lost = styled.Line{span(styled.Removed, "- ")}
 	gained = styled.Line{span(styled.Added, "+ ")}

@@ -14,8 +14,8 @@ import (
 // yamlDocument is YAML as a tree, and what a tree leaves out: comments, anchors and tags. Texts that differ in those
 // are compared by line, so that no part of a change is hidden.
 type yamlDocument struct {
-	tree   resource.Value
-	asides []string
+	tree        resource.Value
+	annotations []string
 }
 
 // parseYAML reads text that is one YAML mapping of several lines.
@@ -32,12 +32,12 @@ func parseYAML(text string) (yamlDocument, bool) {
 }
 
 func (d *yamlDocument) convert(n *yaml.Node) resource.Value {
-	aside := n.HeadComment + n.LineComment + n.FootComment + n.Anchor
+	annotation := n.HeadComment + n.LineComment + n.FootComment + n.Anchor
 	if n.Style&yaml.TaggedStyle != 0 {
-		aside += n.Tag
+		annotation += n.Tag
 	}
-	if aside != "" {
-		d.asides = append(d.asides, aside)
+	if annotation != "" {
+		d.annotations = append(d.annotations, annotation)
 	}
 	items := make([]resource.Value, len(n.Content))
 	for i, child := range n.Content {
@@ -53,7 +53,7 @@ func (d *yamlDocument) convert(n *yaml.Node) resource.Value {
 		for i := 0; i+1 < len(items); i += 2 {
 			key := n.Content[i].Value
 			if earlier, twice := fields[key]; twice {
-				d.asides = append(d.asides, earlier.String())
+				d.annotations = append(d.annotations, earlier.String())
 			}
 			fields[key] = items[i+1]
 		}

@@ -50,15 +50,30 @@ func TestDifferences(t *testing.T) {
 		{"text that looks like a number", 1, "1", "~ v  1 → \"1\"\n"},
 		{"unknown", "old", resource.Unknown(), "~ v  \"old\" → (after apply)\n"},
 		{"checksums", strings.Repeat("a", 64), strings.Repeat("b", 64), "~ v  aaaaaaaaaaaa… → bbbbbbbbbbbb…\n"},
-		{"an asset", nil, map[string]any{resource.SignatureKey: resource.AssetSignature, "path": "a.js"}, "+ v.path  \"a.js\"\n"},
+		{
+			"an asset",
+			nil,
+			map[string]any{resource.SignatureKey: resource.AssetSignature, "path": "a.js"},
+			"+ v.path  \"a.js\"\n",
+		},
 		{"control bytes", "a", "\x1b[2J", `~ v  "a" → "\x1b[2J"` + "\n"},
 		{"a plain value becomes a secret", "open", secret("hidden"), "~ v  •••••• → •••••• (changed)\n"},
 		{"a secret document is not opened", secret(`{"a":1}`), secret(`{"a":2}`), "~ v  •••••• → •••••• (changed)\n"},
 		{"a secret masks its own leaf", nil, []any{"user", secret("hidden")}, "+ v  [\"user\", ••••••]\n"},
 		{"JSON", `{"Action":["get"]}`, `{"Action":["list","get"]}`, "~ v  (JSON)\n    + Action[0]  \"list\"\n"},
 		{"YAML", "a: 1\nb:\n  c: on\n", "b:\n  c: off\na: 1\n", "~ v  (YAML)\n    ~ b.c  \"on\" → \"off\"\n"},
-		{"YAML whose comments change too", "#cloud-config\na: 1\n", "b: 0\na: 2\n", "~ v\n    - #cloud-config\n    - a: «1»\n    + b: 0\n    + a: «2»\n"},
-		{"lines", "1\n2\n3\n4\nwait 30s\n", "1\n2\n3\n4\nwait 90s\n", "~ v\n      … 2 unchanged\n      3\n      4\n    - wait «30s»\n    + wait «90s»\n"},
+		{
+			"YAML whose comments change too",
+			"#cloud-config\na: 1\n",
+			"b: 0\na: 2\n",
+			"~ v\n    - #cloud-config\n    - a: «1»\n    + b: 0\n    + a: «2»\n",
+		},
+		{
+			"lines",
+			"1\n2\n3\n4\nwait 30s\n",
+			"1\n2\n3\n4\nwait 90s\n",
+			"~ v\n      … 2 unchanged\n      3\n      4\n    - wait «30s»\n    + wait «90s»\n",
+		},
 		{"line ends", "x\ny\n", "x\r\ny", "~ v\n    - x\n    + x«\\r»\n      y\n    - (final newline)\n"},
 	}
 	for _, c := range cases {
@@ -86,10 +101,12 @@ func TestDiffPutsTheCauseFirstAndFoldsUnknownOutputs(t *testing.T) {
 }
 
 func TestWhyWalksUpstreamAndEndsOnACycle(t *testing.T) {
-	db, dns := change("db", plan.Replace), change("dns", plan.Replace)
+	db := change("db", plan.Replace)
+	dns := change("dns", plan.Replace)
 	db.Source = resource.Position{File: "db.ts", Line: 18}
 	db.Diffs = []resource.Difference{{Path: resource.Keys("zone"), Old: resource.String("a"), New: resource.String("b")}}
-	db.Reasons, db.TakenBy = []plan.Reason{{Cause: plan.ByProperty, Path: resource.Keys("zone")}}, dns.URN
+	db.Reasons = []plan.Reason{{Cause: plan.ByProperty, Path: resource.Keys("zone")}}
+	db.TakenBy = dns.URN
 	dns.Reasons = []plan.Reason{{Cause: plan.ByOption, Path: resource.Keys("target"), Upstream: []resource.URN{db.URN}}}
 	want := `± dns  fake.Thing
   target is listed in replaceOnChanges, and comes from db
@@ -129,7 +146,8 @@ func TestTrackerFollowsAReplaceThroughAFailure(t *testing.T) {
 	web := change("web", plan.Update, db)
 	unticked := change("old", plan.Delete)
 	unticked.Held = plan.Excluded
-	tracker, start := NewTracker([]*plan.Change{db, web, unticked, change("idle", plan.Same)}), time.Now()
+	tracker := NewTracker([]*plan.Change{db, web, unticked, change("idle", plan.Same)})
+	start := time.Now()
 	tracker.Apply(event.Event{Kind: event.Held, Change: unticked})
 	for i, step := range []struct {
 		kind    event.Kind
@@ -145,9 +163,19 @@ func TestTrackerFollowsAReplaceThroughAFailure(t *testing.T) {
 		{event.Started, plan.Create, Running, true},
 		{event.Finished, plan.Create, Done, false},
 	} {
-		row := tracker.Apply(event.Event{Kind: step.kind, Phase: step.phase, Change: db, Time: start.Add(time.Duration(i) * time.Second)})
-		if blocked := len(tracker.WaitingFor(tracker.Row(web.Key))) > 0; row.Status != step.want || blocked != step.blocked {
-			t.Fatalf("after event %d: status %d and blocked %v, want %d and %v", i, row.Status, blocked, step.want, step.blocked)
+		row := tracker.Apply(
+			event.Event{Kind: step.kind, Phase: step.phase, Change: db, Time: start.Add(time.Duration(i) * time.Second)},
+		)
+		blocked := len(tracker.WaitingFor(tracker.Row(web.Key))) > 0
+		if row.Status != step.want || blocked != step.blocked {
+			t.Fatalf(
+				"after event %d: status %d and blocked %v, want %d and %v",
+				i,
+				row.Status,
+				blocked,
+				step.want,
+				step.blocked,
+			)
 		}
 	}
 	if spent := tracker.Row(db.Key).Elapsed(start); spent != 3*time.Second {
@@ -156,7 +184,8 @@ func TestTrackerFollowsAReplaceThroughAFailure(t *testing.T) {
 	if ended, total := tracker.Steps(); ended != 1 || total != 2 {
 		t.Errorf("%d of %d steps ended, want 1 of 2", ended, total)
 	}
-	if tracker.End(false); tracker.Count(Skipped) != 1 || tracker.Count(Waiting) != 0 {
+	tracker.End(false)
+	if tracker.Count(Skipped) != 1 || tracker.Count(Waiting) != 0 {
 		t.Error("a step still waits after the end")
 	}
 }

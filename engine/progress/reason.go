@@ -47,7 +47,8 @@ func Headline(c *plan.Change) string {
 
 // HoldText says why a held change is left out.
 func HoldText(c *plan.Change) string {
-	switch by := styled.Escape(c.HeldBy.Name()); {
+	by := styled.Escape(c.HeldBy.Name())
+	switch {
 	case c.Held == plan.Blocked && by != "":
 		return "blocked: needs " + by
 	case c.Held == plan.Pinned && by != "":
@@ -96,11 +97,17 @@ func Why(c *plan.Change, find func(resource.URN) *plan.Change) []styled.Line {
 	var lines []styled.Line
 	for _, link := range Chain(c, find) {
 		c := link.Change
-		head := styled.Line{Glyph(c.Op), span(styled.Strong, " "+styled.Escape(c.URN.Name())), span(styled.Muted, "  "+styled.Escape(c.URN.Type().Short()))}
+		head := styled.Line{
+			Glyph(c.Op),
+			span(styled.Strong, " "+styled.Escape(c.URN.Name())),
+			span(styled.Muted, "  "+styled.Escape(c.URN.Type().Short())),
+		}
 		if c.Source.File != "" {
 			head = append(head, span(styled.Muted, "  "+styled.Escape(c.Source.String())))
 		}
-		lines = append(lines, indented(append([]styled.Line{head}, indented(link.Causes, "  ")...), strings.Repeat("  ", link.Depth))...)
+		lines = append(
+			lines,
+			indented(append([]styled.Line{head}, indented(link.Causes, "  ")...), strings.Repeat("  ", link.Depth))...)
 	}
 	return lines
 }
@@ -115,14 +122,18 @@ func causes(c *plan.Change) []styled.Line {
 		if len(reason.Upstream) > 0 {
 			line = append(line, span(styled.Plain, ", and comes from "), span(styled.Strong, Names(reason.Upstream)))
 		}
-		forcing := slices.DeleteFunc(slices.Clone(c.Diffs), func(d resource.Difference) bool { return !forces(reason, d.Path) })
+		forcing := slices.DeleteFunc(
+			slices.Clone(c.Diffs),
+			func(d resource.Difference) bool { return !forces(reason, d.Path) },
+		)
 		lines = append(append(lines, line), Differences(forcing)...)
 	}
 	return lines
 }
 
 func causeText(r plan.Reason) string {
-	switch path := styled.Escape(r.Path.String()); r.Cause {
+	path := styled.Escape(r.Path.String())
+	switch r.Cause {
 	case plan.ByOption:
 		return path + " is listed in replaceOnChanges"
 	case plan.ByRequest:

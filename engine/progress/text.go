@@ -57,7 +57,7 @@ func DriftGlyph(status plan.DriftStatus) styled.Span {
 	}
 }
 
-// Tally spells counts as "+1 ~297 ±2 -1". It is empty if nothing changes.
+// Tally formats counts as "+1 ~297 ±2 -1". It is empty if nothing changes.
 func Tally(counts plan.Counts) styled.Line {
 	var line styled.Line
 	for _, op := range []plan.Op{plan.Create, plan.Import, plan.Update, plan.Replace, plan.Delete, plan.Undetermined} {
@@ -73,9 +73,10 @@ func Tally(counts plan.Counts) styled.Line {
 	return line
 }
 
-// Elapsed spells a duration in two units at most: "0.4s", "38s", "2m05s", "1h12m".
+// Elapsed formats a duration in two units at most: "0.4s", "38s", "2m05s", "1h12m".
 func Elapsed(d time.Duration) string {
-	switch seconds := int(d.Seconds()); {
+	seconds := int(d.Seconds())
+	switch {
 	case seconds < 10:
 		return fmt.Sprintf("%.1fs", max(d, 0).Seconds())
 	case seconds < 60:

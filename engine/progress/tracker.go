@@ -21,7 +21,7 @@ const (
 	Halfway
 	Done
 	Failed
-	// Skipped is any change that is held, but for a failure.
+	// Skipped is a change that is held for any reason other than its own failure.
 	Skipped
 	statuses
 )
@@ -35,11 +35,11 @@ type Row struct {
 	// Message is the error of a Failed row, not yet escaped.
 	Message string
 
-	// outside marks a change that the plan had left out already, and that is therefore no step of the run.
-	outside bool
-	started time.Time
-	spent   time.Duration
-	// finished says that some phase has; created and deleted say which of a replace's have.
+	// heldInPlan marks a change that the plan had left out already, so that the run does not count it as skipped.
+	heldInPlan bool
+	started    time.Time
+	spent      time.Duration
+	// finished says that some provider call has succeeded. created and deleted say which halves of a replace have.
 	finished, created, deleted bool
 }
 
@@ -70,9 +70,10 @@ type Tracker struct {
 func NewTracker(expected []*plan.Change) *Tracker {
 	t := &Tracker{byKey: make(map[plan.Key]*Row, len(expected))}
 	for _, c := range expected {
-		row := &Row{Change: c, outside: c.Held != ""}
-		row.Status = row.standing()
-		t.Rows, t.byKey[c.Key] = append(t.Rows, row), row
+		row := &Row{Change: c, heldInPlan: c.Held != ""}
+		row.Status = row.idleStatus()
+		t.Rows = append(t.Rows, row)
+		t.byKey[c.Key] = row
 		t.counts[row.Status]++
 	}
 	return t
@@ -86,7 +87,9 @@ func (t *Tracker) Apply(e event.Event) *Row {
 	case event.Policy:
 		// A deploy has no other place for what a deferred policy finds. A mandatory one fails its step as well.
 		if v := e.Violation; v.Level == plan.Advisory {
-			e.Kind, e.Severity, e.Message = event.Log, event.Warning, "policy "+v.Pack+"/"+v.Policy+": "+v.Message
+			e.Kind = event.Log
+			e.Severity = event.Warning
+			e.Message = "policy " + v.Pack + "/" + v.Policy + ": " + v.Message
 			t.Logs = append(t.Logs, e)
 		}
 	case event.Reading:
@@ -94,7 +97,8 @@ func (t *Tracker) Apply(e event.Event) *Row {
 	case event.Read:
 		t.Read++
 	case event.Progress:
-		if t.Download = &e; e.Done == e.Total {
+		t.Download = &e
+		if e.Done == e.Total {
 			t.Download = nil
 		}
 	}
@@ -104,7 +108,8 @@ func (t *Tracker) Apply(e event.Event) *Row {
 	row := t.byKey[e.Change.Key]
 	if row == nil {
 		row = &Row{}
-		t.Rows, t.byKey[e.Change.Key] = append(t.Rows, row), row
+		t.Rows = append(t.Rows, row)
+		t.byKey[e.Change.Key] = row
 		t.counts[Unchanged]++
 	}
 	t.counts[row.Status]--
@@ -120,25 +125,38 @@ func (r *Row) apply(e event.Event) {
 	}
 	switch {
 	case e.Kind == event.Started:
-		r.Status, r.Phase, r.started, r.Message = Running, e.Phase, e.Time, ""
+		r.Status = Running
+		r.Phase = e.Phase
+		r.started = e.Time
+		r.Message = ""
 	case e.Kind == event.Finished:
 		r.Phase, r.finished = e.Phase, true
-		r.created, r.deleted = r.created || e.Phase == plan.Create, r.deleted || e.Phase == plan.Delete
-		r.Status = r.standing()
+		r.created = r.created || e.Phase == plan.Create
+		r.deleted = r.deleted || e.Phase == plan.Delete
+		r.Status = r.idleStatus()
 	case e.Kind == event.Failed:
 		r.Status, r.Message = Failed, e.Message
 	case e.Change.Held == plan.Failed || e.Change.Held != "" && r.Status == Failed:
 		r.Status = Failed
-	case e.Change.Held != "" && (e.Change.Op != plan.Same && e.Change.Role == plan.Object && !r.outside || r.Status != Unchanged):
+	case e.Change.Held != "" && r.wasToBeApplied():
 		r.Status = Skipped
 	case r.Status != Running && r.Status != Failed:
-		r.Status = r.standing()
+		r.Status = r.idleStatus()
 	}
 }
 
-// standing is the status of a row on which no provider is at work.
-func (r *Row) standing() Status {
-	switch op := r.Change.Op; {
+// wasToBeApplied reports whether the run meant to carry out a change that is now held.
+func (r *Row) wasToBeApplied() bool {
+	if r.Status != Unchanged {
+		return true
+	}
+	return r.Change.Op != plan.Same && r.Change.Role == plan.Object && !r.heldInPlan
+}
+
+// idleStatus is the status of a row while no provider call is running for it.
+func (r *Row) idleStatus() Status {
+	op := r.Change.Op
+	switch {
 	case r.Change.Role != plan.Object:
 		return Unchanged
 	case !r.finished && r.Change.IsStep():
@@ -152,13 +170,13 @@ func (r *Row) standing() Status {
 	}
 }
 
-// End says that the run is over, so that nothing waits any longer. If it ended well, a replace that needed only one
-// provider call is done.
-func (t *Tracker) End(well bool) {
+// End says that the run is over, so that nothing waits any longer. If it succeeded, a replace that needed only
+// one provider call is done.
+func (t *Tracker) End(succeeded bool) {
 	for _, row := range t.Rows {
 		t.counts[row.Status]--
 		switch {
-		case row.Status == Halfway && well:
+		case row.Status == Halfway && succeeded:
 			row.Status = Done
 		case row.Status == Waiting || row.Status == Running:
 			row.Status = Skipped
@@ -181,9 +199,14 @@ func (t *Tracker) Change(urn resource.URN) *plan.Change {
 // Count returns how many rows have a status.
 func (t *Tracker) Count(s Status) int { return t.counts[s] }
 
-// Steps returns how many steps have come to an end, well or not, and how many there are.
+// Steps returns how many steps have come to an end, successfully or not, and how many there are.
 func (t *Tracker) Steps() (ended, total int) {
 	return t.counts[Done] + t.counts[Failed] + t.counts[Skipped], len(t.Rows) - t.counts[Unchanged]
+}
+
+// blocksDependents reports whether the row's new outputs are still to come.
+func (r *Row) blocksDependents() bool {
+	return r.Status == Waiting || r.Status == Running || r.Status == Halfway && !r.created
 }
 
 // WaitingFor lists the unfinished steps that a waiting row needs. It is empty for a delete, which waits for the
@@ -195,7 +218,7 @@ func (t *Tracker) WaitingFor(row *Row) []resource.URN {
 	var urns []resource.URN
 	for _, urn := range row.Change.Dependencies {
 		needed := t.byKey[plan.Key(urn)]
-		if needed != nil && (needed.Status == Waiting || needed.Status == Running || needed.Status == Halfway && !needed.created) {
+		if needed != nil && needed.blocksDependents() {
 			urns = append(urns, urn)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// What stands for a secret and for an unknown.
+// Mask is shown in place of a secret, and AfterApply in place of an unknown value.
 const (
 	Mask       = "••••••"
 	AfterApply = "(after apply)"
@@ -22,7 +22,7 @@ const inlineWidth = 48
 // labelWidth is the widest label that others are padded to match.
 const labelWidth = 28
 
-// Inline spells a value on one line, with its secrets masked. Plain parts get the given tone.
+// Inline writes a value on one line, with its secrets masked. Plain parts get the given tone.
 func Inline(v resource.Value, tone styled.Tone) styled.Line {
 	switch {
 	case v.IsSecret():
@@ -43,7 +43,8 @@ func Inline(v resource.Value, tone styled.Tone) styled.Line {
 		}
 		return append(line, span(tone, "]"))
 	case v.Kind() == resource.KindMap:
-		line, separator := styled.Line{span(tone, "{")}, ""
+		line := styled.Line{span(tone, "{")}
+		separator := ""
 		for key, field := range withoutSignature(v).Fields() {
 			line = append(append(line, span(tone, separator+keyLabel(key)+": ")), Inline(field, tone)...)
 			separator = ", "
@@ -80,11 +81,11 @@ func nested(v resource.Value, tone styled.Tone) []styled.Line {
 	var entries []entry
 	for key, field := range withoutSignature(v).Fields() {
 		if !field.IsNull() {
-			entries = append(entries, whole(keyLabel(key), field, tone))
+			entries = append(entries, valueEntry(keyLabel(key), field, tone))
 		}
 	}
 	for i, item := range v.Items() {
-		entries = append(entries, whole("["+strconv.Itoa(i)+"]", item, tone))
+		entries = append(entries, valueEntry("["+strconv.Itoa(i)+"]", item, tone))
 	}
 	return layOut(entries)
 }
@@ -97,14 +98,16 @@ type entry struct {
 	below  []styled.Line
 }
 
-func whole(label string, v resource.Value, tone styled.Tone) entry {
+// valueEntry lays out a value in full: beside its label if it is short, and otherwise below it.
+func valueEntry(label string, v resource.Value, tone styled.Tone) entry {
 	e := entry{label: label}
 	if v.IsSecret() {
 		e.beside = Inline(v, tone)
 		return e
 	}
 	if document, ok := v.Document(); ok && len(v.Text()) > inlineWidth {
-		e.beside, e.below = styled.Line{span(styled.Muted, "(JSON)")}, nested(document, tone)
+		e.beside = styled.Line{span(styled.Muted, "(JSON)")}
+		e.below = nested(document, tone)
 		return e
 	}
 	if strings.Contains(strings.TrimSuffix(v.Text(), "\n"), "\n") {
@@ -113,8 +116,10 @@ func whole(label string, v resource.Value, tone styled.Tone) entry {
 		}
 		return e
 	}
-	if e.beside = Inline(v, tone); v.Len() > 0 && uniseg.StringWidth(e.beside.String()) > inlineWidth {
-		e.beside, e.below = nil, nested(v, tone)
+	e.beside = Inline(v, tone)
+	if v.Len() > 0 && uniseg.StringWidth(e.beside.String()) > inlineWidth {
+		e.beside = nil
+		e.below = nested(v, tone)
 	}
 	return e
 }
@@ -128,9 +133,11 @@ func layOut(entries []entry) []styled.Line {
 	}
 	var lines []styled.Line
 	for _, e := range entries {
-		line, indent := styled.Line{span(styled.Muted, e.label)}, "  "
+		line := styled.Line{span(styled.Muted, e.label)}
+		indent := "  "
 		if e.glyph.Text != "" {
-			line, indent = styled.Line{span(e.glyph.Tone, e.glyph.Text+" "), span(styled.Plain, e.label)}, "    "
+			line = styled.Line{span(e.glyph.Tone, e.glyph.Text+" "), span(styled.Plain, e.label)}
+			indent = "    "
 		}
 		if e.beside != nil {
 			gap := strings.Repeat(" ", max(column-uniseg.StringWidth(e.label), 0)+2)

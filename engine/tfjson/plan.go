@@ -56,9 +56,14 @@ type item struct {
 
 func (i *item) address() string { return i.Type + "." + i.name }
 
+// describe adds the fields that identify the item wherever it is listed.
 func (i *item) describe(more object) object {
-	more["address"], more["mode"], more["type"], more["name"] = i.address(), "managed", i.Type, i.name
-	more["provider_name"], more["urn"] = i.Provider, i.URN
+	more["address"] = i.address()
+	more["mode"] = "managed"
+	more["type"] = i.Type
+	more["name"] = i.name
+	more["provider_name"] = i.Provider
+	more["urn"] = i.URN
 	return more
 }
 
@@ -73,14 +78,38 @@ func Encode(p *plan.Plan, classOf func(resource.Type) (Class, error)) (any, erro
 	for _, i := range items {
 		byKey[i.Key] = i
 	}
-	prior, planned, changes, configured := []object{}, []object{}, []object{}, []object{}
+	prior := []object{}
+	planned := []object{}
+	changes := []object{}
+	configured := []object{}
 	for _, i := range items {
 		if !i.before.IsNull() {
-			prior = append(prior, i.describe(object{"schema_version": i.SchemaVersion, "values": known(i.before), "sensitive_values": marks(i.before, resource.Value.IsSecret)}))
+			prior = append(
+				prior,
+				i.describe(
+					object{
+						"schema_version":   i.SchemaVersion,
+						"values":           known(i.before),
+						"sensitive_values": marks(i.before, resource.Value.IsSecret),
+					},
+				),
+			)
 		}
 		if !i.after.IsNull() {
-			planned = append(planned, i.describe(object{"schema_version": i.SchemaVersion, "values": known(i.after), "sensitive_values": marks(i.after, resource.Value.IsSecret)}))
-			configured = append(configured, i.describe(object{"provider_config_key": providerKey(i.Provider), "expressions": i.expressions(byKey)}))
+			planned = append(
+				planned,
+				i.describe(
+					object{
+						"schema_version":   i.SchemaVersion,
+						"values":           known(i.after),
+						"sensitive_values": marks(i.after, resource.Value.IsSecret),
+					},
+				),
+			)
+			configured = append(
+				configured,
+				i.describe(object{"provider_config_key": providerKey(i.Provider), "expressions": i.expressions(byKey)}),
+			)
 		}
 		change := difference(i.actions(), i.before, i.after)
 		if paths := i.replacePaths(); paths != nil {
@@ -100,8 +129,10 @@ func Encode(p *plan.Plan, classOf func(resource.Type) (Class, error)) (any, erro
 
 var notInIdentifier = regexp.MustCompile(`[^\w-]`)
 
+// identifier turns a name into one that Terraform accepts: "1st.web" becomes "_1st_web".
 func identifier(name string) string {
-	if name = notInIdentifier.ReplaceAllString(name, "_"); name == "" || name[0] <= '9' {
+	name = notInIdentifier.ReplaceAllString(name, "_")
+	if name == "" || name[0] <= '9' {
 		return "_" + name
 	}
 	return name
@@ -109,7 +140,8 @@ func identifier(name string) string {
 
 func itemsOf(p *plan.Plan, classOf func(resource.Type) (Class, error)) ([]*item, error) {
 	var items []*item
-	classes, taken := map[resource.Type]Class{}, map[string]bool{}
+	classes := map[resource.Type]Class{}
+	usedAddresses := map[string]bool{}
 	for _, c := range slices.SortedFunc(slices.Values(p.Changes), func(a, b *plan.Change) int { return cmp.Compare(a.Key, b.Key) }) {
 		kept := c.Held != "" || c.Op == plan.Undetermined
 		if c.Role != plan.Object || c.Op == plan.Read || kept && c.Before.IsNull() {
@@ -118,16 +150,18 @@ func itemsOf(p *plan.Plan, classOf func(resource.Type) (Class, error)) ([]*item,
 		class, ok := classes[c.URN.Type()]
 		if !ok {
 			var err error
-			if class, err = classOf(c.URN.Type()); err != nil {
+			class, err = classOf(c.URN.Type())
+			if err != nil {
 				return nil, err
 			}
 			classes[c.URN.Type()] = class
 		}
 		i := &item{Change: c, Class: class, name: identifier(c.URN.Name())}
-		for n := 2; taken[i.address()]; n++ {
+		for n := 2; usedAddresses[i.address()]; n++ {
 			i.name = fmt.Sprintf("%s_%d", identifier(c.URN.Name()), n)
 		}
-		if taken[i.address()] = true; !c.Before.IsNull() && c.Op != plan.Create {
+		usedAddresses[i.address()] = true
+		if !c.Before.IsNull() && c.Op != plan.Create {
 			i.before = class.Values(c.Inputs, c.Before)
 		}
 		if kept {
@@ -205,13 +239,18 @@ func providersOf(p *plan.Plan, items []*item) object {
 		if region := regions[i.URN.Type().Package()]; region.Text() != "" {
 			expressions["region"] = object{"constant_value": region}
 		}
-		all[providerKey(i.Provider)] = object{"name": providerKey(i.Provider), "full_name": i.Provider, "expressions": expressions}
+		all[providerKey(i.Provider)] = object{
+			"name":        providerKey(i.Provider),
+			"full_name":   i.Provider,
+			"expressions": expressions,
+		}
 	}
 	return all
 }
 
 func outputsOf(p *plan.Plan) (outputs, changes object) {
-	outputs, changes = object{}, object{}
+	outputs = object{}
+	changes = object{}
 	for _, c := range p.Changes {
 		if c.Role != plan.Root {
 			continue
@@ -237,7 +276,10 @@ func outputsOf(p *plan.Plan) (outputs, changes object) {
 func difference(actions []string, before, after resource.Value) object {
 	return object{
 		"actions": actions, "before": known(before), "after": known(after), "after_unknown": marks(after, resource.Value.IsUnknown),
-		"before_sensitive": marks(before, resource.Value.IsSecret), "after_sensitive": marks(after, resource.Value.IsSecret),
+		"before_sensitive": marks(
+			before,
+			resource.Value.IsSecret,
+		), "after_sensitive": marks(after, resource.Value.IsSecret),
 	}
 }
 

@@ -3,56 +3,14 @@ package progress
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cairn/cairn/engine/cost"
-	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/report/styled"
 )
 
-// levels is in order of weight.
-var levels = []plan.Level{plan.Mandatory, plan.Advisory, plan.Remediated, plan.Deferred, plan.Exempt}
-
-func levelSign(level plan.Level) styled.Span {
-	switch level {
-	case plan.Mandatory:
-		return span(styled.Removed, "✗ blocked")
-	case plan.Advisory:
-		return span(styled.Warning, "! advisory")
-	case plan.Remediated:
-		return span(styled.Changed, "✓ remediated")
-	case plan.Deferred:
-		return span(styled.Muted, "? deferred")
-	default:
-		return span(styled.Muted, "· exempt")
-	}
-}
-
-// Verdict returns the sign of the weightiest thing that policies say of a change, or nothing.
-func Verdict(c *plan.Change) styled.Span {
-	for _, level := range levels {
-		if slices.ContainsFunc(c.Violations, func(v plan.Violation) bool { return v.Level == level }) {
-			return levelSign(level)
-		}
-	}
-	return styled.Span{}
-}
-
-// Violations lays out what policies say: for each, a line with the level and the policy, and the message below it.
-func Violations(violations ...plan.Violation) []styled.Line {
-	var lines []styled.Line
-	for _, v := range violations {
-		lines = append(lines, styled.Line{levelSign(v.Level), span(styled.Strong, "  "+styled.Escape(v.Pack+"/"+v.Policy))})
-		for _, text := range styled.EscapeLines(v.Message) {
-			lines = append(lines, styled.Line{span(styled.Plain, "  "+text)})
-		}
-	}
-	return lines
-}
-
-// Monthly spells a change in cost, "+$7.59/mo", or nothing if it is below a cent.
+// Monthly formats a change in cost, "+$7.59/mo", or nothing if it is below a cent.
 func Monthly(delta float64) styled.Span {
 	switch {
 	case math.Round(delta*100) == 0:
@@ -76,7 +34,7 @@ func CostBadge(c *cost.Change) styled.Span {
 	return Monthly(delta)
 }
 
-// Amount spells what a resource costs, and says so if that leaves something out.
+// Amount formats what a resource costs, and says so if that leaves something out.
 func Amount(e *cost.Estimate) string {
 	switch {
 	case e == nil:
@@ -94,7 +52,8 @@ func CostLines(c *cost.Change) []styled.Line {
 	if c == nil {
 		return nil
 	}
-	shown, amount := c.After, Amount(c.After)
+	shown := c.After
+	amount := Amount(c.After)
 	if c.Before != nil && Amount(c.Before) != amount {
 		amount = Amount(c.Before) + " → " + amount
 	}
@@ -103,9 +62,26 @@ func CostLines(c *cost.Change) []styled.Line {
 	}
 	lines := []styled.Line{{span(styled.Muted, "Monthly cost  "), span(styled.Plain, amount)}}
 	for _, l := range shown.Lines {
-		lines = append(lines,
-			styled.Line{span(styled.Plain, fmt.Sprintf("  %s × %s  %s", strconv.FormatFloat(l.Quantity, 'f', -1, 64), styled.Escape(l.Price.Item), cost.Dollars(l.Monthly)))},
-			styled.Line{span(styled.Muted, "    "+styled.Escape(strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")))})
+		lines = append(
+			lines,
+			styled.Line{
+				span(
+					styled.Plain,
+					fmt.Sprintf(
+						"  %s × %s  %s",
+						strconv.FormatFloat(l.Quantity, 'f', -1, 64),
+						styled.Escape(l.Price.Item),
+						cost.Dollars(l.Monthly),
+					),
+				),
+			},
+			styled.Line{
+				span(
+					styled.Muted,
+					"    "+styled.Escape(strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")),
+				),
+			},
+		)
 	}
 	for _, reason := range shown.Unpriced {
 		lines = append(lines, styled.Line{span(styled.Muted, "  unpriced: "+styled.Escape(reason))})
