@@ -126,7 +126,9 @@ func (l *Log) write(out line) {
 	}
 	l.sequence++
 	if l.err == nil {
-		out.Version, out.Sequence, out.Time = Version, l.sequence, out.Time.UTC()
+		out.Version = Version
+		out.Sequence = l.sequence
+		out.Time = out.Time.UTC()
 		l.err = l.encoder.Encode(out)
 	}
 }

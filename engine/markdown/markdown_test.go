@@ -142,7 +142,9 @@ func TestDrift(t *testing.T) {
 			{URN: urn("uploads"), Status: plan.Gone},
 		}})
 	rest := got
-	for _, want := range []string{"1 gone, 1 changed; **1 of 3", "- no key", "- uploads", "! web", "8080 → 80", "no drift", "shop/dev"} {
+	for _, want := range []string{
+		"1 gone, 1 changed; **1 of 3", "- no key", "- uploads", "! web", "8080 → 80", "no drift", "shop/dev",
+	} {
 		var found bool
 		_, rest, found = strings.Cut(rest, want)
 		if !found || strings.Contains(got, "hunter22") {

@@ -175,12 +175,8 @@ func (p *page) String() string {
 		}
 	}
 	if unnamed+unexplained > 0 {
-		fmt.Fprintf(
-			&b,
-			"\n_Cut to fit a comment: %d entries are left out, and the details of %d more._\n",
-			unnamed,
-			unexplained,
-		)
+		fmt.Fprintf(&b, "\n_Cut to fit a comment: %d entries are left out, and the details of %d more._\n",
+			unnamed, unexplained)
 	}
 	return b.String()
 }

@@ -247,11 +247,8 @@ func (p Preview) addHarmless(s *section, changes []*plan.Change) {
 					delta += own
 				}
 			}
-			head = strings.TrimSpace(
-				fmt.Sprintf("update %d alike %s", len(group), progress.Monthly(delta).Text),
-			) + ": " + progress.Names(
-				urns,
-			)
+			summary := fmt.Sprintf("update %d alike %s", len(group), progress.Monthly(delta).Text)
+			head = strings.TrimSpace(summary) + ": " + progress.Names(urns)
 		}
 		s.add(sign, head, progress.Diff(c)...)
 	}

@@ -62,26 +62,10 @@ func CostLines(c *cost.Change) []styled.Line {
 	}
 	lines := []styled.Line{{span(styled.Muted, "Monthly cost  "), span(styled.Plain, amount)}}
 	for _, l := range shown.Lines {
-		lines = append(
-			lines,
-			styled.Line{
-				span(
-					styled.Plain,
-					fmt.Sprintf(
-						"  %s × %s  %s",
-						strconv.FormatFloat(l.Quantity, 'f', -1, 64),
-						styled.Escape(l.Price.Item),
-						cost.Dollars(l.Monthly),
-					),
-				),
-			},
-			styled.Line{
-				span(
-					styled.Muted,
-					"    "+styled.Escape(strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")),
-				),
-			},
-		)
+		quantity := strconv.FormatFloat(l.Quantity, 'f', -1, 64)
+		item := fmt.Sprintf("  %s × %s  %s", quantity, l.Price.Item, cost.Dollars(l.Monthly))
+		origin := strings.Join(strings.Fields(l.Price.Region+" "+l.Price.Date+" "+l.Price.Source), " ")
+		lines = append(lines, styled.Text(styled.Plain, item), styled.Text(styled.Muted, "    "+origin))
 	}
 	for _, reason := range shown.Unpriced {
 		lines = append(lines, styled.Line{span(styled.Muted, "  unpriced: "+styled.Escape(reason))})

@@ -44,10 +44,8 @@ func propertyLines(c *plan.Change) []styled.Line {
 	if more := len(unknown) - mostNamed; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
-	return append(
-		layOut(slices.Concat(forcing, inputs, computed)),
-		styled.Line{span(styled.Muted, "  known after apply: "+strings.Join(names, ", "))},
-	)
+	lines := layOut(slices.Concat(forcing, inputs, computed))
+	return append(lines, styled.Text(styled.Muted, "  known after apply: "+strings.Join(names, ", ")))
 }
 
 // Forces reports whether the difference at a path is a reason for its change to be a replace.

@@ -131,8 +131,10 @@ func TestFoldJoinsOnlyIdenticalUpdates(t *testing.T) {
 	shop := resource.String("shop")
 	var got []string
 	for _, group := range Fold([]*plan.Change{
-		edit("a", plan.Update, shop), edit("b", plan.Replace, shop), edit("c", plan.Replace, shop), edit("d", plan.Update, shop),
-		edit("e", plan.Update, resource.String("ops")), edit("f", plan.Update, shop.AsSecret()), edit("g", plan.Update, shop.AsSecret()),
+		edit("a", plan.Update, shop), edit("b", plan.Replace, shop), edit("c", plan.Replace, shop),
+		edit("d", plan.Update, shop),
+		edit("e", plan.Update, resource.String("ops")), edit("f", plan.Update, shop.AsSecret()),
+		edit("g", plan.Update, shop.AsSecret()),
 	}) {
 		got = append(got, fmt.Sprint(group[0].URN.Name(), len(group)))
 	}

@@ -105,9 +105,8 @@ func Why(c *plan.Change, find func(resource.URN) *plan.Change) []styled.Line {
 		if c.Source.File != "" {
 			head = append(head, span(styled.Muted, "  "+styled.Escape(c.Source.String())))
 		}
-		lines = append(
-			lines,
-			indented(append([]styled.Line{head}, indented(link.Causes, "  ")...), strings.Repeat("  ", link.Depth))...)
+		block := append([]styled.Line{head}, indented(link.Causes, "  ")...)
+		lines = append(lines, indented(block, strings.Repeat("  ", link.Depth))...)
 	}
 	return lines
 }

@@ -67,6 +67,15 @@ func (i *item) describe(more object) object {
 	return more
 }
 
+// withValues describes the item as state holds it, before the plan or after.
+func (i *item) withValues(values resource.Value) object {
+	return i.describe(object{
+		"schema_version":   i.SchemaVersion,
+		"values":           known(values),
+		"sensitive_values": marks(values, resource.Value.IsSecret),
+	})
+}
+
 // Encode returns a plan as data for encoding/json. Every object lies in the root module; components, provider
 // configurations and objects that are only read are left out. Secrets are masked, and marked as sensitive.
 func Encode(p *plan.Plan, classOf func(resource.Type) (Class, error)) (any, error) {
@@ -84,32 +93,14 @@ func Encode(p *plan.Plan, classOf func(resource.Type) (Class, error)) (any, erro
 	configured := []object{}
 	for _, i := range items {
 		if !i.before.IsNull() {
-			prior = append(
-				prior,
-				i.describe(
-					object{
-						"schema_version":   i.SchemaVersion,
-						"values":           known(i.before),
-						"sensitive_values": marks(i.before, resource.Value.IsSecret),
-					},
-				),
-			)
+			prior = append(prior, i.withValues(i.before))
 		}
 		if !i.after.IsNull() {
-			planned = append(
-				planned,
-				i.describe(
-					object{
-						"schema_version":   i.SchemaVersion,
-						"values":           known(i.after),
-						"sensitive_values": marks(i.after, resource.Value.IsSecret),
-					},
-				),
-			)
-			configured = append(
-				configured,
-				i.describe(object{"provider_config_key": providerKey(i.Provider), "expressions": i.expressions(byKey)}),
-			)
+			planned = append(planned, i.withValues(i.after))
+			configured = append(configured, i.describe(object{
+				"provider_config_key": providerKey(i.Provider),
+				"expressions":         i.expressions(byKey),
+			}))
 		}
 		change := difference(i.actions(), i.before, i.after)
 		if paths := i.replacePaths(); paths != nil {
@@ -142,7 +133,8 @@ func itemsOf(p *plan.Plan, classOf func(resource.Type) (Class, error)) ([]*item,
 	var items []*item
 	classes := map[resource.Type]Class{}
 	usedAddresses := map[string]bool{}
-	for _, c := range slices.SortedFunc(slices.Values(p.Changes), func(a, b *plan.Change) int { return cmp.Compare(a.Key, b.Key) }) {
+	byKey := func(a, b *plan.Change) int { return cmp.Compare(a.Key, b.Key) }
+	for _, c := range slices.SortedFunc(slices.Values(p.Changes), byKey) {
 		kept := c.Held != "" || c.Op == plan.Undetermined
 		if c.Role != plan.Object || c.Op == plan.Read || kept && c.Before.IsNull() {
 			continue
@@ -275,11 +267,12 @@ func outputsOf(p *plan.Plan) (outputs, changes object) {
 
 func difference(actions []string, before, after resource.Value) object {
 	return object{
-		"actions": actions, "before": known(before), "after": known(after), "after_unknown": marks(after, resource.Value.IsUnknown),
-		"before_sensitive": marks(
-			before,
-			resource.Value.IsSecret,
-		), "after_sensitive": marks(after, resource.Value.IsSecret),
+		"actions":          actions,
+		"before":           known(before),
+		"after":            known(after),
+		"after_unknown":    marks(after, resource.Value.IsUnknown),
+		"before_sensitive": marks(before, resource.Value.IsSecret),
+		"after_sensitive":  marks(after, resource.Value.IsSecret),
 	}
 }
 
