@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// firstFormat links every program as an ES module, and runs with goja's own locale functions. bundleFormat has
-	// modules and names as Node has them.
+	// firstFormat links every program as an ES module, and runs with goja's own locale functions and with
+	// sdk/pulumi/firstRelease.ts. bundleFormat has modules and names as Node has them.
 	firstFormat  = 1
 	bundleFormat = 2
 	// bundleName is what goja calls the bundle's code. It tells the program's stack frames from the SDK's.

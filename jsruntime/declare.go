@@ -175,6 +175,7 @@ func (r *run) resourceBindings() bindings {
 				d.when(func() { r.monitor.RegisterOutputs(d.result.URN, value) })
 			})
 		},
+		"firstFormat":    r.bundle.IsFirstFormat(),
 		"initializing":   func(v, promise goja.Value) { subject(v).initializing = r.outputOf(promise) },
 		"setTransformer": func(transformer goja.Value) { r.transformer = transformer },
 		"call":           r.callFunction,

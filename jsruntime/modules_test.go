@@ -219,6 +219,8 @@ func TestWhichProgramsTheFirstFormatMayRunOtherwise(t *testing.T) {
 		`import * as plain from "./plain"; console.log(plain)`:         true,
 		`import { n } from "p"; console.log(n)`:                        true,
 		`import { n } from "./own"; console.log((() => n).toString())`: true,
+		`console.log({ transformations: [] })`:                         true,
+		`require("@pulumi/pulumi").runtime.registerStackTransform(f)`:  true,
 	} {
 		s := stackOf(t, files{
 			"index.ts": program, "own.ts": `export const n = 1`, "zones.json": `{"b": 1, "a": 2}`,

@@ -13,8 +13,9 @@ import (
 )
 
 // The first release linked every program as an ES module, which hoists imports and renames classes, and its locale
-// functions ignored their arguments. A stack that it deployed may have those results in its URNs and inputs. This
-// file has what engine/auto needs to move such a stack on without losing an object.
+// functions ignored their arguments. Its transformations and transforms got other arguments than Pulumi's do. A stack
+// that it deployed may have those results in its URNs and inputs. This file has what engine/auto needs to move such a
+// stack on without losing an object.
 
 // IsFirstFormat reports whether the bundle runs as programs did in the first release.
 func (b *Bundle) IsFirstFormat() bool { return b.stored.Format == firstFormat }
@@ -37,7 +38,7 @@ func (s Source) BuildFirstFormat(present *Bundle) *Bundle {
 	}
 	mayDiffer := present.unlikeFirstFormat || namesTSConfig || usesLocales(present.stored.Code) ||
 		renamesCallables(former.Code, former.SourceMap) || dropsFiles(former) || importsOtherKinds(former.graph) ||
-		mayReadFunctionText(former.Code)
+		mayReadFunctionText(former.Code) || mayRewriteResources(present.stored.Code)
 	if !mayDiffer {
 		return nil
 	}
@@ -68,6 +69,12 @@ func importsOtherKinds(graph importGraph) bool {
 
 // mayReadFunctionText reports whether a program may deploy the text of a function, which depends on the bundler.
 func mayReadFunctionText(code string) bool { return strings.Contains(code, ".toString()") }
+
+// mayRewriteResources reports whether a program may use what sdk/pulumi/firstRelease.ts does in another way.
+func mayRewriteResources(code string) bool {
+	words := []string{"transforms", "transformations", "Transform", "mergeOptions", "getProvider"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
+}
 
 // dropsFiles reports whether the code has nothing of some file that the program imports.
 func dropsFiles(linked built) bool {

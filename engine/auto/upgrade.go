@@ -16,17 +16,19 @@ import (
 )
 
 // The first release ran JavaScript otherwise than Node does: it hoisted imports, called a second class Db2, and
-// ignored a locale. A stack that it deployed may hold those results, so the same program could now delete or replace
-// objects. Until a stack has been deployed whole in the present way, its program is therefore previewed both ways.
+// ignored a locale. It also gave transformations and transforms other arguments than Pulumi does. A stack that it
+// deployed may hold those results, so the same program could now delete or replace objects. Until a stack has been
+// deployed whole in the present way, its program is therefore previewed both ways.
 // A resource whose URN differs gets an alias. If that is not enough, the program runs the old way, with a warning.
 
 // upgradedDetail marks an update in history after which the stack holds nothing of the old way.
 const upgradedDetail = "nodeModules"
 
 const oldWayWarning = "%s runs its program as the release that deployed it did, with differences such as " +
-	"imports first, classes of one name numbered, and no locales. Run as Node would run it, %s. Make the program say " +
-	"what you mean either way: for example, move a statement that stands above an import below it, or into a file " +
-	"that is imported first"
+	"imports first, classes of one name numbered, no locales, and transformations and transforms that see arguments " +
+	"as they were written. Run as Node would run it, %s. Make the program say what you mean either way: for example, " +
+	"move a statement that stands above an import below it, or have a transformation pass by the resources that it " +
+	"has never changed"
 
 // upgrade chooses the bundle that a stack's JavaScript program runs as.
 func upgrade(ctx context.Context, o *session, in *inputs, events event.Sink) error {

@@ -1,5 +1,8 @@
 // What declare.go and call.go give the SDK. Inputs and options may hold, or be, Outputs and promises.
 
+/** Whether the program is to run as it did in the first release. */
+export const firstFormat: boolean;
+
 export function declare(
   resource: object,
   type: string,

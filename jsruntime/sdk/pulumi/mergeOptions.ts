@@ -1,4 +1,5 @@
 import * as outputs from "../host/output";
+import * as host from "../host/resource";
 import * as stack from "../host/stack";
 import {
   type ComponentResourceOptions,
@@ -7,11 +8,13 @@ import {
   type ResourceOptions,
 } from "./options";
 
+declare function require(path: "./firstRelease"): typeof import("./firstRelease");
+
 function isPending(value: any): boolean {
   return value instanceof Promise || typeof value?.apply === "function";
 }
 
-function join(first: any, second: any): unknown {
+export function join(first: any, second: any): unknown {
   if (isPending(first) || isPending(second)) {
     return outputs.derive(outputs.unwrap([first, second]), ([a, b]) => join(a, b));
   }
@@ -28,6 +31,9 @@ export function mergeOptions(
   second: ComponentResourceOptions | undefined,
 ): ComponentResourceOptions;
 export function mergeOptions(first: any, second: any): ResourceOptions {
+  if (host.firstFormat) {
+    return require("./firstRelease").mergeOptions(first, second);
+  }
   const merged = { ...first };
   for (const [key, value] of Object.entries(second ?? {})) {
     const isList = key === "dependsOn" || Array.isArray(merged[key]) || Array.isArray(value);

@@ -8,6 +8,7 @@ import type {
 } from "./options";
 import type { Input, Inputs, Output } from "./output";
 
+declare function require(path: "./firstRelease"): typeof import("./firstRelease");
 declare function require(path: "./options"): typeof import("./options");
 declare function require(path: "./transformations"): typeof import("./transformations");
 declare function require(path: "./transforms"): typeof import("./transforms");
@@ -27,7 +28,7 @@ export interface Heritage {
 const nothing: Heritage = { transformations: [], transforms: [], providers: {} };
 let stackHeritage = nothing;
 /** A resource with nothing to hand down has no entry, so most cost nothing. */
-const heritages = new Map<Resource, Heritage>();
+export const heritages = new Map<Resource, Heritage>();
 
 export function heritageOf(resource: Resource): Heritage {
   return heritages.get(resource) ?? nothing;
@@ -51,6 +52,37 @@ function withOptions(inherited: Heritage, opts: ComponentResourceOptions): Herit
   };
 }
 
+/** A resource's arguments as its transformations have left them. */
+export interface Declaration {
+  parent: Resource | undefined;
+  props: Inputs;
+  /** The props and the options for the engine, or promises of them. */
+  inputs: unknown;
+  options: unknown;
+}
+
+/** Runs a resource's transformations, and records what it hands down. */
+function prepare(resource: Resource, type: string, name: string, props: Inputs, opts?: ResourceOptions): Declaration {
+  let parent = opts?.parent;
+  let heritage = parent ? heritageOf(parent) : stackHeritage;
+  if (opts?.transformations) {
+    heritage = { ...heritage, transformations: [...opts.transformations, ...heritage.transformations] };
+  }
+  if (heritage.transformations.length > 0) {
+    const subject = { resource, type, name, props, opts: opts ?? {} };
+    const transformed = require("./transformations").runTransformations(heritage.transformations, subject);
+    parent = opts && transformed.opts.parent;
+    ({ props, opts } = transformed);
+  }
+  if (opts) {
+    heritage = withOptions(heritage, opts);
+  }
+  if (heritage !== nothing) {
+    heritages.set(resource, heritage);
+  }
+  return { parent, props, inputs: props, options: opts };
+}
+
 /** Marks the classes of provider packages, whose prototypes have their outputs already. It holds their ClassFacts. */
 export const generated = Symbol("generated");
 
@@ -72,27 +104,13 @@ export abstract class Resource {
       throw new Error(`${type} is not available in Cairn: it is a component that needs Pulumi's own plugin`);
     }
 
-    let parent = opts?.parent;
-    let heritage = parent ? heritageOf(parent) : stackHeritage;
-    if (opts?.transformations) {
-      heritage = { ...heritage, transformations: [...opts.transformations, ...heritage.transformations] };
-    }
-    if (heritage.transformations.length > 0) {
-      const subject = { resource: this, type, name, props, opts: opts ?? {} };
-      const transformed = require("./transformations").runTransformations(heritage.transformations, subject);
-      parent = opts && transformed.opts.parent;
-      ({ props, opts } = transformed);
-    }
-    if (opts) {
-      heritage = withOptions(heritage, opts);
-    }
-    if (heritage !== nothing) {
-      heritages.set(this, heritage);
-    }
-    host.declare(this, type, name, custom, parent, props, opts);
+    const declaration = host.firstFormat
+      ? require("./firstRelease").prepare(this, type, name, custom, props, opts)
+      : prepare(this, type, name, props, opts);
+    host.declare(this, type, name, custom, declaration.parent, declaration.inputs, declaration.options);
 
     if (custom && !(generated in this)) {
-      for (const key of Object.keys(props ?? {})) {
+      for (const key of Object.keys(declaration.props ?? {})) {
         if (key !== "id" && key !== "urn") {
           (this as Inputs)[key] = host.property(this, key);
         }

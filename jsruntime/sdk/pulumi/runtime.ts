@@ -6,6 +6,7 @@ import type { InvokeOptions, InvokeOutputOptions, ResourceTransform, ResourceTra
 import type { Input, Inputs, Output } from "./output";
 import { addStackTransformation, type Resource } from "./resource";
 
+declare function require(path: "./firstRelease"): typeof import("./firstRelease");
 declare function require(path: "./transforms"): typeof import("./transforms");
 
 export { setAllConfig, setConfig, setMocks } from "./mocks";
@@ -50,12 +51,20 @@ export function isConfigSecret(key: string): boolean {
 
 /** Applies to every resource that is declared from now on, unless its parent was declared before. */
 export function registerStackTransformation(transformation: ResourceTransformation): void {
-  addStackTransformation(transformation);
+  if (host.firstFormat) {
+    require("./firstRelease").root.transformations.push(transformation);
+  } else {
+    addStackTransformation(transformation);
+  }
 }
 
 /** Applies to every resource that has yet to be registered, which includes those declared just above the call. */
 export function registerResourceTransform(transform: ResourceTransform): void {
-  require("./transforms").addStackTransform(transform);
+  if (host.firstFormat) {
+    require("./firstRelease").root.transforms.push(transform);
+  } else {
+    require("./transforms").addStackTransform(transform);
+  }
 }
 
 export const registerStackTransform = registerResourceTransform;
