@@ -17,7 +17,7 @@ const (
 	silenceAfterInterrupt = 5 * time.Second
 	// silenceOfDeadStore applies after an interrupt, if the request before got no answer either.
 	silenceOfDeadStore = time.Second
-	// slowestPerByte lengthens these for a write, since nothing is heard while its body is sent.
+	// slowestPerByte lengthens these for a write, since nothing is heard while its body waits in the network's buffers.
 	slowestPerByte = 10 * time.Microsecond
 )
 

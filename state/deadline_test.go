@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -41,6 +42,15 @@ func (o *oddStore) Put(ctx context.Context, key string, data []byte, when backen
 	if o.silent.Load() {
 		<-ctx.Done()
 		return "", ctx.Err()
+	}
+	if o.slow.Load() {
+		body := backend.RequestBody(ctx, data)
+		for range data {
+			if _, err := io.CopyN(io.Discard, body, 1); err != nil || ctx.Err() != nil {
+				return "", cmp.Or(err, ctx.Err())
+			}
+			time.Sleep(10 * time.Second)
+		}
 	}
 	if o.refusing.Load() && when.Match != "" {
 		return "", backend.ErrConflict
@@ -87,6 +97,13 @@ func TestASlowAnswerIsWaitedFor(t *testing.T) {
 	onOddStore(t, func(t *testing.T, stack *Stack, odd *oddStore) {
 		odd.slow.Store(true)
 		must(stack.Load(t.Context()))
+	})
+}
+
+func TestASlowUploadIsWaitedFor(t *testing.T) {
+	onOddStore(t, func(t *testing.T, stack *Stack, odd *oddStore) {
+		odd.slow.Store(true)
+		check(t, stack.Documents().Put(t.Context(), "note", []byte("takes minutes to send")))
 	})
 }
 

@@ -2,7 +2,6 @@
 package azure
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -112,7 +111,7 @@ func (b *bucket) Put(ctx context.Context, key string, data []byte, when backend.
 		conditions.IfMatch = new(azcore.ETag(when.Match))
 	}
 	options := &blockblob.UploadOptions{AccessConditions: &blob.AccessConditions{ModifiedAccessConditions: &conditions}}
-	reply, err := b.blob(key).Upload(ctx, streaming.NopCloser(bytes.NewReader(data)), options)
+	reply, err := b.blob(key).Upload(ctx, streaming.NopCloser(backend.RequestBody(ctx, data)), options)
 	if err = classify(err); errors.Is(err, backend.ErrNotFound) {
 		err = backend.ErrConflict
 	}

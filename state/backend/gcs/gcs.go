@@ -2,7 +2,6 @@
 package gcs
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +72,7 @@ func (b *bucket) Get(ctx context.Context, key string) ([]byte, backend.Version, 
 
 func (b *bucket) Put(ctx context.Context, key string, data []byte, when backend.Condition) (backend.Version, error) {
 	call := b.objects.Insert(b.name, &storage.Object{Name: b.prefix + key, CacheControl: "no-store"}).
-		Media(bytes.NewReader(data), googleapi.ChunkSize(0), googleapi.ContentType("application/octet-stream"))
+		Media(backend.RequestBody(ctx, data), googleapi.ChunkSize(0), googleapi.ContentType("application/octet-stream"))
 	if when.Absent {
 		call.IfGenerationMatch(0)
 	} else if when.Match != "" {

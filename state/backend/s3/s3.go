@@ -2,7 +2,6 @@
 package s3
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/md5"
@@ -120,7 +119,7 @@ func (b *bucket) put(ctx context.Context, key string, data []byte, when backend.
 	// A bucket with Object Lock retention refuses a write that has no checksum. Every compatible store takes this one.
 	sum := md5.Sum(data)
 	in := &s3.PutObjectInput{
-		Bucket: &b.name, Key: new(b.prefix + key), Body: bytes.NewReader(data),
+		Bucket: &b.name, Key: new(b.prefix + key), Body: backend.RequestBody(ctx, data),
 		ContentMD5:           new(base64.StdEncoding.EncodeToString(sum[:])),
 		ServerSideEncryption: b.encryption, SSEKMSKeyId: b.kmsKey,
 	}
