@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/state/userfile"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 )
 
 func (a *app) stackAuditCommand() *cobra.Command {

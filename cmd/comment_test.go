@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/cairn/cairn/engine/markdown"
+	"github.com/cairn/cairn/engine/report/markdown"
 	"github.com/cairn/cairn/engine/testbed"
 )
 

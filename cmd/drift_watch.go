@@ -14,7 +14,7 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/notify"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 )
 
 // longestCheck is how long a watch waits for one stack, unless its interval is longer.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/environment"
-	"github.com/cairn/cairn/engine/progress"
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/secrets"
 	"github.com/cairn/cairn/state/resource"
 )

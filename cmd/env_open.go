@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/engine/environment"
-	"github.com/cairn/cairn/engine/expression"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/language/expression"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/state/resource"
 )
 

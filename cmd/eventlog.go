@@ -7,7 +7,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/eventlog"
+	"github.com/cairn/cairn/engine/report/eventlog"
 )
 
 // eventLog is the file that --event-log names.

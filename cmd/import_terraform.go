@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/state/userfile"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/markdown"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/markdown"
+	"github.com/cairn/cairn/engine/report/progress"
 )
 
 // manyStacks reports whether the flags name a set of stacks.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/markdown"
+	"github.com/cairn/cairn/engine/report/markdown"
 )
 
 // report returns a preview for Markdown. Policies' findings are on its changes, so only messages are added.

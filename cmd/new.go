@@ -14,7 +14,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/template"
 	"github.com/cairn/cairn/tui"
 )

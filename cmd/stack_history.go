@@ -9,7 +9,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 )
 
 // updateDigest is one version in the JSON of `stack history`, in Pulumi's shape.

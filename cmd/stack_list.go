@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 )
 
 // stackDigest is one stack in the JSON of `stack ls`, in Pulumi's shape.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/mock"
+	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/cairn/cairn/providers/command"
+	"github.com/cairn/cairn/providers/builtin/command"
 	"github.com/cairn/cairn/state/resource"
 )
 

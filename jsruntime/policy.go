@@ -11,7 +11,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/mock"
+	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/engine/policy"
 	"github.com/cairn/cairn/state/resource"
 )

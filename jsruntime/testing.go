@@ -16,7 +16,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/mock"
+	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/engine/suite"
 	"github.com/cairn/cairn/state/resource"
 )

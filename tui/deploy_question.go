@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"

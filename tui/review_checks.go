@@ -6,7 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/tui/keys"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/tui/list"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/install"
+	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/state/resource"
 )
 

@@ -4,12 +4,12 @@ import (
 	"log/slog"
 
 	"github.com/cairn/cairn/engine/debuglog"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // LevelProviderLogs is the level, below slog.LevelDebug, at which Options.Log gets the providers' own logs.
-const LevelProviderLogs = tfplugin.LevelOwnLog
+const LevelProviderLogs = plugin.LevelOwnLog
 
 // withoutCredentials returns a logger that masks the credentials in a list of variables. It is never nil.
 func withoutCredentials(log *slog.Logger, environ []string) *slog.Logger {

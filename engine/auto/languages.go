@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/yamlprogram"
+	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/providers/names"
 )

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/template"
-	"github.com/cairn/cairn/engine/yamlprogram"
 	"github.com/cairn/cairn/providers/names"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/engine/project"
-	"github.com/cairn/cairn/engine/yamlprogram"
 	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/providers/names"
 )

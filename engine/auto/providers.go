@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/providers/install"
+	"github.com/cairn/cairn/providers/terraform/install"
 )
 
 // Provider is a Terraform provider that a project uses.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/cairn/cairn/engine/tfjson"
+	"github.com/cairn/cairn/engine/report/tfjson"
 	"github.com/cairn/cairn/state/resource"
 )
 

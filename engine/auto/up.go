@@ -11,7 +11,7 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/engine/progress"
+	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )

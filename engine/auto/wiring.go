@@ -10,12 +10,12 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/yamlprogram"
+	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/install"
 	"github.com/cairn/cairn/providers/naming"
+	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/cairn/cairn/engine/expression"
+	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state/resource"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/cairn/cairn/engine/expression"
+	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/state/resource"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/mock"
+	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"

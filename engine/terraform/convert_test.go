@@ -16,7 +16,7 @@ import (
 	"github.com/cairn/cairn/engine/testbed"
 	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/install"
+	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/bridge"
+	"github.com/cairn/cairn/providers/terraform/bridge"
 	"github.com/cairn/cairn/state/resource"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/userfile"
 )
@@ -110,8 +110,8 @@ func (b *block) nameOf(in *instance) string {
 	return punctuation.Replace(name)
 }
 
-func (in *instance) state() *tfplugin.State {
-	return &tfplugin.State{
+func (in *instance) state() *plugin.State {
+	return &plugin.State{
 		Attributes: resource.From(in.Attributes), Version: in.SchemaVersion, Private: in.Private,
 		Identity: resource.From(in.Identity), IdentityVersion: in.IdentityVersion,
 	}

@@ -3,8 +3,8 @@ package host
 import (
 	"context"
 
-	"github.com/cairn/cairn/providers/bridge"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/terraform/bridge"
 	"github.com/cairn/cairn/state/resource"
 )
 

@@ -12,13 +12,13 @@ import (
 	"sync"
 
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/bridge"
-	"github.com/cairn/cairn/providers/command"
-	"github.com/cairn/cairn/providers/install"
-	"github.com/cairn/cairn/providers/local"
+	"github.com/cairn/cairn/providers/builtin/command"
+	"github.com/cairn/cairn/providers/builtin/local"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/naming"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/bridge"
+	"github.com/cairn/cairn/providers/terraform/install"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/providers/tty"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -31,7 +31,7 @@ type Options struct {
 	Env []string
 	// Secrets, which may be nil, are masked in what providers print, before any of it is cut.
 	Secrets *resource.SecretTexts
-	// Log and Terminal are as in tfplugin.Launch.
+	// Log and Terminal are as in plugin.Launch.
 	Log      *slog.Logger
 	Terminal tty.Lender
 	// CacheDir holds schemas, and assets while a provider reads them.
@@ -128,12 +128,12 @@ func (h *Host) Open(ctx context.Context, setup providers.Setup) (providers.Provi
 }
 
 // Schema returns the schema of a package's Terraform provider, installing the provider if need be.
-func (h *Host) Schema(ctx context.Context, pkg string) (*tfplugin.Schema, error) {
+func (h *Host) Schema(ctx context.Context, pkg string) (*plugin.Schema, error) {
 	found, err := h.binary(ctx, pkg)
 	if err != nil {
 		return nil, err
 	}
-	return tfplugin.LoadSchema(ctx, h.launch(pkg, found))
+	return plugin.LoadSchema(ctx, h.launch(pkg, found))
 }
 
 // Package returns what a program imports as "@cairn/provider/<name>".
@@ -190,8 +190,8 @@ func (h *Host) binary(ctx context.Context, pkg string) (install.Binary, error) {
 	return found, err
 }
 
-func (h *Host) launch(pkg string, found install.Binary) tfplugin.Launch {
-	return tfplugin.Launch{
+func (h *Host) launch(pkg string, found install.Binary) plugin.Launch {
+	return plugin.Launch{
 		Name: pkg, Path: found.Path, Dir: h.options.Dir, Env: h.options.Env, CacheDir: filepath.Join(h.options.CacheDir, "schemas"),
 		Log: h.options.Log, Terminal: h.options.Terminal,
 	}

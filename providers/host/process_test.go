@@ -15,15 +15,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // orphanVariable makes the test binary play Cairn, with the provider that it names.
 const orphanVariable = "CAIRN_TEST_HOLD_PROVIDER"
 
-func startSample(ctx context.Context, launch tfplugin.Launch) (client *tfplugin.Client, pid func() (string, error), err error) {
-	if client, err = tfplugin.Start(ctx, launch); err != nil {
+func startSample(ctx context.Context, launch plugin.Launch) (client *plugin.Client, pid func() (string, error), err error) {
+	if client, err = plugin.Start(ctx, launch); err != nil {
 		return nil, nil, err
 	}
 	if _, err := client.Configure(ctx, resource.From(fields{"folder": "."})); err != nil {
@@ -37,7 +37,7 @@ func startSample(ctx context.Context, launch tfplugin.Launch) (client *tfplugin.
 }
 
 func holdProvider(path string) {
-	_, pid, err := startSample(context.Background(), tfplugin.Launch{Name: "sample", Path: path})
+	_, pid, err := startSample(context.Background(), plugin.Launch{Name: "sample", Path: path})
 	if err != nil {
 		panic(err)
 	}
@@ -71,7 +71,7 @@ func TestAProviderDiesWithCairn(t *testing.T) {
 }
 
 func TestALongLivedProviderIsRecycled(t *testing.T) {
-	client, pid, err := startSample(t.Context(), tfplugin.Launch{Name: "sample", Path: must(buildSample())(t), RecycleAfter: 40})
+	client, pid, err := startSample(t.Context(), plugin.Launch{Name: "sample", Path: must(buildSample())(t), RecycleAfter: 40})
 	must(0, err)(t)
 	var seen sync.Map
 	count := func() (n int) {
@@ -103,19 +103,19 @@ func TestALongLivedProviderIsRecycled(t *testing.T) {
 }
 
 func TestTheSchemaCache(t *testing.T) {
-	launch := tfplugin.Launch{Name: "sample", Path: must(buildSample())(t), CacheDir: t.TempDir()}
-	want := must(tfplugin.LoadSchema(t.Context(), launch))(t).Resources()
+	launch := plugin.Launch{Name: "sample", Path: must(buildSample())(t), CacheDir: t.TempDir()}
+	want := must(plugin.LoadSchema(t.Context(), launch))(t).Resources()
 
 	unstartable := launch
 	unstartable.Dir = filepath.Join(t.TempDir(), "missing")
-	got := must(tfplugin.LoadSchema(t.Context(), unstartable))(t).Resources()
+	got := must(plugin.LoadSchema(t.Context(), unstartable))(t).Resources()
 	if fmt.Sprint(got, want) != "[sample_note sample_policy] [sample_note sample_policy]" {
 		t.Errorf("got %v, then %v", want, got)
 	}
 
 	file := must(filepath.Glob(filepath.Join(launch.CacheDir, "*")))(t)[0]
 	must(0, os.WriteFile(file, []byte(strings.ReplaceAll(string(must(os.ReadFile(file))(t)), "sample_note", "sample_nope")), 0o600))(t)
-	if got := must(tfplugin.LoadSchema(t.Context(), launch))(t).Resources(); got[0] != "sample_note" {
+	if got := must(plugin.LoadSchema(t.Context(), launch))(t).Resources(); got[0] != "sample_note" {
 		t.Errorf("a damaged cache gave %v", got)
 	}
 }
@@ -123,7 +123,7 @@ func TestTheSchemaCache(t *testing.T) {
 func TestAProviderThatCannotStartIsQuoted(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "terraform-provider-broken")
 	must(0, os.WriteFile(path, []byte("#!/bin/sh\necho 'libfoo is missing' >&2\nexit 1\n"), 0o700))(t)
-	_, err := tfplugin.Start(t.Context(), tfplugin.Launch{Name: "broken", Path: path})
+	_, err := plugin.Start(t.Context(), plugin.Launch{Name: "broken", Path: path})
 	(&rig{T: t}).fails(err, "the broken provider", "did not start", "libfoo is missing")
 }
 
@@ -134,7 +134,7 @@ func TestAnInterruptEndsAStartThatHangs(t *testing.T) {
 	defer interrupt()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := tfplugin.Start(ctx, tfplugin.Launch{Name: "slow", Path: dir + "/provider", Dir: dir})
+		_, err := plugin.Start(ctx, plugin.Launch{Name: "slow", Path: dir + "/provider", Dir: dir})
 		ended <- err
 	}()
 	var child []byte

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/providers/bridge"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/bridge"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -130,7 +130,7 @@ func TestOlderStatesAreUpgraded(t *testing.T) {
 	r := openSample(t)
 	old := resource.From(fields{"id": "a", "name": "a", "text": "kept"})
 	for name, object := range map[string]*resource.Object{
-		"Terraform": {Native: bridge.Native(&tfplugin.State{Attributes: old}, "")},
+		"Terraform": {Native: bridge.Native(&plugin.State{Attributes: old}, "")},
 		"Pulumi":    {ID: resource.String("a"), Outputs: old.With("__meta", resource.String(`{"schema_version":"0"}`))},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -139,7 +139,7 @@ func TestOlderStatesAreUpgraded(t *testing.T) {
 			r.is(kept.Native.Field("schemaVersion"), "1")
 		})
 	}
-	newer := &resource.Object{Native: bridge.Native(&tfplugin.State{Attributes: old, Version: 2}, "2.0.0")}
+	newer := &resource.Object{Native: bridge.Native(&plugin.State{Attributes: old, Version: 2}, "2.0.0")}
 	_, err := r.Read(t.Context(), providers.ObjectRequest{URN: urn(note), Object: *newer})
 	r.fails(err, "stored by a newer sample provider")
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/engine/environment"
-	"github.com/cairn/cairn/engine/expression"
+	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/state/resource"
 )
 

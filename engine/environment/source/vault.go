@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/vault/api"
 
-	"github.com/cairn/cairn/engine/expression"
+	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/secrets/cloud/vault"
 	"github.com/cairn/cairn/state/resource"
 )

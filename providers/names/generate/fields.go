@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/providers/names"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 )
 
 func squeeze(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
@@ -25,30 +25,30 @@ func isPlural(plural, singular string) bool {
 }
 
 // fits reports whether a field can carry an attribute. It keeps a list of blocks from a string of the same name.
-func fits(f *names.Field, a *tfplugin.Attribute) bool {
+func fits(f *names.Field, a *plugin.Attribute) bool {
 	t := f.Type
 	for t.Elem != nil {
 		t = *t.Elem
 	}
 	wire := a.Type.Innermost().Kind
-	return t.Shape == names.ShapeAny || wire == tfplugin.Dynamic || (t.Shape == names.ShapeObject) == (wire == tfplugin.Object)
+	return t.Shape == names.ShapeAny || wire == plugin.Dynamic || (t.Shape == names.ShapeObject) == (wire == plugin.Object)
 }
 
 // pair matches an object's fields with a schema's attributes, by the strictest rule that applies. Given holds what
 // the overlay says, and class is the name that Pulumi puts before a resource's own "id" and "urn".
-func pair(o *names.Object, t *tfplugin.Type, given func(field string) string, class string) map[*names.Field]*tfplugin.Attribute {
-	pairs, taken := map[*names.Field]*tfplugin.Attribute{}, map[*tfplugin.Attribute]bool{}
-	rules := []func(f *names.Field, a *tfplugin.Attribute) bool{
-		func(f *names.Field, a *tfplugin.Attribute) bool { return given(f.Name) == a.Name },
-		func(f *names.Field, a *tfplugin.Attribute) bool { return f.Name == names.Camel(a.Name) && fits(f, a) },
-		func(f *names.Field, a *tfplugin.Attribute) bool {
+func pair(o *names.Object, t *plugin.Type, given func(field string) string, class string) map[*names.Field]*plugin.Attribute {
+	pairs, taken := map[*names.Field]*plugin.Attribute{}, map[*plugin.Attribute]bool{}
+	rules := []func(f *names.Field, a *plugin.Attribute) bool{
+		func(f *names.Field, a *plugin.Attribute) bool { return given(f.Name) == a.Name },
+		func(f *names.Field, a *plugin.Attribute) bool { return f.Name == names.Camel(a.Name) && fits(f, a) },
+		func(f *names.Field, a *plugin.Attribute) bool {
 			return squeeze(f.Name) == squeeze(a.Name) && fits(f, a)
 		},
-		func(f *names.Field, a *tfplugin.Attribute) bool {
+		func(f *names.Field, a *plugin.Attribute) bool {
 			name, native := squeeze(f.Name), squeeze(a.Name)
 			return a.Type.IsSequence() && fits(f, a) && (isPlural(name, native) || isPlural(native, name))
 		},
-		func(f *names.Field, a *tfplugin.Attribute) bool {
+		func(f *names.Field, a *plugin.Attribute) bool {
 			return (a.Name == "id" || a.Name == "urn") && squeeze(f.Name) == squeeze(class+a.Name)
 		},
 	}
@@ -57,7 +57,7 @@ func pair(o *names.Object, t *tfplugin.Type, given func(field string) string, cl
 			if pairs[f] != nil || n > 0 && given(f.Name) != "" {
 				continue
 			}
-			if i := slices.IndexFunc(t.Attributes, func(a *tfplugin.Attribute) bool { return !taken[a] && rule(f, a) }); i >= 0 {
+			if i := slices.IndexFunc(t.Attributes, func(a *plugin.Attribute) bool { return !taken[a] && rule(f, a) }); i >= 0 {
 				pairs[f], taken[t.Attributes[i]] = t.Attributes[i], true
 			}
 		}
@@ -66,12 +66,12 @@ func pair(o *names.Object, t *tfplugin.Type, given func(field string) string, cl
 }
 
 // spare lists the attributes that no field took, less those that Pulumi leaves out.
-func spare(t *tfplugin.Type, pairs map[*names.Field]*tfplugin.Attribute) []*tfplugin.Attribute {
+func spare(t *plugin.Type, pairs map[*names.Field]*plugin.Attribute) []*plugin.Attribute {
 	taken := map[string]bool{"id": true, "timeouts": true}
 	for _, a := range pairs {
 		taken[a.Name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(t.Attributes), func(a *tfplugin.Attribute) bool {
+	return slices.DeleteFunc(slices.Clone(t.Attributes), func(a *plugin.Attribute) bool {
 		return taken[a.Name] || a.WriteOnly && !a.Required || strings.HasSuffix(a.Name, "_wo_version")
 	})
 }
@@ -84,13 +84,13 @@ type binder struct {
 }
 
 // bind names the fields of o and of everything below it. Without a schema, t is nil.
-func (b *binder) bind(o *names.Object, t *tfplugin.Type, path string) {
+func (b *binder) bind(o *names.Object, t *plugin.Type, path string) {
 	if o == nil || b.done[o] {
 		return
 	}
 	b.done[o] = true
 	given := b.given(b.member, path)
-	var pairs map[*names.Field]*tfplugin.Attribute
+	var pairs map[*names.Field]*plugin.Attribute
 	if t != nil {
 		pairs = pair(o, t, given, lastPart(b.member))
 		b.review(o, t, pairs, path)
@@ -99,10 +99,10 @@ func (b *binder) bind(o *names.Object, t *tfplugin.Type, path string) {
 		if value, ok := b.Defaults[b.member][f.Name]; ok && path == "" {
 			f.Default = value
 		}
-		var inner *tfplugin.Type
+		var inner *plugin.Type
 		switch a := pairs[f]; {
 		case a != nil:
-			if f.Native, inner = a.Name, a.Type.Innermost(); inner.Kind != tfplugin.Object {
+			if f.Native, inner = a.Name, a.Type.Innermost(); inner.Kind != plugin.Object {
 				inner = nil
 			}
 		case given(f.Name) != "":
@@ -116,7 +116,7 @@ func (b *binder) bind(o *names.Object, t *tfplugin.Type, path string) {
 
 // review reports what pair left over. A field alone is newer than the provider, and the bridge refuses it by name.
 // A required attribute alone makes the member useless, and is most likely a rename that the overlay lacks.
-func (b *binder) review(o *names.Object, t *tfplugin.Type, pairs map[*names.Field]*tfplugin.Attribute, path string) {
+func (b *binder) review(o *names.Object, t *plugin.Type, pairs map[*names.Field]*plugin.Attribute, path string) {
 	var fields, attributes []string
 	for _, f := range o.Fields {
 		if pairs[f] == nil && f.Name != "id" {

@@ -7,19 +7,19 @@ import (
 	"testing"
 
 	"github.com/cairn/cairn/engine/testbed"
-	"github.com/cairn/cairn/providers/install"
 	"github.com/cairn/cairn/providers/names"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/install"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 )
 
-func realSchema(t *testing.T, p *names.Package) *tfplugin.Schema {
+func realSchema(t *testing.T, p *names.Package) *plugin.Schema {
 	t.Helper()
 	installer := install.New(install.Options{Paths: []string{testbed.Providers(t, p.Name)}, Cache: t.TempDir()})
 	binary, err := installer.Locate(t.Context(), install.Want{Source: p.Source, Version: p.Version})
 	if err != nil {
 		t.Fatalf("the testbed lacks %s %s: %v", p.Source, p.Version, err)
 	}
-	schema, err := tfplugin.LoadSchema(t.Context(), tfplugin.Launch{Name: p.Name, Path: binary.Path})
+	schema, err := plugin.LoadSchema(t.Context(), plugin.Launch{Name: p.Name, Path: binary.Path})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func TestTablesCoverRealSchemas(t *testing.T) {
 	}
 }
 
-func checkRequired(t *testing.T, at string, schema *tfplugin.Type, fields *names.Object, depth int) {
+func checkRequired(t *testing.T, at string, schema *plugin.Type, fields *names.Object, depth int) {
 	for _, a := range schema.Attributes {
 		f := fields.ByNative(a.Name, names.Input)
 		switch {

@@ -18,9 +18,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/cairn/cairn/providers/install"
 	"github.com/cairn/cairn/providers/names"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/install"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 )
 
 func main() {
@@ -93,13 +93,13 @@ func generate(ctx context.Context, cache string, o *overlay, verbose bool) error
 	return os.WriteFile(filepath.Join("tables", o.name+".zip"), table.Bytes(), 0o644)
 }
 
-func loadSchema(ctx context.Context, cache string, o *overlay) (*tfplugin.Schema, error) {
+func loadSchema(ctx context.Context, cache string, o *overlay) (*plugin.Schema, error) {
 	installer := install.New(install.Options{Paths: filepath.SplitList(os.Getenv("CAIRN_PROVIDER_PATH")), Cache: cache})
 	binary, err := installer.Ensure(ctx, install.Want{Source: o.Source, Version: o.Version})
 	if err != nil {
 		return nil, err
 	}
-	return tfplugin.LoadSchema(ctx, tfplugin.Launch{Name: o.name, Path: binary.Path, CacheDir: cache})
+	return plugin.LoadSchema(ctx, plugin.Launch{Name: o.name, Path: binary.Path, CacheDir: cache})
 }
 
 func summary(entries []*names.Entry) string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/providers/names"
-	"github.com/cairn/cairn/providers/tfplugin"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 )
 
 // leastOverlap is the share of fields that a class and the type that its name suggests must have in common.
@@ -18,7 +18,7 @@ const leastOverlap = 0.6
 type mapper struct {
 	*overlay
 	// schema is nil for an unchecked package.
-	schema *tfplugin.Schema
+	schema *plugin.Schema
 	// types holds the provider's types by kind and squeezed name.
 	types map[names.Kind]map[string]string
 
@@ -83,7 +83,7 @@ func (m *mapper) entry(kit *sdk, member *member) *names.Entry {
 }
 
 // match sets an entry's Terraform type, and returns its schema if there is one.
-func (m *mapper) match(e *names.Entry, spelling string) (*tfplugin.Type, bool) {
+func (m *mapper) match(e *names.Entry, spelling string) (*plugin.Type, bool) {
 	given, module := m.Types[spelling], names.ModuleOf(e.Token)
 	name := lastPart(spelling)
 	if e.Kind == names.KindFunction {
@@ -107,7 +107,7 @@ func (m *mapper) match(e *names.Entry, spelling string) (*tfplugin.Type, bool) {
 		candidates = []string{given}
 	}
 
-	var best *tfplugin.Type
+	var best *plugin.Type
 	bestOverlap := -1.0
 	for _, candidate := range candidates {
 		if native := m.types[e.Kind][squeeze(candidate)]; native != "" {
@@ -128,7 +128,7 @@ func (m *mapper) match(e *names.Entry, spelling string) (*tfplugin.Type, bool) {
 	return best, best != nil
 }
 
-func (m *mapper) typeOf(kind names.Kind, native string) *tfplugin.Type {
+func (m *mapper) typeOf(kind names.Kind, native string) *plugin.Type {
 	lookUp := m.schema.Resource
 	if kind == names.KindFunction {
 		lookUp = m.schema.DataSource
@@ -136,13 +136,13 @@ func (m *mapper) typeOf(kind names.Kind, native string) *tfplugin.Type {
 	block, err := lookUp(native)
 	if err != nil {
 		m.fault("%s: %w", native, err)
-		return &tfplugin.Type{Kind: tfplugin.Object}
+		return &plugin.Type{Kind: plugin.Object}
 	}
 	return block.Type
 }
 
 // overlap returns the share of an entry's fields and a type's attributes that pair up.
-func (m *mapper) overlap(e *names.Entry, t *tfplugin.Type, spelling string) float64 {
+func (m *mapper) overlap(e *names.Entry, t *plugin.Type, spelling string) float64 {
 	pairs := pair(e.Fields, t, m.given(spelling, ""), lastPart(spelling))
 	return float64(len(pairs)+1) / float64(len(e.Fields.Fields)+len(spare(t, pairs))+1)
 }
@@ -186,7 +186,7 @@ func (m *mapper) lifecycle(e *names.Entry, spelling string) {
 var idSeparator = regexp.MustCompile(`[,;:]|__`)
 
 // identify chooses the id of a type that has none: its ARN, or else the strings that a program must give it.
-func (m *mapper) identify(e *names.Entry, t *tfplugin.Type, spelling string) {
+func (m *mapper) identify(e *names.Entry, t *plugin.Type, spelling string) {
 	switch given := m.IDs[spelling]; {
 	case given != "":
 		e.ID, e.IDSeparator = idSeparator.Split(given, -1), idSeparator.FindString(given)
@@ -195,7 +195,7 @@ func (m *mapper) identify(e *names.Entry, t *tfplugin.Type, spelling string) {
 		e.ID = []string{"arn"}
 	default:
 		for _, a := range t.Attributes {
-			if a.Required && a.Type.Kind == tfplugin.String && !a.Sensitive && !a.WriteOnly {
+			if a.Required && a.Type.Kind == plugin.String && !a.Sensitive && !a.WriteOnly {
 				e.ID, e.IDSeparator = append(e.ID, a.Name), ","
 			}
 		}
@@ -208,7 +208,7 @@ func (m *mapper) identify(e *names.Entry, t *tfplugin.Type, spelling string) {
 }
 
 // require marks the inputs that the provider needs and that Pulumi supplies by means that Cairn lacks.
-func (m *mapper) require(e *names.Entry, t *tfplugin.Type, spelling string) {
+func (m *mapper) require(e *names.Entry, t *plugin.Type, spelling string) {
 	for _, f := range e.Fields.Fields {
 		a := t.Attribute(f.Native)
 		supplied := f.Default != nil || f.DefaultEnv != nil || e.AutoName != nil && e.AutoName.Field == f.Name

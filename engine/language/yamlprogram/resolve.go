@@ -1,0 +1,95 @@
+package yamlprogram
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine/language/expression"
+	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/state/resource"
+)
+
+// resourceOf returns the resource that v stands for, or nil. The value of `${name}` for a resource is a reference,
+// which options and components read as the resource, and anything else as its id.
+func (r *run) resourceOf(v resource.Value) *component.Resource {
+	if known, ok := r.resources[component.Referent(v)]; ok && known.URN != "" {
+		return &known
+	}
+	return nil
+}
+
+// Operand implements expression.Scope.
+func (r *run) Operand(v resource.Value) resource.Value {
+	switch declared := r.resourceOf(v); {
+	case declared == nil:
+		return v.MapChildren(func(_ resource.Step, child resource.Value) resource.Value { return r.Operand(child) })
+	case declared.Custom:
+		return declared.ID.SecretIf(v.IsSecret())
+	default:
+		return resource.String(string(declared.URN)).SecretIf(v.IsSecret())
+	}
+}
+
+// Resolve implements expression.Scope.
+func (r *run) Resolve(e *expr) (resource.Value, error) {
+	v, _ := r.undeclared(e.Path.Root())
+	if declared := r.results[e.Path.Root()]; declared != nil {
+		v = declared.value
+	}
+	fromProvider := false
+	for i := 1; i < len(e.Path); i++ {
+		var err error
+		key, byKey := e.Path[i].Key()
+		declared := r.resourceOf(v)
+		switch {
+		case declared != nil && byKey:
+			secret := v.IsSecret()
+			v, err = r.output(declared, key)
+			if key == "outputs" && declared.URN.Type() == resource.StackReferenceType && v.Kind() == resource.KindMap {
+				v, err = referencedOutputs(r, declared.Result, e.Path[i+1:])
+			}
+			v, fromProvider = v.SecretIf(secret), true
+		case fromProvider && (v.IsNull() || byKey && v.Kind() == resource.KindMap):
+			// A provider leaves out what is not set.
+			v = v.Field(key).SecretIf(v.IsSecret())
+		default:
+			v, err = expression.Step(v, e.Path[:i], e.Path[i])
+		}
+		if err != nil {
+			return v, err
+		}
+	}
+	return v, nil
+}
+
+func (r *run) output(declared *component.Resource, name string) (resource.Value, error) {
+	outputs, kind := declared.Outputs, declared.URN.Type()
+	switch v, found := outputs.Lookup(name); {
+	case name == "id" && declared.Custom:
+		return declared.ID, nil
+	case name == "urn":
+		return resource.String(string(declared.URN)), nil
+	case found:
+		return v, nil
+	}
+	known := r.outputNames(declared)
+	if !slices.Contains(known, name) && (len(known) > 0 || !outputs.IsUnknown()) {
+		return outputs, expression.Unknown(kind.Short(), "output", name, known)
+	}
+	if outputs.IsUnknown() {
+		return outputs, nil
+	}
+	return resource.Null(), nil
+}
+
+func (r *run) outputNames(declared *component.Resource) []string {
+	token := string(declared.URN.Type())
+	if entry := r.entries[token]; entry != nil && declared.Custom {
+		return entry.Outputs()
+	}
+	if entry, err := names.Lookup(token); err == nil {
+		return entry.Outputs() // a component's member
+	}
+	return slices.Sorted(maps.Keys(declared.From))
+}

@@ -1,0 +1,59 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/state/resource"
+)
+
+// inStateOnly lists HashiCorp's providers whose objects exist nowhere but in state.
+var inStateOnly = []string{"random", "tls", "time", "null"}
+
+func (p *provider) Find(ctx context.Context, urn resource.URN, inputs resource.Value) (*resource.Object, error) {
+	if slices.ContainsFunc(inStateOnly, p.isHashiCorps) {
+		return nil, nil
+	}
+	c, err := p.resourceClass(urn)
+	if err != nil {
+		return nil, err
+	}
+	ctx = p.warnings.listen(ctx, c, urn)
+	d, err := p.draft(ctx, c, urn, inputs, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	find := p.findByIdentity
+	if p.isLocalFile(c) {
+		find = p.findFile
+	}
+	state, err := find(ctx, d)
+	if state == nil || err != nil {
+		return nil, c.explain(err)
+	}
+	return p.object(c, state, d.inputs, nil), nil
+}
+
+// findFile returns a file as it stands. One that was half written differs from its inputs, and is replaced.
+func (p *provider) findFile(ctx context.Context, d *draft) (*plugin.State, error) {
+	if err := p.plan(ctx, d); err != nil {
+		return nil, err
+	}
+	return p.readFile(d.class, &plugin.State{Attributes: plugin.WithoutUnknowns(d.plan.Planned)})
+}
+
+// findByIdentity looks an object up if its configuration holds all that the provider says identifies it.
+func (p *provider) findByIdentity(ctx context.Context, d *draft) (*plugin.State, error) {
+	identity, ok := d.class.block.IdentityIn(d.config)
+	if !ok {
+		return nil, providers.ErrNoIdentity
+	}
+	state, err := p.fetch(ctx, d.class, "", identity)
+	if state == nil || err != nil {
+		return nil, err
+	}
+	d.prior = state
+	return state, p.adoptDefaults(ctx, d)
+}
