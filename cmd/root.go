@@ -3,11 +3,11 @@ package cmd
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -113,7 +113,7 @@ func takes(least, most int) cobra.PositionalArgs {
 			hint := fmt.Sprintf("see `%s --help`", c.CommandPath())
 			c.SuggestionsMinimumDistance = 2
 			if near := c.SuggestionsFor(args[0]); len(near) > 0 {
-				hint = "did you mean " + strings.Join(near, " or ") + "?"
+				hint = spelling.DidYouMean(near...)
 			}
 			return fmt.Errorf("`%s` has no command %q; %s", c.CommandPath(), args[0], hint)
 		case len(args) < least || most >= 0 && len(args) > most:

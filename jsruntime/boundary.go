@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // nodeModules lists Node's own modules. The SDK has some; the rest are known so that they can fail by name.
@@ -70,8 +71,8 @@ func outside(path string) error {
 		for _, p := range names.Packages() {
 			known = append(known, p.Name)
 		}
-		if near := names.Nearest(name, known); len(near) > 0 {
-			why = fmt.Sprintf("did you mean %s? Otherwise, %s", names.ByName(near[0]).Import, why)
+		if near := spelling.Nearest(name, known); len(near) > 0 {
+			why = spelling.DidYouMean(names.ByName(near[0]).Import) + " Otherwise, " + why
 		}
 	}
 	return fmt.Errorf("%s is not available in Cairn: %s", pkg, why)

@@ -3,13 +3,11 @@ package jsruntime
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-
-	"github.com/agext/levenshtein"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // setOptions copies a resource's options, in which resources stand as their URNs, into its goal. A value of the
@@ -40,8 +38,9 @@ func misspelt(options resource.Value) (warnings []string) {
 	for key := range options.Fields() {
 		for _, name := range safeguards() {
 			// "project" is near "protect", and usual in an object that is passed as both arguments and options.
-			if key != name && key != "project" && levenshtein.Distance(strings.ToLower(key), strings.ToLower(name), nil) <= mostEdits {
-				warnings = append(warnings, fmt.Sprintf("there is no option %q, so it has no effect; did you mean %s?", key, name))
+			if key != name && key != "project" && spelling.Edits(key, name) <= mostEdits {
+				hint := spelling.DidYouMean(name)
+				warnings = append(warnings, fmt.Sprintf("there is no option %q, so it has no effect; %s", key, hint))
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,8 +15,8 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/cairn/cairn/engine/project"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // Project is a program and its project file.
@@ -86,8 +85,8 @@ func (p *Project) Stack(ctx context.Context, name string) (*Stack, error) {
 }
 
 func didYouMean(name string, known []string) string {
-	if near := names.Nearest(name, known); len(near) > 0 {
-		return fmt.Sprintf(" (did you mean %s?)", near[0])
+	if near := spelling.Nearest(name, known); len(near) > 0 {
+		return " (" + spelling.DidYouMean(near[0]) + ")"
 	}
 	return ""
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 type expr = expression.Expr
@@ -99,7 +100,7 @@ func parseDefinition(root *yaml.Node) (*definition, error) {
 			return nil, value.Errorf("%q is a reserved name; choose another, or move it out of `values`", value.Key)
 		}
 		if meant, _ := expression.Spelling(value.Key, []string{ConfigKey, VariablesKey}); meant != value.Key {
-			return nil, value.Errorf("unknown key %q; did you mean %q?", value.Key, meant)
+			return nil, value.Errorf("unknown key %q; %s", value.Key, spelling.DidYouMean(strconv.Quote(meant)))
 		}
 	}
 	if imports.IsBlank() {

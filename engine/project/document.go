@@ -6,9 +6,11 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/cairn/cairn/state/spelling"
 	"github.com/cairn/cairn/state/userfile"
 )
 
@@ -83,12 +85,12 @@ func (d *document) refuseMisspelt(n *yaml.Node, known ...string) error {
 				near = ""
 				break
 			}
-			if isNear(key.Value, name) {
+			if isTypo(key.Value, name) {
 				near = name
 			}
 		}
 		if near != "" {
-			return d.errorf(key, "unknown key %q; did you mean %q?", key.Value, near)
+			return d.errorf(key, "unknown key %q; %s", key.Value, spelling.DidYouMean(strconv.Quote(near)))
 		}
 	}
 	return nil

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // Warnings names each setting that Cairn does not obey: in the project file, in the workspace files above it, in a
@@ -88,8 +88,8 @@ func (w *warnings) whyIgnored(where place, key, value string) string {
 // suggestSetting looks for a misspelt key, and then for one that is in the wrong place.
 func suggestSetting(where place, key string) string {
 	for _, s := range settings {
-		if s.place == where && isNear(key, s.key) {
-			return fmt.Sprintf("; did you mean %s?", s.key)
+		if s.place == where && isTypo(key, s.key) {
+			return "; " + spelling.DidYouMean(s.key)
 		}
 	}
 	for _, s := range settings {
@@ -100,8 +100,9 @@ func suggestSetting(where place, key string) string {
 	return ""
 }
 
-func isNear(typed, name string) bool {
-	return levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil) <= len(name)/4
+// isTypo allows one wrong letter in four.
+func isTypo(typed, name string) bool {
+	return spelling.Edits(typed, name) <= len(name)/4
 }
 
 // IsAside reports whether an entry of a file is plainly not meant as a setting: its key starts with "x-", or it holds an

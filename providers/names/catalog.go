@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 //go:generate go run ./generate
@@ -67,7 +68,7 @@ func Lookup(token string) (*Entry, error) {
 	for _, p := range catalog() {
 		known = append(known, p.Name)
 	}
-	return nil, &UnknownError{Owner: "Cairn", What: "package", Name: name, Nearest: Nearest(name, known)}
+	return nil, &spelling.UnknownError{Owner: "Cairn", What: "package", Name: name, Nearest: spelling.Nearest(name, known)}
 }
 
 // EarlierTokens returns the types that Pulumi's class for a token has as aliases.

@@ -5,7 +5,11 @@
 // nothing. Everything returned is shared, safe for concurrent use, and must not be changed.
 package names
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cairn/cairn/state/spelling"
+)
 
 // Kind says what a member of a module is.
 type Kind string
@@ -213,7 +217,7 @@ func (o *Object) find(match func(*Field) bool) *Field {
 	return nil
 }
 
-// Input returns the input that a program calls name, or an *UnknownError that names owner and the nearest inputs.
+// Input returns the input that a program calls name, or an *spelling.UnknownError that names owner and the nearest inputs.
 func (o *Object) Input(owner, name string) (*Field, error) {
 	if f := o.ByName(name); f != nil && f.Is(Input) {
 		return f, nil
@@ -224,9 +228,9 @@ func (o *Object) Input(owner, name string) (*Field, error) {
 			inputs = append(inputs, f.Name)
 		}
 	}
-	nearest := Nearest(name, inputs)
+	nearest := spelling.Nearest(name, inputs)
 	if f := o.ByNative(name, Input); f != nil {
 		nearest = []string{f.Name}
 	}
-	return nil, &UnknownError{Owner: owner, What: "input", Name: name, Nearest: nearest}
+	return nil, &spelling.UnknownError{Owner: owner, What: "input", Name: name, Nearest: nearest}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // Package is what a program imports to use one provider.
@@ -89,13 +90,13 @@ func (p *Package) Members(module string) ([]Member, error) {
 	}
 	members, ok := p.modules[strings.ToLower(module)]
 	if !ok {
-		nearest := Nearest(module, slices.Collect(maps.Keys(p.modules)))
-		return nil, &UnknownError{Owner: p.Import, What: "module", Name: module, Nearest: nearest}
+		nearest := spelling.Nearest(module, slices.Collect(maps.Keys(p.modules)))
+		return nil, &spelling.UnknownError{Owner: p.Import, What: "module", Name: module, Nearest: nearest}
 	}
 	return members, nil
 }
 
-// Member finds one export of a module. A name that is not there gives an *UnknownError.
+// Member finds one export of a module. A name that is not there gives an *spelling.UnknownError.
 func (p *Package) Member(module, name string) (Member, error) {
 	members, err := p.Members(module)
 	if err != nil {
@@ -124,17 +125,17 @@ func (p *Package) unknown(module, name string) error {
 			elsewhere = append(elsewhere, resource.Type(token).Short())
 		}
 	}
-	nearest := Nearest(name, beside)
+	nearest := spelling.Nearest(name, beside)
 	if slices.Sort(elsewhere); len(nearest) == 0 {
 		nearest = elsewhere[:min(3, len(elsewhere))]
 	}
-	return &UnknownError{Owner: strings.TrimSuffix(p.Name+"."+module, "."), What: "member", Name: name, Nearest: nearest}
+	return &spelling.UnknownError{Owner: strings.TrimSuffix(p.Name+"."+module, "."), What: "member", Name: name, Nearest: nearest}
 }
 
 // Has reports whether the package lists a token.
 func (p *Package) Has(token string) bool { return p.index() == nil && p.tokens[token] != "" }
 
-// Entry describes a token. One that is not there gives an *UnknownError; one that Pulumi has and Cairn cannot map
+// Entry describes a token. One that is not there gives an *spelling.UnknownError; one that Pulumi has and Cairn cannot map
 // gives an error that says why.
 func (p *Package) Entry(token string) (*Entry, error) {
 	if known, ok := p.entries.Load(token); ok {
@@ -157,7 +158,7 @@ func (p *Package) Entry(token string) (*Entry, error) {
 			return nil, err
 		}
 		if m.Kind == KindModule || strings.Contains(token, "/") {
-			return nil, &UnknownError{Owner: p.Import, What: "type", Name: token, Nearest: []string{m.Token}}
+			return nil, &spelling.UnknownError{Owner: p.Import, What: "type", Name: token, Nearest: []string{m.Token}}
 		}
 		return p.Entry(m.Token)
 	}

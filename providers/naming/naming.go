@@ -9,6 +9,7 @@ import (
 
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // Key is the setting's name in a stack's config.
@@ -162,7 +163,7 @@ func checkKeys(entry resource.Value, children string) error {
 	}
 	for key, value := range entry.Fields() {
 		if !slices.Contains(known, key) {
-			return &names.UnknownError{Owner: "it", What: "key", Name: key, Nearest: names.Nearest(key, known)}
+			return &spelling.UnknownError{Owner: "it", What: "key", Name: key, Nearest: spelling.Nearest(key, known)}
 		}
 		if key == children && value.Kind() != resource.KindMap && !value.IsNull() {
 			return fmt.Errorf("%s must be a map, not a %s", key, value.Kind())

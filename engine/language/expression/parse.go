@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cairn/cairn/engine/project"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // Kind says what an Expr is.
@@ -235,7 +235,7 @@ func Spelling(name string, known []string) (string, bool) {
 
 // Unknown reports that owner lacks a name, and suggests the nearest of those that it has.
 func Unknown(owner, what, name string, known []string) error {
-	err := &names.UnknownError{Owner: owner, What: what, Name: name, Nearest: names.Nearest(name, known)}
+	err := &spelling.UnknownError{Owner: owner, What: what, Name: name, Nearest: spelling.Nearest(name, known)}
 	if len(err.Nearest) == 0 && len(known) > 0 && len(known) <= 32 {
 		return fmt.Errorf("%w; it has %s", err, strings.Join(known, ", "))
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 type expr = expression.Expr
@@ -93,7 +93,7 @@ func refuseStray(at *expr, key string, known []string) error {
 	if strings.EqualFold(key, "components") {
 		return at.Errorf("YAML component packages are not supported; declare the resources under `resources`")
 	}
-	if !project.IsProjectKey(key) && len(names.Nearest(key, known)) > 0 {
+	if !project.IsProjectKey(key) && len(spelling.Nearest(key, known)) > 0 {
 		return at.Errorf("%w", expression.Unknown("a YAML program", "section", key, known))
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/terraform/plugin"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/state/spelling"
 )
 
 // conversion turns a program's values into a provider's. Its messages never quote a value, which may be secret.
@@ -229,9 +230,9 @@ func (c *conversion) unknownInput(s *shape, name string, at resource.Path) error
 		return fmt.Errorf("%s cannot take %q with this version of the provider, which has no attribute %s; pin another version under providers: in the project file",
 			owner, name, f.Native)
 	}
-	nearest := names.Nearest(name, slices.Sorted(maps.Keys(ms.byInput)))
+	nearest := spelling.Nearest(name, slices.Sorted(maps.Keys(ms.byInput)))
 	if m := forAttribute(ms.inputs, names.Snake(name)); m != nil {
 		nearest = []string{m.field.Name}
 	}
-	return &names.UnknownError{Owner: owner, What: "input", Name: name, Nearest: nearest}
+	return &spelling.UnknownError{Owner: owner, What: "input", Name: name, Nearest: nearest}
 }
