@@ -17,8 +17,10 @@ func TestImportDirections(t *testing.T) {
 		{`.`, `^(cmd|tui)`, `^(tui|themes)|charmbracelet/(bubble|lipgloss)`, "only the front ends draw"},
 		{`.`, `^jsruntime`, `dop251/goja|evanw/esbuild`, "only jsruntime runs JavaScript"},
 		{`.`, `^secrets`, `zalando/go-keyring`, "only secrets touches the keyring"},
-		{`^state/resource$`, `^$`, `^[^/]*\.|^(engine|providers|secrets|state)`, "values use the standard library only"},
+		{`^state/(resource|formats)$`, `^$`, `^[^/]*\.|^(engine|providers|secrets|state)`, "these use the standard library only"},
 		{`^secrets`, `^$`, `^(engine|jsruntime|providers|state)`, "secrets is the lowest layer"},
+		{`.`, `^state/spelling$`, `levenshtein`, "one package decides what was meant"},
+		{`.`, `^state/retry$`, `backoff|retryablehttp`, "one package decides when to try again"},
 		{`^state`, `^$`, `^(engine|jsruntime|providers)`, "state lies below providers"},
 		{`^providers`, `^$`, `^(engine|jsruntime)`, "providers lie below the engine"},
 		{`^engine(/(plan|event|edit))?$`, `^$`, `^(jsruntime|providers/|state/backend|engine/(auto|project))`, "the engine knows contracts, not implementations"},
@@ -36,6 +38,9 @@ func TestImportDirections(t *testing.T) {
 		for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
 			fields := strings.Fields(line)
 			for _, imported := range fields[1:] {
+				if imported == "state/formats" { // it imports nothing of Cairn's, so every layer may use it
+					continue
+				}
 				if from.MatchString(fields[0]) && !except.MatchString(fields[0]) && what.MatchString(imported) {
 					t.Errorf("%s imports %s: %s", fields[0], imported, rule.reason)
 				}

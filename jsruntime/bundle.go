@@ -16,6 +16,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -105,9 +106,10 @@ func parseFunction(name, parameters, body string, async bool) (*ast.Program, err
 func ParseBundle(data []byte) (*Bundle, error) {
 	var stored storedBundle
 	err := json.Unmarshal(data, &stored)
+	if newer := formats.Check("the bundle", stored.Format, bundleFormat); newer != nil {
+		return nil, newer
+	}
 	switch {
-	case stored.Format > bundleFormat:
-		return nil, fmt.Errorf("the bundle has format %d, and this Cairn reads up to %d: upgrade Cairn", stored.Format, bundleFormat)
 	case err != nil:
 		return nil, fmt.Errorf("the bundle is damaged: %w", err)
 	case stored.Format < 1 || stored.Code == "":

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -51,8 +52,9 @@ func fingerprint(text string) string {
 
 // replay returns a finished run of the program that made an object. Objects of one origin share it.
 func (d *Dynamic) replay(ctx context.Context, object resource.Object) (*replayed, error) {
-	if format := object.Native.Field("format").Float(); format > originFormat {
-		return nil, fmt.Errorf("it was recorded in format %v, and this Cairn reads up to %d: upgrade Cairn", format, originFormat)
+	format := int(object.Native.Field("format").Float())
+	if err := formats.Check("its record", format, originFormat); err != nil {
+		return nil, err
 	}
 	key := fingerprint(object.Needs + object.Native.Without("resource").Reveal().String())
 	d.mu.Lock()

@@ -78,8 +78,8 @@ func (a *Access) OpenSharedBy(ctx context.Context, keys Keys, command string) (*
 	if keys.IsZero() {
 		return nil, fmt.Errorf("%w: neither the stack file nor the backend holds one; restore the stack file that the secret was sealed with", ErrNoKey)
 	}
-	if !strings.HasPrefix(keys.family(), formatV1) {
-		return nil, fmt.Errorf("the stack's key %q was made by a newer Cairn; upgrade Cairn", keys.ID)
+	if err := keys.checkFormat(); err != nil {
+		return nil, err
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -3,9 +3,12 @@ package secrets
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cairn/cairn/state/formats"
 )
 
 // Passphrase is the address of the recipient that a passphrase opens.
@@ -95,6 +98,21 @@ func (k Keys) family() string {
 	}
 	sum := sha256.Sum256([]byte(k.All()[0].Wrapped))
 	return formatV1 + hex.EncodeToString(sum[:8])
+}
+
+// checkFormat refuses a key whose id does not start with "v1:".
+func (k Keys) checkFormat() error {
+	if strings.HasPrefix(k.family(), formatV1) {
+		return nil
+	}
+	what := fmt.Sprintf("the stack's key %q", k.ID)
+	var found int
+	if _, err := fmt.Sscanf(k.ID, "v%d:", &found); err == nil {
+		if newer := formats.Check(what, found, 1); newer != nil {
+			return newer
+		}
+	}
+	return fmt.Errorf("%s is damaged: its id should start with %q", what, formatV1)
 }
 
 // cleanAddress spells a typed address as it is stored. Only a key service's URL may depend on its case.

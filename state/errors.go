@@ -44,16 +44,6 @@ func isHeadMissing(err error) bool {
 	return ok && errors.Is(damaged.Err, errHeadMissing)
 }
 
-// NewerError is something stored in a format that this Cairn does not know.
-type NewerError struct {
-	Object string
-	Format int
-}
-
-func (e *NewerError) Error() string {
-	return fmt.Sprintf("%s was written by a newer Cairn: its format is %d, and this one reads up to %d. Upgrade Cairn", e.Object, e.Format, format)
-}
-
 // LockedError says who holds a stack.
 type LockedError struct {
 	Ref    Ref

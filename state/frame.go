@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strconv"
+
+	"github.com/cairn/cairn/state/formats"
 )
 
 // format is the version of everything that this package stores.
@@ -41,10 +43,11 @@ func splitFrames(data []byte, mayTear bool) (payloads [][]byte, err error) {
 	for len(data) > 0 {
 		line, rest, whole := bytes.Cut(data, []byte("\n"))
 		payload := line[min(checksumSize, len(line)):]
-		if n := formatOf(payload); whole && n > format {
-			return payloads, &NewerError{Format: n}
+		found := formatOf(payload)
+		if err := formats.Check("it", found, format); whole && err != nil {
+			return payloads, err
 		}
-		if !whole || formatOf(payload) < 1 || !bytes.HasPrefix(line, checksum(payload)) {
+		if !whole || found < 1 || !bytes.HasPrefix(line, checksum(payload)) {
 			if mayTear && (!whole || len(bytes.Trim(rest, "\x00")) == 0 && bytes.IndexByte(line, 0) >= 0) {
 				break
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cairn/cairn/secrets"
 	"github.com/cairn/cairn/state/backend"
+	"github.com/cairn/cairn/state/formats"
 )
 
 // head is the one object of a stack that is ever changed, and only by a conditional swap. It is the lock, and points
@@ -124,8 +125,8 @@ func (s *Stack) readHeadAt(ctx context.Context, key string) (*head, error) {
 
 // unreadable names an object that failed to parse, or that something points to and is missing.
 func (s *Stack) unreadable(key string, err error) error {
-	if newer, ok := errors.AsType[*NewerError](err); ok {
-		return &NewerError{Object: s.store.locate(key), Format: newer.Format}
+	if newer, ok := errors.AsType[*formats.NewerError](err); ok {
+		return formats.Check(s.store.locate(key), newer.Found, newer.Newest)
 	}
 	return &DamagedError{Ref: s.ref, Object: s.store.locate(key), Err: err}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/secrets"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/userfile"
 )
@@ -67,18 +68,21 @@ func parseEnvelope(data []byte) (*deployment, error) {
 	if e.Deployment == nil && e.Checkpoint != nil {
 		e.Deployment = cmp.Or(e.Checkpoint.Latest, &deployment{})
 	}
-	switch d := e.Deployment; {
+	d := e.Deployment
+	switch {
 	case err != nil:
 		return nil, fmt.Errorf("this is not a stack export: %w", err)
 	case d == nil:
 		return nil, errors.New(`this is not a stack export: it has no "deployment". Make one with ` + "`cairn stack export` or `pulumi stack export`")
 	case e.Version != exportVersion && e.Version != exportVersion+1: // 4 is 3 with features that add fields
 		return nil, fmt.Errorf("the export has version %d, and Cairn reads versions 3 and 4", e.Version)
-	case d.Cairn != nil && d.Cairn.Format > format:
-		return nil, &NewerError{Object: "the export", Format: d.Cairn.Format}
-	default:
-		return d, nil
 	}
+	if d.Cairn != nil {
+		if err := formats.Check("the export", d.Cairn.Format, format); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
 }
 
 // Open returns the snapshot with its secrets opened, by the export's own key or else by the stack's, which may be nil.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cairn/cairn/state/formats"
 )
 
 // A stack whose head is deleted or unreadable still has its data folder, which no head then names. This file finds
@@ -95,7 +97,7 @@ func (s *Stack) dataName(ctx context.Context) (string, error) {
 	return h.Data, nil
 }
 
-func isUnreadable(err error) bool { return isDamage(err) || errors.As(err, new(*NewerError)) }
+func isUnreadable(err error) bool { return isDamage(err) || errors.As(err, new(*formats.NewerError)) }
 
 // rebuildHead returns the newest version in a data folder, with the log of the run that followed it if there was
 // one. It returns nil if the folder was abandoned or holds nothing to bring back.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -16,10 +17,11 @@ func decodeVersioned(what string, data []byte, newest int, v any) error {
 		Version int `json:"version"`
 	}
 	err := json.Unmarshal(data, &header)
+	if newer := formats.Check(what, header.Version, newest); newer != nil {
+		return newer
+	}
 	switch {
 	case err != nil:
-	case header.Version > newest:
-		return fmt.Errorf("%s is in format %d, from a newer Cairn; this one reads up to %d", what, header.Version, newest)
 	case header.Version < 1:
 		err = errors.New("it has no format version")
 	default:

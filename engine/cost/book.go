@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/state/formats"
 )
 
 // HoursPerMonth is the month that AWS's own calculator uses.
@@ -54,10 +55,11 @@ type list struct {
 // ParseBook reads what Marshal wrote.
 func ParseBook(data []byte) (*Book, error) {
 	var stored storedBook
-	switch err := json.Unmarshal(data, &stored); {
-	case stored.Format > bookFormat:
-		return nil, fmt.Errorf("the price book has format %d, and this Cairn reads up to %d: upgrade Cairn", stored.Format, bookFormat)
-	case err != nil:
+	err := json.Unmarshal(data, &stored)
+	if newer := formats.Check("the price book", stored.Format, bookFormat); newer != nil {
+		return nil, newer
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the price book is damaged: %w", err)
 	}
 	var prices []Price

@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/secrets"
 	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/retry"
 )
@@ -76,8 +77,8 @@ func documentName(name string) string { return folder + "/" + name }
 func decode(name string, data []byte) (*record, error) {
 	var r record
 	err := json.Unmarshal(data, &r)
-	if r.Version > storeFormat {
-		return nil, fmt.Errorf("the environment %s is in format %d, from a newer Cairn; this one reads up to %d", name, r.Version, storeFormat)
+	if newer := formats.Check("the environment "+name, r.Version, storeFormat); newer != nil {
+		return nil, newer
 	}
 	if err != nil || len(r.Revisions) == 0 {
 		return nil, fmt.Errorf("the stored environment %s is damaged; restore it in the backend, or run `cairn env rm %[1]s`", name)

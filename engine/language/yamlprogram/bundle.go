@@ -23,6 +23,7 @@ import (
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/userfile"
 )
@@ -177,8 +178,8 @@ func ParseBundle(data []byte) (*Bundle, error) {
 	if err := json.Unmarshal(data, &s); err != nil || s.Format != bundleFormat {
 		return nil, errors.New("the stored YAML program is damaged")
 	}
-	if s.Version > bundleVersion {
-		return nil, fmt.Errorf("the stored YAML program has format %d, from a newer Cairn; upgrade to open it", s.Version)
+	if err := formats.Check("the stored YAML program", s.Version, bundleVersion); err != nil {
+		return nil, err
 	}
 	return parse(s.File, []byte(s.Source))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -38,8 +39,12 @@ func parseNative(native resource.Value) (state *plugin.State, writer string, err
 		return nil, "", errors.New("the stored object holds a secret that has not been opened")
 	}
 	native = native.Reveal()
-	if format := native.Field("format").Float(); format != nativeFormat {
-		return nil, "", fmt.Errorf("the stored object has format %v, and this Cairn reads format %d; upgrade Cairn", format, nativeFormat)
+	format := int(native.Field("format").Float())
+	if err := formats.Check("the stored object", format, nativeFormat); err != nil {
+		return nil, "", err
+	}
+	if format < 1 {
+		return nil, "", errors.New("the stored object has no format, so it is damaged or is not a Terraform provider's")
 	}
 	state = &plugin.State{
 		Attributes: native.Field("attributes"), Version: int64(native.Field("schemaVersion").Float()),

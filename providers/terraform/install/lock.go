@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/userfile"
 )
 
@@ -51,8 +52,8 @@ func readLock(path string) (lock, error) {
 	} else if err != nil && !errors.As(err, new(*userfile.Error)) {
 		return lock{}, err
 	}
-	if l.Format > lockFormat {
-		return lock{}, fmt.Errorf("%s has format %d, and this Cairn reads up to %d: upgrade Cairn", path, l.Format, lockFormat)
+	if newer := formats.Check(path, l.Format, lockFormat); newer != nil {
+		return lock{}, newer
 	}
 	if err == nil {
 		if err = l.validate(); err != nil {
