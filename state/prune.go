@@ -28,7 +28,7 @@ func (l *Lock) prune(s *Stack) error {
 		}
 		if i >= keep {
 			dropped = append(dropped, h.versionKey(version.lastVersion()))
-			if err := s.writeAudit(l.ctx, h, auditOf(&version.Last.Update)); err != nil {
+			if err := s.auditLog(h).Append(l.ctx, auditEventOf(&version.Last.Update)); err != nil {
 				return err
 			}
 		}

@@ -2,36 +2,21 @@ package environment
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/state"
 )
 
-const (
-	// auditFolder is apart from the environments, so that a log outlives its environment.
-	auditFolder = "environment-audit"
-	auditFormat = 1
-	readsAtOnce = 16
-)
-
-// auditEntry is a document of its own, so that writers never meet and nothing is rewritten.
-type auditEntry struct {
-	Format int `json:"format"`
-	state.AuditEvent
+// auditLog returns an environment's log. It is kept apart from the environment, so that it outlives a removal.
+func (s *Store) auditLog(ctx context.Context, name string) (state.AuditLog, error) {
+	return s.Documents.AuditLog(ctx, "environment-audit/"+name)
 }
 
 func (s *Store) audit(ctx context.Context, name, action, detail string) error {
-	now := time.Now().UTC()
-	data, err := json.Marshal(auditEntry{auditFormat, state.AuditEvent{Time: now, User: s.User, Host: s.Host, Action: action, Detail: detail}})
+	log, err := s.auditLog(ctx, name)
 	if err == nil {
-		err = s.Documents.Put(ctx, path.Join(auditFolder, name, now.Format("20060102T150405Z-")+rand.Text()), data)
+		err = log.Append(ctx, state.AuditEvent{User: s.User, Host: s.Host, Action: action, Detail: detail})
 	}
 	if err != nil {
 		return fmt.Errorf("write the audit log of %s: %w", name, err)
@@ -67,39 +52,14 @@ func (o *opening) auditReveals() error {
 // Audit returns what has been done to an environment, oldest first: edits, changes of who can open it, secrets shown
 // and its removal. It needs no key.
 func (s *Store) Audit(ctx context.Context, name string) ([]state.AuditEvent, error) {
-	own := path.Join(auditFolder, name)
-	names, err := s.Documents.List(ctx, own)
+	log, err := s.auditLog(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	// The folder of "team" also holds those of the group "team/".
-	names = slices.DeleteFunc(names, func(entry string) bool { return path.Dir(entry) != own })
-	if len(names) == 0 {
-		_, _, err := s.load(ctx, Ref{Name: name})
-		return nil, err
+	events, err := log.Events(ctx)
+	if err != nil || len(events) > 0 {
+		return events, err
 	}
-	events := make([]state.AuditEvent, len(names))
-	var group errgroup.Group
-	group.SetLimit(readsAtOnce)
-	for i, entry := range names {
-		group.Go(func() error {
-			data, err := s.Documents.Get(ctx, entry)
-			events[i] = decodeAudit(entry, data)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(events, func(a, b state.AuditEvent) int { return a.Time.Compare(b.Time) })
-	return events, nil
-}
-
-// decodeAudit makes an event of an entry that it cannot read, since one must not hide the rest.
-func decodeAudit(name string, data []byte) state.AuditEvent {
-	var entry auditEntry
-	if json.Unmarshal(data, &entry) != nil || entry.Format != auditFormat {
-		return state.AuditEvent{Action: "unreadable", Detail: name + " is damaged, or from a newer Cairn"}
-	}
-	return entry.AuditEvent
+	_, _, err = s.load(ctx, Ref{Name: name}) // tells a misspelt name from an environment with an empty log
+	return nil, err
 }
