@@ -272,8 +272,8 @@ func (v Value) Keep(old Value, paths []Path) Value {
 // lacksItemOf reports whether p, a match of pattern, leads through an item that a wildcard matched and v does not
 // have. To ignore rules[*].port must not bring back a removed rule, with nothing in it but its port.
 func (v Value) lacksItemOf(pattern, p Path) bool {
-	for i, step := range pattern[:len(pattern)-1] {
-		if _, there := v.Get(p[:i+1]); step == Any() && !there {
+	for i := range len(pattern) - 1 {
+		if _, there := v.Get(p[:i+1]); pattern[i] == Any() && !there {
 			return true
 		}
 	}

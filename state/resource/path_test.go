@@ -51,6 +51,9 @@ func TestKeep(t *testing.T) {
 	if want := `{"rules":[{"on":false,"port":1}],"tags":{"a":1}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	if whole := next.Keep(old, []resource.Path{{}}); !whole.Equal(old) {
+		t.Errorf("the empty path kept %s, want %s", whole, old)
+	}
 }
 
 func FuzzParsePath(f *testing.F) {
