@@ -19,6 +19,8 @@ const (
 	silenceOfDeadStore = time.Second
 	// slowestPerByte lengthens these for a write, since nothing is heard while its body waits in the network's buffers.
 	slowestPerByte = 10 * time.Microsecond
+	// sendingAfterInterrupt caps that extra time after an interrupt. For a checkpoint of 50 MB it would be 500 seconds.
+	sendingAfterInterrupt = 15 * time.Second
 )
 
 var errSilent = errors.New("the backend did not answer")
@@ -90,6 +92,7 @@ func (b bucket) watch(ctx context.Context, cancel func(error), heard <-chan stru
 			lastHeard = time.Now()
 		case <-interrupt:
 			interrupt = nil
+			sending = min(sending, sendingAfterInterrupt)
 			limit = silenceAfterInterrupt + sending
 			if b.silent.Load() {
 				limit = silenceOfDeadStore + sending

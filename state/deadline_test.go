@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/cairn/cairn/state/backend"
 	"github.com/cairn/cairn/state/backend/file"
+	"github.com/cairn/cairn/state/resource"
 )
 
 // These tests run on synctest's clock, so their minutes take no time.
@@ -126,6 +128,20 @@ func TestAnInterruptEndsTheWaitForASilentStore(t *testing.T) {
 		odd.silent.Store(false)
 		must(stack.Cancel(t.Context()))
 		same(t, names(rig{Stack: stack}.lock(t).Snapshot()), "a")
+	})
+}
+
+func TestAnInterruptEndsTheWaitForALargeWrite(t *testing.T) {
+	onOddStore(t, func(t *testing.T, stack *Stack, odd *oddStore) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		lock := must(stack.Lock(ctx, LockOptions{}))
+		large := record("a")
+		large.Outputs = resource.String(strings.Repeat("x", 8<<20))
+		odd.silent.Store(true)
+		time.AfterFunc(time.Second, interrupt)
+		defer within(t, 30*time.Second, time.Now())
+		fails(t, lock.Append(put(large)), "did not answer")
+		fails(t, lock.Unlock(), "cairn cancel")
 	})
 }
 
