@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cairn/cairn/state/backend"
 	"github.com/cairn/cairn/state/formats"
 )
 
@@ -51,9 +52,11 @@ func (s *Store) Lost(ctx context.Context, project string) ([]Ref, error) {
 
 // rebuildHeads returns a head for each of a project's data folders that no readable head names, newest first. It also
 // returns the project's list of stacks.
+//
+// It passes over what the user may not read: someone who is kept out of prod can still create a stack beside it.
 func (s *Store) rebuildHeads(ctx context.Context, project string) (heads []*head, listed []Ref, err error) {
 	folders, err := s.bucket.folders(ctx, dataFolder)
-	if err != nil {
+	if err != nil && !backend.IsDenied(err) {
 		return nil, nil, fmt.Errorf("list %s: %w", s.locate(dataFolder), err)
 	}
 	folders = slices.DeleteFunc(folders, func(name string) bool { return !strings.HasPrefix(name, project+".") })
@@ -71,7 +74,11 @@ func (s *Store) rebuildHeads(ctx context.Context, project string) (heads []*head
 	}
 	folders = slices.DeleteFunc(folders, func(name string) bool { return slices.Contains(owned, name) })
 	heads, err = inParallel(len(folders), requestsAtOnce, func(i int) (*head, error) {
-		return s.Stack(Ref{Project: project}).rebuildHead(ctx, folders[i])
+		h, err := s.Stack(Ref{Project: project}).rebuildHead(ctx, folders[i])
+		if backend.IsDenied(err) {
+			return nil, nil
+		}
+		return h, err
 	})
 	heads = slices.DeleteFunc(heads, func(h *head) bool { return h == nil || h.Project != project })
 	slices.SortStableFunc(heads, newestFirst)
@@ -88,7 +95,7 @@ func newestFirst(a, b *head) int {
 // dataName returns the folder that the stack's head names, or "" if there is no head that reads.
 func (s *Stack) dataName(ctx context.Context) (string, error) {
 	h, err := s.readAnyHead(ctx)
-	if isUnreadable(err) || errors.Is(err, ErrNotFound) {
+	if isUnreadable(err) || errors.Is(err, ErrNotFound) || backend.IsDenied(err) {
 		return "", nil
 	}
 	if err != nil {

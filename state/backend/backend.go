@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
@@ -74,12 +75,25 @@ func Transient(err error) error { return transientError{err} }
 // IsTransient reports whether err has been marked by Transient.
 func IsTransient(err error) bool { return errors.As(err, new(transientError)) }
 
+type deniedError struct{ error }
+
+func (e deniedError) Unwrap() error { return e.error }
+
+// IsDenied reports whether err says that the user lacks permission for an object.
+func IsDenied(err error) bool {
+	return errors.As(err, new(deniedError)) || errors.Is(err, fs.ErrPermission)
+}
+
 // FromStatus classifies a failed HTTP request by its status.
 func FromStatus(status int, err error) error {
 	switch {
 	case status == http.StatusPreconditionFailed:
 		return ErrConflict
-	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= 500 && status != http.StatusNotImplemented:
+	case status == http.StatusForbidden:
+		return deniedError{err}
+	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		return Transient(err)
+	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
 		return Transient(err)
 	default:
 		return err

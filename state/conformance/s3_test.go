@@ -3,12 +3,31 @@ package conformance
 import (
 	"crypto/md5"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/cairn/cairn/state"
 )
+
+// A bucket's policy may keep a user out of one stack. Looking for a lost head must not stumble over that stack.
+func besideAForbiddenStack(t *testing.T, p place) {
+	owner, _ := p.open(t, state.Options{})
+	deploy(t, created(t, owner), "a")
+
+	store, l := p.open(t, state.Options{})
+	l.inspect = func(r *http.Request, _ []byte) int {
+		if strings.Contains(r.URL.Path, "/shop/dev.head") || strings.Contains(r.URL.Path, "/shop.dev.") {
+			return http.StatusForbidden
+		}
+		return 0
+	}
+	if _, err := store.Stack(dev).Load(t.Context()); err == nil || errors.Is(err, state.ErrNotFound) {
+		t.Fatalf("reading the forbidden stack gave %v", err)
+	}
+	check(t, store.Stack(state.Ref{Project: "shop", Name: "mine"}).Create(t.Context()))
+}
 
 // compatibleStores has the proxy behave as stores do that speak S3's protocol with a difference.
 func compatibleStores(t *testing.T, s site) {

@@ -28,6 +28,7 @@ func TestS3(t *testing.T) {
 	s := moto(t)
 	suite(t, s)
 	compatibleStores(t, s)
+	t.Run("a stack is created beside a forbidden one", func(t *testing.T) { besideAForbiddenStack(t, s.place()) })
 }
 
 func suite(t *testing.T, s site) {
