@@ -141,7 +141,7 @@ func isDefault(declared project.Declaration, value resource.Value) bool {
 // noted only until a deploy has done so, which covers a stack whose resources were imported.
 func rememberFile(lock *state.Lock, file *project.StackFile, p protection) error {
 	settings := lock.Settings()
-	settings.Protected = p.holds(settings)
+	settings.Protected = p.toRemember(settings)
 	contents, _ := contentsOf(file) // a run reports a fault in the list of environments
 	unrestored, _ := unrestoredIn(file)
 	if settings.Deployed == nil && !contents.isEmpty() && unrestored.isEmpty() {

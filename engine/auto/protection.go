@@ -39,6 +39,11 @@ func (p protection) holds(remembered state.Settings) bool {
 	return p.inFile || remembered.Protected && !p.lifted
 }
 
+// toRemember leaves out what only a --config-file says: that protects the runs that use it, and no others.
+func (p protection) toRemember(remembered state.Settings) bool {
+	return p.own.Protected || remembered.Protected && !p.lifted
+}
+
 func (p protection) confirmedBy(name string) bool {
 	return name == p.stack.Name || name == p.stack.String()
 }
