@@ -3,101 +3,143 @@ package engine
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// defaultProvider registers, on first use, the configuration that the stack's config gives a package.
-func (r *run) defaultProvider(pkg, version string) (*node, error) {
-	if err := checkDefaultAllowed(r.stack.Config, pkg); err != nil {
+// configurations registers provider configurations: those that the program declares, and each package's default.
+type configurations struct {
+	stack        Stack
+	approved     *approvedPlan
+	status       *status
+	ledger       *ledger
+	pool         *pool
+	secrecy      *secrecy
+	events       *emitter
+	graph        *graph
+	recorder     *recorder
+	policies     *policies
+	replacements *replacements
+
+	defaults onceMap[resource.URN, *node]
+
+	mu sync.Mutex
+	// versions has the version of the provider that serves each configuration, for the plan to pin.
+	versions map[resource.URN]string
+}
+
+// forgetFailures lets the providers that could not be registered or started be tried again.
+func (c *configurations) forgetFailures() {
+	c.pool.forgetFailures()
+	c.defaults.forgetFailures()
+}
+
+// defaultFor registers, on first use, the configuration that the stack's config gives a package.
+func (c *configurations) defaultFor(pkg, version string) (*node, error) {
+	if err := checkDefaultAllowed(c.stack.Config, pkg); err != nil {
 		return nil, err
 	}
-	urn := defaultProviderURN(r.stack, pkg, version)
-	return r.defaults.get(urn, func() (*node, error) {
-		goal := &Goal{Type: urn.Type(), Name: urn.Name(), Custom: true, Inputs: r.pool.defaults(pkg), Version: version}
+	urn := defaultProviderURN(c.stack, pkg, version)
+	return c.defaults.get(urn, func() (*node, error) {
+		goal := &Goal{Type: urn.Type(), Name: urn.Name(), Custom: true, Inputs: c.pool.defaults(pkg), Version: version}
 		n := &node{urn: urn, role: plan.Provider, goal: goal}
-		if err := r.registerProvider(n, r.ledger.find(urn)); err != nil {
+		if err := c.register(n, c.ledger.find(urn)); err != nil {
 			return nil, err
 		}
-		r.answer(n)
+		c.graph.markAnswered(n)
 		return n, nil
 	})
 }
 
-// registerProvider records a provider configuration. One that points somewhere new gets a new record, and the old
-// record stays for as long as objects that were made with it do.
-func (r *run) registerProvider(n *node, record *resource.Record) error {
-	old, displaced := sortOut(n, record)
-	n.change = n.draft(old)
+// register records a provider configuration. One that points somewhere new gets a new record, and the old record stays
+// for as long as objects that were made with it do.
+func (c *configurations) register(n *node, record *resource.Record) error {
+	old, superseded := splitByKind(n, record)
+	n.change = n.draftChange(old)
 	inputs := n.goal.Inputs
 	if old != nil {
 		inputs = inputs.Keep(old.Inputs, n.goal.IgnoreChanges)
 	}
-	setup, err := r.stack.Host.Resolve(r.ctx, providers.Setup{Package: n.goal.Type.Package(), Version: n.goal.Version, Config: inputs})
+	setup, err := c.resolve(n, inputs)
 	if err != nil {
 		return err
 	}
-	if asked := strings.TrimPrefix(n.goal.Version, "v"); asked != "" && setup.Version != "" && asked != setup.Version {
-		r.warn("", "the version option asks for %s %s, and has no effect: the Terraform provider in use is %s. Choose its version under `providers:` in the project file",
-			setup.Package, asked, setup.Version)
-	}
-	if err := r.pin(n.urn, setup); err != nil {
-		return err
-	}
-	config := r.secrecy.echoes(inputs, nil, nil, nil).outputs(asMap(setup.Config))
-	n.anchors = anchorsOf(setup, inputs, r.stack.FileVariables)
+	config := c.secrecy.markerFor(inputs, nil, nil, nil).outputs(asMap(setup.Config))
+	n.anchors = anchorsOf(setup, inputs, c.stack.FileVariables)
 
-	change := n.change
-	change.Inputs, change.After, change.Diffs = config, config, resource.Diff(change.Before, config)
+	n.change.Inputs, n.change.After = config, config
+	n.change.Diffs = resource.Diff(n.change.Before, config)
 	if old != nil {
-		for _, path := range moved(setup.Anchors, old.Inputs, config) {
-			change.Reasons = append(change.Reasons, plan.Reason{Cause: plan.ByProperty, Path: path, Upstream: n.upstream(path)})
-		}
-		if old.Version != setup.Version {
-			change.Diffs = append(change.Diffs, resource.Difference{
-				Path: resource.Keys("version"), Old: resource.String(old.Version), New: resource.String(setup.Version)})
-		}
-		switch {
-		case len(change.Reasons) > 0:
-			change.Op = plan.Replace
-			r.noteReplaced(old.Instance, change)
-			old, displaced = nil, displace(old, old)
-		case len(change.Diffs) > 0:
-			change.Op = plan.Update
-		}
+		compareConfiguration(n, old, setup)
 	}
-	if err := r.judge(n); err != nil {
+	if n.change.Op == plan.Replace {
+		c.replacements.noteSuccessor(old.Instance, n.change)
+		old, superseded = nil, supersede(old, old)
+	}
+	if err := c.policies.checkResource(n); err != nil {
 		return err
 	}
-	return r.store(n, old, displaced, func(record *resource.Record) {
-		record.Inputs, record.Outputs, record.Version = config, config, setup.Version
-		if record.ID.IsNull() {
-			record.ID = resource.String(string(record.Instance))
-		}
-	})
+	return c.recorder.store(n, old, superseded, func(record *resource.Record) { fillConfiguration(record, setup, config) })
 }
 
-// pin notes the version that serves a configuration, and stops the run if the plan was made with another.
-func (r *run) pin(urn resource.URN, setup providers.Setup) error {
-	r.mu.Lock()
-	r.versions[urn] = setup.Version
-	r.mu.Unlock()
-	if r.Plan == nil {
+// fillConfiguration completes the record of a provider configuration. config is the setup's, with its secrets marked.
+func fillConfiguration(record *resource.Record, setup providers.Setup, config resource.Value) {
+	record.Inputs, record.Outputs, record.Version = config, config, setup.Version
+	if record.ID.IsNull() {
+		record.ID = resource.String(string(record.Instance))
+	}
+}
+
+// resolve asks the host which provider serves a configuration, and with what settings.
+func (c *configurations) resolve(n *node, inputs resource.Value) (providers.Setup, error) {
+	want := providers.Setup{Package: n.goal.Type.Package(), Version: n.goal.Version, Config: inputs}
+	setup, err := c.stack.Host.Resolve(c.status.ctx, want)
+	if err != nil {
+		return setup, err
+	}
+	asked := strings.TrimPrefix(n.goal.Version, "v")
+	if asked != "" && setup.Version != "" && asked != setup.Version {
+		c.events.warn("", "the version option asks for %s %s, and has no effect: the Terraform provider in use is %s. "+
+			"Choose its version under `providers:` in the project file", setup.Package, asked, setup.Version)
+	}
+	return setup, c.pinVersion(n.urn, setup)
+}
+
+// compareConfiguration makes n's change a replace if an anchor differs from old's, or an update if anything else does.
+func compareConfiguration(n *node, old *resource.Record, setup providers.Setup) {
+	change := n.change
+	for _, path := range changedAnchors(setup.Anchors, old.Inputs, change.Inputs) {
+		change.Reasons = append(change.Reasons, plan.Reason{Cause: plan.ByProperty, Path: path, Upstream: n.upstream(path)})
+	}
+	if old.Version != setup.Version {
+		change.Diffs = append(change.Diffs, resource.Difference{
+			Path: resource.Keys("version"), Old: resource.String(old.Version), New: resource.String(setup.Version),
+		})
+	}
+	switch {
+	case len(change.Reasons) > 0:
+		change.Op = plan.Replace
+	case len(change.Diffs) > 0:
+		change.Op = plan.Update
+	}
+}
+
+// pinVersion notes the version that serves a configuration, and stops the run if the plan was made with another.
+func (c *configurations) pinVersion(urn resource.URN, setup providers.Setup) error {
+	c.mu.Lock()
+	c.versions[urn] = setup.Version
+	c.mu.Unlock()
+	if !c.approved.exists() {
 		return nil
 	}
-	if planned, ok := r.Plan.Pins.Providers[urn]; ok && planned != setup.Version {
+	if planned, ok := c.approved.plan.Pins.Providers[urn]; ok && planned != setup.Version {
 		err := fmt.Errorf("%w: it was made with the %s provider at %s, which is now at %s; preview again",
 			ErrStale, setup.Package, planned, setup.Version)
-		r.stop(err)
+		c.status.stop(err)
 		return err
 	}
 	return nil
-}
-
-func (r *run) noteReplaced(old resource.Instance, by *plan.Change) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.replaced[old] = by
 }

@@ -65,8 +65,8 @@ func (e *OpenError) Error() string {
 // errPanic is wrapped by the error that stands for a panic. It stops the run, whatever the options say.
 var errPanic = errors.New("this is a bug in Cairn; run `cairn recover` if a step is left open")
 
-// guard turns a panic into an error, so that the steps which run beside it still end and are recorded.
-func guard(f func() error) (err error) {
+// catchPanic turns a panic into an error, so that the steps which run beside it still end and are recorded.
+func catchPanic(f func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v\n%s", errPanic, cause, debug.Stack())

@@ -13,7 +13,8 @@ import (
 // identities finds the records that stand for one real object, or for objects that overlap. It follows the ledger,
 // and indexes a package's records only once something asks about that package.
 type identities struct {
-	session *session
+	ledger *ledger
+	pool   *pool
 
 	mu      sync.Mutex
 	indexes map[string]*identityIndex
@@ -47,7 +48,7 @@ func hasObject(record *resource.Record) bool { return record.Managed() || record
 // of returns a record's identity. It is empty if the record's provider cannot be started: whatever is to be done to
 // the object then fails, and says why.
 func (x *identities) of(ctx context.Context, record *resource.Record) providers.Identity {
-	provider, err := x.session.pool.get(ctx, x.session.ledger.get(record.Provider))
+	provider, err := x.pool.get(ctx, x.ledger.get(record.Provider))
 	if err != nil {
 		return providers.Identity{}
 	}
@@ -81,16 +82,17 @@ func identityByID(record *resource.Record) providers.Identity {
 }
 
 // relatives returns what else in state has to do with a record's object, among the records that count.
-func (x *identities) relatives(ctx context.Context, record *resource.Record, counts func(*resource.Record) bool) relatives {
+func (x *identities) relatives(
+	ctx context.Context, record *resource.Record, counts func(*resource.Record) bool,
+) relatives {
 	var found relatives
-	ledger := x.session.ledger
-	provider, err := x.session.pool.get(ctx, ledger.get(record.Provider))
+	provider, err := x.pool.get(ctx, x.ledger.get(record.Provider))
 	if err != nil {
 		return found
 	}
 	identity := identityFrom(provider, record)
 	for _, candidate := range x.candidates(ctx, record, identity, provider) {
-		other := ledger.get(candidate.instance)
+		other := x.ledger.get(candidate.instance)
 		if other == nil || other.Instance == record.Instance || !hasObject(other) || !counts(other) {
 			continue
 		}
@@ -117,7 +119,7 @@ func (x *identities) sameSettings(a, b *resource.Record) bool {
 	if a.Provider == b.Provider {
 		return true
 	}
-	first, second := x.session.ledger.get(a.Provider), x.session.ledger.get(b.Provider)
+	first, second := x.ledger.get(a.Provider), x.ledger.get(b.Provider)
 	return first != nil && second != nil && resource.Equivalent(first.Inputs, second.Inputs)
 }
 
@@ -166,7 +168,7 @@ func (x *identities) catchUp(ctx context.Context, urn resource.URN, provider pro
 	}
 
 	var written []*resource.Record
-	written, index.seen = x.session.ledger.writtenSince(index.seen)
+	written, index.seen = x.ledger.writtenSince(index.seen)
 	for _, record := range written {
 		if !hasObject(record) || indexName(record.URN) != name {
 			continue

@@ -69,34 +69,49 @@ func (s *session) adoption(ctx context.Context, urn resource.URN, spec ImportSpe
 		parent = add(resource.Record{URN: root})
 	}
 
-	pkg := spec.Type.Package()
-	if spec.Provider == "" {
-		if err := checkDefaultAllowed(s.stack.Config, pkg); err != nil {
-			return nil, err
-		}
-	}
-	configURN := cmp.Or(spec.Provider, defaultProviderURN(s.stack, pkg, ""))
-	config := s.ledger.find(configURN)
-	if spec.Provider != "" && (config == nil || config.URN.Type() != resource.ProviderType(pkg)) {
-		return nil, fmt.Errorf("%s is not a provider for %s in the stack", label(spec.Provider), pkg)
-	} else if config == nil {
-		defaults := s.pool.defaults(pkg)
-		setup, err := s.stack.Host.Resolve(ctx, providers.Setup{Package: pkg, Config: defaults})
-		if err != nil {
-			return nil, err
-		}
-		settings := s.secrecy.echoes(defaults, nil, nil, nil).outputs(asMap(setup.Config))
-		config = add(resource.Record{URN: configURN, Custom: true, Version: setup.Version, Object: resource.Object{Inputs: settings, Outputs: settings}})
-		config.ID = resource.String(string(config.Instance))
-	}
-
-	object, err := s.importObject(ctx, config, urn, resource.String(spec.ID), resource.Null(), nil)
+	config, err := s.configurationFor(ctx, spec, add)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkUnrecorded(ctx, urn, config, object); err != nil {
+	object, err := s.reader.readByID(ctx, config, urn, resource.String(spec.ID), resource.Null(), nil)
+	if err != nil {
 		return nil, err
 	}
-	record := add(resource.Record{URN: urn, Custom: true, Object: *object, Parent: parent.Instance, Provider: config.Instance, Protect: spec.Protect})
+	if err := s.reader.checkUnrecorded(ctx, urn, config, object); err != nil {
+		return nil, err
+	}
+	record := add(resource.Record{
+		URN: urn, Custom: true, Object: *object, Parent: parent.Instance, Provider: config.Instance, Protect: spec.Protect,
+	})
 	return &Adoption{Record: record, Entry: entry}, nil
+}
+
+// configurationFor returns the provider configuration to import with. It adds the default one if the stack lacks it.
+func (s *session) configurationFor(
+	ctx context.Context, spec ImportSpec, add func(resource.Record) *resource.Record,
+) (*resource.Record, error) {
+	pkg := spec.Type.Package()
+	if spec.Provider != "" {
+		config := s.ledger.find(spec.Provider)
+		if config == nil || config.URN.Type() != resource.ProviderType(pkg) {
+			return nil, fmt.Errorf("%s is not a provider for %s in the stack", label(spec.Provider), pkg)
+		}
+		return config, nil
+	}
+
+	if err := checkDefaultAllowed(s.stack.Config, pkg); err != nil {
+		return nil, err
+	}
+	urn := defaultProviderURN(s.stack, pkg, "")
+	if config := s.ledger.find(urn); config != nil {
+		return config, nil
+	}
+	defaults := s.pool.defaults(pkg)
+	setup, err := s.stack.Host.Resolve(ctx, providers.Setup{Package: pkg, Config: defaults})
+	if err != nil {
+		return nil, err
+	}
+	config := add(resource.Record{URN: urn, Custom: true})
+	fillConfiguration(config, setup, s.secrecy.markerFor(defaults, nil, nil, nil).outputs(asMap(setup.Config)))
+	return config, nil
 }

@@ -14,6 +14,8 @@ import (
 // journal see one order. A preview has no journal: its ledger fills with planned records instead.
 type ledger struct {
 	journal state.Journal
+	// removing is held while a removal is worked out and queued, since that rewrites the users of the removed records.
+	removing sync.Mutex
 
 	mu      sync.Mutex
 	records map[resource.Instance]*resource.Record
@@ -74,7 +76,8 @@ func (l *ledger) link(record *resource.Record, delta int) {
 			users = map[resource.Instance]int{}
 			l.users[to] = users
 		}
-		if users[record.Instance] += delta; users[record.Instance] == 0 {
+		users[record.Instance] += delta
+		if users[record.Instance] == 0 {
 			delete(users, record.Instance)
 		}
 	}
@@ -142,13 +145,15 @@ func (l *ledger) downstream(instance resource.Instance) []*resource.Record {
 }
 
 func (l *ledger) ranked(records []*resource.Record) []*resource.Record {
-	slices.SortFunc(records, func(a, b *resource.Record) int { return cmp.Compare(l.rank[a.Instance], l.rank[b.Instance]) })
+	slices.SortFunc(records, func(a, b *resource.Record) int {
+		return cmp.Compare(l.rank[a.Instance], l.rank[b.Instance])
+	})
 	return records
 }
 
-// reserve holds the edges that an existing record is about to get, until release is called. A kept record still has
-// the edges of an older program, so new ones can close a cycle through it: reserve then returns that record.
-func (l *ledger) reserve(next *resource.Record) (release func(), cycle *resource.Record) {
+// reserveEdges holds the edges that an existing record is about to get, until release is called. A record that was
+// held still has the edges of an older program, so new ones can close a cycle through it. That record is then returned.
+func (l *ledger) reserveEdges(next *resource.Record) (release func(), cycle *resource.Record) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var added []resource.Instance

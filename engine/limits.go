@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/state/resource"
@@ -19,11 +20,13 @@ const (
 	maxText = 512 << 20
 )
 
-// extent is the size of a value, in which a part that it holds twice counts twice.
-type extent struct{ values, text int }
+// valueSize is the size of a value, in which a part that it holds twice counts twice.
+type valueSize struct{ values, text int }
 
-func (e *extent) add(v resource.Value, depth int) error {
-	switch e.values, e.text = e.values+1, e.text+len(v.Text()); {
+func (e *valueSize) add(v resource.Value, depth int) error {
+	e.values++
+	e.text += len(v.Text())
+	switch {
 	case depth > MaxNesting:
 		return fmt.Errorf("a value is nested more than %d deep, which is the limit", MaxNesting)
 	case e.values > MaxValues:
@@ -43,24 +46,28 @@ func (e *extent) add(v resource.Value, depth int) error {
 	return nil
 }
 
-// measure refuses a value that is past the limits, and counts it towards the stack's text.
-func (r *run) measure(v resource.Value) error {
-	var size extent
+// limits counts what one run has declared.
+type limits struct{ goals, text atomic.Int64 }
+
+// countValue refuses a value that is past the limits, and counts it towards the stack's text.
+func (l *limits) countValue(v resource.Value) error {
+	var size valueSize
 	if err := size.add(v, 0); err != nil {
 		return err
 	}
-	if r.declaredText.Add(int64(size.text)) > maxText {
-		return fmt.Errorf("the stack's inputs and outputs come to more than %d MiB, which is the limit; pass large files as assets", maxText>>20)
+	if l.text.Add(int64(size.text)) > maxText {
+		return fmt.Errorf("the stack's inputs and outputs come to more than %d MiB, which is the limit; "+
+			"pass large files as assets", maxText>>20)
 	}
 	return nil
 }
 
-func (r *run) measureGoal(goal *Goal) error {
-	if r.declaredGoals.Add(1) > MaxResources {
+func (l *limits) countGoal(goal *Goal) error {
+	if l.goals.Add(1) > MaxResources {
 		return fmt.Errorf("the program declares more than %d resources, which is the limit for one stack", MaxResources)
 	}
 	if roleOf(goal.Type, goal.Custom) == plan.Component {
 		return nil // its inputs are not kept
 	}
-	return r.measure(goal.Inputs)
+	return l.countValue(goal.Inputs)
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"sync"
 
-	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
@@ -15,158 +15,168 @@ import (
 // range. When a network goes from three zones to two, each subnet that stays is replaced by a larger one, which
 // overlaps with its old neighbours.
 //
-// It acts only after such a failure. Deleting every leaving object of the type beforehand would take down things that
-// are in nobody's way, before their successors are up.
+// It acts only after such a failure. Deleting beforehand every object of the type that the plan deletes would take down
+// things that are in nobody's way, before their successors are up.
 type roomMaker struct {
-	run  *run
-	step *step
-	// next is the record of the object to create.
-	next *resource.Record
+	// records are those that the run began with.
+	records        []*resource.Record
+	approved       *approvedPlan
+	plannedDeletes plannedDeletes
+	status         *status
+	ledger         *ledger
+	events         *emitter
+	slots          slots
+	scheduler      *scheduler
+	locks          *recordLocks
+	report         *report
+	graph          *graph
+	finder         *cascadeFinder
+	cascades       *cascades
+	gate           *gate
+	executor       *executor
+
+	// deleting is held by the one task that deletes objects ahead of their turn.
+	deleting sync.Mutex
 }
 
 // conflictWords matches the ways in which clouds say that something else is in the way. The protocol has no code for it.
-var conflictWords = regexp.MustCompile(`(?i)conflict|overlap|duplicate|already.?(exists|in.?use|used|taken)|is taken|in.?use`)
+var conflictWords = regexp.MustCompile(
+	`(?i)conflict|overlap|duplicate|already.?(exists|in.?use|used|taken)|is taken|in.?use`)
 
-// create makes the step's object, and tries again if that fails and room can be made.
-func (m roomMaker) create() error {
-	r, s := m.run, m.step
-	err := r.create(s, m.next)
-	if m.canRetry(err) && conflictWords.MatchString(err.Error()) && m.awaitOtherReplaces() {
-		err = m.retry(err, "the other replaces have deleted their old objects")
+// create makes a step's object, and tries again if that fails and room can be made. next is the object's record.
+func (m *roomMaker) create(s *step, next *resource.Record) error {
+	err := m.executor.create(s, next)
+	if m.canRetry(next, err) && conflictWords.MatchString(err.Error()) && m.waitForOtherReplaces(s) {
+		err = m.retry(s, next, err, "the other replaces have deleted their old objects")
 	}
-	if !m.canRetry(err) {
+	if !m.canRetry(next, err) {
 		return err
 	}
 
 	// Only a resource that is already without its object gets room. For a new one, what is in its way may well be its
 	// own data under an old name.
-	deletedEarlier := s.old != nil && s.old.Status == resource.Awaiting && !s.recreates
-	if !deletedEarlier && (!s.change.DeleteFirst || !conflictWords.MatchString(err.Error())) {
+	deletedInEarlierRun := s.old != nil && s.old.Status == resource.Awaiting && !s.recreates
+	deletedInThisRun := s.change.DeleteFirst && conflictWords.MatchString(err.Error())
+	if !deletedInEarlierRun && !deletedInThisRun {
 		return err
 	}
-	madeRoom, deleteErr := m.deleteLeavers()
+	madeRoom, deleteErr := m.doPlannedDeletes(s)
 	if deleteErr != nil || !madeRoom {
 		return errors.Join(err, deleteErr)
 	}
-	return m.retry(err, "the objects of its type that the plan deletes are gone")
+	return m.retry(s, next, err, "the objects of its type that the plan deletes are gone")
 }
 
-// canRetry reports whether a create has certainly made nothing, in a run that has a plan and is still going.
-func (m roomMaker) canRetry(err error) bool {
-	if err == nil || m.run.Plan == nil || m.run.ctx.Err() != nil || errors.Is(err, providers.ErrOutcomeUnknown) {
+// canRetry reports whether a create has failed and certainly made nothing, in a run that has a plan and is still going.
+func (m *roomMaker) canRetry(next *resource.Record, err error) bool {
+	if err == nil || !m.approved.exists() || m.status.stopped() || errors.Is(err, providers.ErrOutcomeUnknown) {
 		return false
 	}
-	made := m.run.ledger.get(m.next.Instance)
+	made := m.ledger.get(next.Instance)
 	return made == nil || !made.Managed()
 }
 
-func (m roomMaker) retry(failure error, because string) error {
-	r, t := m.run, m.step.task
-	r.takeSlot(t)
-	if r.ctx.Err() != nil {
+func (m *roomMaker) retry(s *step, next *resource.Record, failure error, because string) error {
+	m.slots.take(s.task)
+	if m.status.stopped() {
 		return failure
 	}
-	r.emit(event.Event{Kind: event.Log, Severity: event.Info, URN: m.next.URN,
-		Message: "its create failed, and is tried again now that " + because})
-	return r.create(m.step, m.next)
+	m.events.inform(next.URN, "its create failed, and is tried again now that %s", because)
+	return m.executor.create(s, next)
 }
 
-// sameType returns the other objects of the step's type, as they were when the run began.
-func (m roomMaker) sameType() []*resource.Record {
-	return slices.DeleteFunc(slices.Clone(m.run.stack.Snapshot.Records), func(record *resource.Record) bool {
-		own := m.step.old != nil && record.Instance == m.step.old.Instance
-		return own || !record.Managed() || record.URN.Type() != m.next.URN.Type()
-	})
+// othersOfType returns the other objects of a step's type whose change in the plan is wanted, as they were when the run
+// began.
+func (m *roomMaker) othersOfType(s *step, wanted func(*plan.Change) bool) []*resource.Record {
+	var others []*resource.Record
+	for _, record := range m.records {
+		own := s.old != nil && record.Instance == s.old.Instance
+		if own || !record.Managed() || record.URN.Type() != s.node.urn.Type() {
+			continue
+		}
+		if change := m.approved.get(recordKey(record)); change != nil && wanted(change) {
+			others = append(others, record)
+		}
+	}
+	return others
 }
 
 // gone reports whether the object that a record had when the run began has been deleted.
-func (m roomMaker) gone(record *resource.Record) bool {
-	now := m.run.ledger.get(record.Instance)
+func (m *roomMaker) gone(record *resource.Record) bool {
+	now := m.ledger.get(record.Instance)
 	return now == nil || !now.Managed() || !now.ID.Equal(record.ID)
 }
 
-// awaitOtherReplaces waits for the plan's other delete-first replaces of the type to delete, and reports whether any has.
-func (m roomMaker) awaitOtherReplaces() bool {
-	r := m.run
-	others := slices.DeleteFunc(m.sameType(), func(record *resource.Record) bool {
-		change := r.approved[recordKey(record)]
-		return change == nil || change.Held != "" || !change.DeleteFirst
-	})
+// waitForOtherReplaces waits until the plan's other delete-first replaces of the type have deleted or been held, and
+// reports whether any has deleted.
+func (m *roomMaker) waitForOtherReplaces(s *step) bool {
+	others := m.othersOfType(s, func(change *plan.Change) bool { return change.Held == "" && change.DeleteFirst })
 	if len(others) == 0 {
 		return false
 	}
-	m.standAside()
-	r.scheduler.waitUntil(r.ctx, m.step.task, func() bool {
-		return !slices.ContainsFunc(others, func(other *resource.Record) bool {
-			return !m.gone(other) && !r.answered(other.Instance)
-		})
-	})
+	pending := func(other *resource.Record) bool { return !m.gone(other) && !m.graph.isAnswered(other.Instance) }
+	m.letOthersRun(s.task)
+	m.scheduler.waitUntil(m.status.ctx, s.task, func() bool { return !slices.ContainsFunc(others, pending) })
 	return slices.ContainsFunc(others, m.gone)
 }
 
-// standAside lets other steps run, and be asked about, while this one waits.
-func (m roomMaker) standAside() {
-	m.run.leave(m.step.task)
-	m.step.task.endTurn()
+// letOthersRun gives up a task's slot and its turn with the operator, before it waits.
+func (m *roomMaker) letOthersRun(t *task) {
+	m.slots.release(t)
+	t.endTurn()
 }
 
-// deleteLeavers deletes the objects of the step's type that the plan deletes, and reports whether any is gone.
-func (m roomMaker) deleteLeavers() (bool, error) {
-	r := m.run
-	leaving := slices.DeleteFunc(m.sameType(), func(record *resource.Record) bool {
-		change := r.approved[recordKey(record)]
-		return change == nil || change.Op != plan.Delete
-	})
-	if len(leaving) == 0 {
+// doPlannedDeletes deletes the objects of a step's type that the plan deletes, and reports whether any is gone.
+func (m *roomMaker) doPlannedDeletes(s *step) (bool, error) {
+	others := m.othersOfType(s, func(change *plan.Change) bool { return change.Op == plan.Delete })
+	if len(others) == 0 {
 		return false, nil
 	}
-	m.standAside()
-	r.makingRoom.Lock()
-	defer r.makingRoom.Unlock()
+	m.letOthersRun(s.task)
+	m.deleting.Lock()
+	defer m.deleting.Unlock()
 	// State lists users after what they use.
-	for _, record := range slices.Backward(leaving) {
-		if err := m.deleteEarly(r.ledger.get(record.Instance)); err != nil {
+	for _, record := range slices.Backward(others) {
+		if err := m.deleteEarly(s, m.ledger.get(record.Instance)); err != nil {
 			return false, err
 		}
 	}
-	return slices.ContainsFunc(leaving, m.gone), nil
+	return slices.ContainsFunc(others, m.gone), nil
 }
 
-// deleteEarly deletes a leaving object after its users, unless that would take anything that the plan keeps.
-func (m roomMaker) deleteEarly(record *resource.Record) error {
-	r := m.run
-	leavers := newLeavers(r)
-	if record == nil || !leavers.deleted(record) {
+// deleteEarly deletes an object after its users, for the sake of a create, unless that would take anything that the
+// plan keeps.
+func (m *roomMaker) deleteEarly(create *step, record *resource.Record) error {
+	if record == nil || !m.plannedDeletes.deletesForGood(record) {
 		return nil
 	}
-	s := &step{task: m.step.task, node: m.step.node, old: record, change: r.deletion(record)}
-	s.change.TakenBy = m.next.URN
-	var err error
-	if s.casualties, err = r.findCasualties(s); err != nil {
+	s := &step{task: create.task, node: create.node, old: record, change: m.ledger.deleteChange(record)}
+	s.change.TakenBy = create.node.urn
+	cascade, err := m.finder.find(s)
+	if err != nil {
 		return err
 	}
-	instances := []resource.Instance{record.Instance}
-	for _, c := range s.casualties {
-		if leavers.planned(c.record) == nil || !r.foreseen(s, c) {
+	s.cascade = cascade
+	for _, d := range cascade {
+		if m.plannedDeletes.change(d.record) == nil || !m.gate.planShows(s, d) {
 			return nil
 		}
-		instances = append(instances, c.record.Instance)
-		s.change.Takes = append(s.change.Takes, c.record.URN)
+		s.change.Takes = append(s.change.Takes, d.record.URN)
 	}
-	// These do not depend on the step's own record, so waiting for them could close a circle.
-	release, _ := r.owners.try(instances...)
-	if release == nil {
+	// These do not depend on the create's own record, so waiting for them could be a deadlock.
+	unlock, busy := m.locks.try(append(instancesOf(cascade), record.Instance)...)
+	if busy != nil {
 		return nil
 	}
-	defer release()
-	if r.ledger.get(record.Instance) != record || r.anyRewritten(s.casualties) {
+	defer unlock()
+	if m.ledger.get(record.Instance) != record || m.cascades.anyRewritten(cascade) {
 		return nil
 	}
 
-	defer m.standAside()
-	r.report.plan(s.change)
-	if hold, _ := r.admit(s); hold != "" {
+	defer m.letOthersRun(s.task)
+	m.report.plan(s.change)
+	if m.gate.admit(s).applies() {
 		return nil // it is asked about again with the other deletes
 	}
-	return r.deleteFirst(s)
+	return m.cascades.deleteFirst(s)
 }

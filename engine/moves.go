@@ -16,7 +16,7 @@ type anchors struct {
 	fromShell map[string]string
 }
 
-// anchorsOf sorts out where each anchor comes from. declared is the configuration as the program or stack file has it.
+// anchorsOf works out where each anchor comes from. declared is the configuration as the program or stack file has it.
 func anchorsOf(setup providers.Setup, declared resource.Value, fileVariables []string) anchors {
 	found := anchors{names: setup.Anchors, fromShell: map[string]string{}}
 	for _, name := range setup.Anchors {
@@ -28,9 +28,9 @@ func anchorsOf(setup providers.Setup, declared resource.Value, fileVariables []s
 	return found
 }
 
-// moved returns the anchors that differ between two configurations. A setting that either leaves to the provider
+// changedAnchors returns the anchors that differ between two configurations. A setting that either leaves to the provider
 // says nothing, and is not taken for a move: that would replace every object.
-func moved(anchors []string, from, to resource.Value) []resource.Path {
+func changedAnchors(anchors []string, from, to resource.Value) []resource.Path {
 	var paths []resource.Path
 	for _, anchor := range anchors {
 		before, after := from.Field(anchor), to.Field(anchor)
@@ -58,9 +58,9 @@ func movesWith(
 	})
 }
 
-// relocations returns the reasons for which a step's object cannot stay where its old provider put it.
-func (r *run) relocations(s *step) []plan.Reason {
-	n, from, to := s.node, r.ledger.get(s.old.Provider), s.config
+// reasonsToMove returns the reasons for which a step's object cannot stay where its old provider put it.
+func (p *planner) reasonsToMove(s *step) []plan.Reason {
+	n, from, to := s.node, p.ledger.get(s.old.Provider), s.config
 	if from == nil || from.Instance == to.Instance {
 		return nil
 	}
@@ -68,10 +68,10 @@ func (r *run) relocations(s *step) []plan.Reason {
 	if from.URN.Type() != to.URN.Type() {
 		return []plan.Reason{{Cause: plan.ByProvider, Upstream: upstream}}
 	}
-	changed := moved(n.provider.anchors.names, from.Inputs, to.Inputs)
+	changed := changedAnchors(n.provider.anchors.names, from.Inputs, to.Inputs)
 	provider := s.provider
 	if provider == nil && len(changed) > 0 {
-		provider, _ = r.pool.get(r.ctx, from) // without one, the object is taken to move
+		provider, _ = p.pool.get(p.status.ctx, from) // without one, the object is taken to move
 	}
 	var reasons []plan.Reason
 	for _, path := range movesWith(changed, provider, s.old, from, n.goal.Inputs) {

@@ -10,7 +10,7 @@ import (
 )
 
 // node is a declared resource, linked to those that it uses. Its own task writes it; others may read it once it is
-// answered, which the run's lock publishes.
+// answered, which the graph's lock publishes.
 type node struct {
 	urn    resource.URN
 	role   plan.Role
@@ -23,7 +23,7 @@ type node struct {
 	properties                    map[string][]*node
 	// providers holds the configurations chosen for resources below this one, by package.
 	providers map[string]*node
-	// children is guarded by the run's lock.
+	// children is guarded by the graph's lock.
 	children []*node
 
 	protect, retain bool
@@ -32,7 +32,8 @@ type node struct {
 	// aliases holds every earlier URN, and formerly the one that matched a record.
 	aliases  []resource.URN
 	formerly resource.URN
-	standing standing
+	// selection says whether --target and --exclude pick it.
+	selection selection
 	// requested says that --replace names it.
 	requested bool
 
@@ -42,17 +43,17 @@ type node struct {
 
 	// instance is its record, if it has one.
 	instance resource.Instance
-	// anchors is a provider configuration's.
+	// anchors is set for a provider configuration.
 	anchors anchors
-	// postponed stores the record of a new component outside the scope, once something in the scope needs it.
-	postponed func() error
+	// storeLater stores the record of a new component outside the scope, once something in the scope needs it.
+	storeLater func() error
 
 	answered bool
 	change   *plan.Change
 	// blocks says that what uses it cannot go ahead: it has no object, or it or something that it uses has failed.
 	blocks, failed bool
-	// unborn says that its object is only planned.
-	unborn bool
+	// onlyPlanned says that this is a preview, and its object does not exist yet.
+	onlyPlanned bool
 }
 
 // custom is false for the root and for components.
@@ -80,8 +81,8 @@ func (n *node) blocker() *node {
 	return found
 }
 
-// draft returns the change that n would be if nothing but its existence were compared.
-func (n *node) draft(old *resource.Record) *plan.Change {
+// draftChange returns the change that n would be if nothing but its existence were compared.
+func (n *node) draftChange(old *resource.Record) *plan.Change {
 	change := &plan.Change{
 		Key:         plan.Key(n.urn),
 		URN:         n.urn,
@@ -133,7 +134,8 @@ func (n *node) record(old *resource.Record) *resource.Record {
 		record.Dependencies = append(record.Dependencies, used.instance)
 	}
 	if old != nil {
-		record.Instance, record.Object, record.Created, record.Modified = old.Instance, old.Object, old.Created, old.Modified
+		record.Instance, record.Object = old.Instance, old.Object
+		record.Created, record.Modified = old.Created, old.Modified
 	} else {
 		record.Instance, record.Created = resource.NewInstance(), now()
 		record.Modified = record.Created

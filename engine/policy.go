@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,91 +43,104 @@ type Subject struct {
 	Preview bool
 }
 
-func (r *run) subject(n *node, change *plan.Change) Subject {
-	subject := Subject{URN: n.urn, Goal: *n.goal, Inputs: n.goal.Inputs, Change: change, Protect: n.protect, Preview: r.preview}
+// policies puts a run's resources to its Policy. With a nil policy, everything passes.
+type policies struct {
+	policy  Policy
+	preview bool
+	status  *status
+	ledger  *ledger
+	secrecy *secrecy
+	events  *emitter
+	report  *report
+	graph   *graph
+}
+
+func (p *policies) subject(n *node, change *plan.Change) Subject {
+	subject := Subject{
+		URN: n.urn, Goal: *n.goal, Inputs: n.goal.Inputs, Change: change, Protect: n.protect, Preview: p.preview,
+	}
 	if change != nil {
 		subject.Inputs, subject.Outputs = change.Inputs, change.After
 	}
 	if n.provider != nil {
-		subject.Provider = r.ledger.get(n.provider.instance)
+		subject.Provider = p.ledger.get(n.provider.instance)
 	}
 	return subject
 }
 
 // remediate lets policies rewrite a resource's inputs, once however often its step is tried.
-func (r *run) remediate(n *node) error {
-	if r.stack.Policy == nil || n.remediated {
+func (p *policies) remediate(n *node) error {
+	if p.policy == nil || n.remediated {
 		return nil
 	}
-	inputs, violations, err := r.stack.Policy.Remediate(r.ctx, r.subject(n, nil))
+	inputs, violations, err := p.policy.Remediate(p.status.ctx, p.subject(n, nil))
 	if err != nil {
 		return err
 	}
-	n.goal.Inputs = r.secrecy.echoes(n.goal.Inputs, nil, nil, nil).properties(asMap(inputs))
+	n.goal.Inputs = p.secrecy.markerFor(n.goal.Inputs, nil, nil, nil).properties(asMap(inputs))
 	n.remediated, n.remediations = true, violations
 	return nil
 }
 
-// judge puts a planned resource to the policies. A preview goes on after a violation, to show all of them.
-func (r *run) judge(n *node) error {
-	if r.stack.Policy == nil {
+// checkResource puts a planned resource to the policies. A preview goes on after a violation, to show all of them.
+func (p *policies) checkResource(n *node) error {
+	if p.policy == nil {
 		return nil
 	}
-	violations, err := r.stack.Policy.CheckResource(r.ctx, r.subject(n, n.change))
+	violations, err := p.policy.CheckResource(p.status.ctx, p.subject(n, n.change))
 	if err != nil {
 		return err
 	}
 	n.change.Violations = slices.Concat(n.remediations, violations)
-	err = r.announce(n.change.Violations, n.urn)
-	if err != nil && r.preview {
-		r.fail(&StepError{URN: n.urn, Source: n.source, Err: err})
+	err = p.announce(n.change.Violations, n.urn)
+	if err != nil && p.preview {
+		p.status.fail(&StepError{URN: n.urn, Source: n.source, Err: err})
 		return nil
 	}
 	return err
 }
 
-// judgeStack puts the declared resources to the policies, as they now stand or are planned.
-func (r *run) judgeStack() error {
-	if r.stack.Policy == nil {
+// checkStack puts the declared resources to the policies, as they now stand or are planned.
+func (p *policies) checkStack() error {
+	if p.policy == nil {
 		return nil
 	}
 	var subjects []Subject
-	for _, change := range r.report.list() {
-		n := r.nodes[change.URN]
+	for _, change := range p.report.list() {
+		n := p.graph.node(change.URN)
 		if n == nil || change.Key != plan.Key(n.urn) {
 			continue
 		}
-		if record := r.ledger.get(n.instance); record != nil && record.Status != resource.Awaiting {
-			subject := r.subject(n, change)
+		if record := p.ledger.get(n.instance); record != nil && record.Status != resource.Awaiting {
+			subject := p.subject(n, change)
 			subject.Inputs, subject.Outputs = record.Inputs, record.Outputs
 			subjects = append(subjects, subject)
 		}
 	}
-	violations, err := r.stack.Policy.CheckStack(r.ctx, subjects)
+	violations, err := p.policy.CheckStack(p.status.ctx, subjects)
 	if err != nil {
-		return r.secrecy.scrub(err)
+		return p.secrecy.scrub(err)
 	}
-	err = r.announce(violations, "")
+	err = p.announce(violations, "")
 	// A stack's finding sits on the row of the resource that it names, or else on the root's.
 	for _, violation := range violations {
-		on := r.report.get(plan.Key(violation.URN))
+		on := p.report.get(plan.Key(violation.URN))
 		if on == nil {
-			on = r.report.get(plan.Key(r.root))
+			on = p.report.get(plan.Key(p.graph.root))
 		}
-		r.report.annotate(on, violation)
+		p.report.annotate(on, violation)
 	}
 	return err
 }
 
 // announce scrubs and reports violations, and returns an error if any is mandatory.
-func (r *run) announce(violations []plan.Violation, urn resource.URN) error {
+func (p *policies) announce(violations []plan.Violation, urn resource.URN) error {
 	var blocking []string
 	for i := range violations {
 		v := &violations[i]
-		if v.Message = r.secrecy.known.Scrub(v.Message); v.URN == "" {
-			v.URN = urn
-		}
-		r.emit(event.Event{Kind: event.Policy, URN: v.URN, Violation: v})
+		v.Message = p.secrecy.known.Scrub(v.Message)
+		v.URN = cmp.Or(v.URN, urn)
+		p.events.emit(event.Event{Kind: event.Policy, URN: v.URN, Violation: v})
 		if v.Level == plan.Mandatory {
 			blocking = append(blocking, fmt.Sprintf("%s/%s: %s", v.Pack, v.Policy, v.Message))
 		}

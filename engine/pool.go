@@ -19,18 +19,13 @@ type pool struct {
 	config map[string]resource.Value
 	// settings holds what the program gives some explicit providers today.
 	settings Settings
-	// warn hears what the providers warn of outside a proposal.
-	warn func(urn resource.URN, message string)
+	events   *emitter
 
 	byRecord onceMap[*resource.Record, providers.Provider]
 	bySetup  onceMap[string, providers.Provider]
 
 	mu     sync.Mutex
 	opened []providers.Provider
-}
-
-func newPool(host providers.Host, config map[string]resource.Value) *pool {
-	return &pool{host: host, config: config}
 }
 
 // forgetFailures lets the providers that could not be started be tried again.
@@ -80,7 +75,8 @@ func (p *pool) current(ctx context.Context, record *resource.Record) providers.S
 		return recorded
 	}
 	want := recorded
-	if want.Config = p.defaults(want.Package); want.Config.IsEmpty() || want.Config.Equal(recorded.Config) {
+	want.Config = p.defaults(want.Package)
+	if want.Config.IsEmpty() || want.Config.Equal(recorded.Config) {
 		return recorded
 	}
 	today, err := p.host.Resolve(ctx, want)
@@ -99,7 +95,7 @@ func (p *pool) open(ctx context.Context, setup providers.Setup) (providers.Provi
 	// A stop ends the start-up, but must not reach a provider that is running steps.
 	starting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()
-	setup.Warn = p.warn
+	setup.Warn = func(urn resource.URN, message string) { p.events.warn(urn, "%s", message) }
 	provider, err := p.host.Open(starting, setup)
 	if err != nil {
 		return nil, err

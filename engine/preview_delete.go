@@ -12,17 +12,17 @@ import (
 //
 // A refusal is a warning and no failure, because an update earlier in the same up may lift its cause. A provider that
 // cannot be started is left for up to report.
-func previewDelete(ctx context.Context, s *session, record *resource.Record) {
-	provider, err := s.pool.get(ctx, s.ledger.get(record.Provider))
+func (r *reader) previewDelete(ctx context.Context, record *resource.Record) {
+	provider, err := r.pool.get(ctx, r.ledger.get(record.Provider))
 	planner, plans := provider.(providers.DeletePlanner)
 	if err != nil || !plans {
 		return
 	}
 	request := providers.ObjectRequest{URN: record.URN, Object: record.Object, Timeout: record.Timeouts.Delete}
-	_, err = inSlot(ctx, s, func() (struct{}, error) {
-		return struct{}{}, guard(func() error { return planner.PlanDelete(ctx, request) })
+	_, err = inSlot(ctx, r.slots, func() (struct{}, error) {
+		return struct{}{}, catchPanic(func() error { return planner.PlanDelete(ctx, request) })
 	})
 	if err != nil && ctx.Err() == nil {
-		s.warn(record.URN, "the provider refuses to plan its delete: %v", err)
+		r.events.warn(record.URN, "the provider refuses to plan its delete: %v", err)
 	}
 }

@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/engine/plan"
@@ -11,125 +11,112 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// step is a change to one object, with all that carrying it out needs.
-type step struct {
-	task   *task
-	change *plan.Change
-	// approved says that the gate need not ask about it, or not again.
-	approved bool
-
-	node *node
-	// old is the record that the step continues or replaces. displaced is one of another kind, which it does not.
-	old, displaced *resource.Record
-	config         *resource.Record
-	// provider is nil in a preview that does not know its config.
-	provider providers.Provider
-	proposal *providers.Proposal
-	echoes   *echoes
-	// imported is the object that an import adopts.
-	imported *resource.Object
-	// casualties are what a delete-first replace deletes before its own object.
-	casualties []*casualty
-	// recreates says that the step is the second half of a delete-first replace.
-	recreates bool
-	// secondHalf says that the step deletes the old object of a create-first replace, which was approved as a whole.
-	secondHalf bool
-	// quiet says that the step belongs to no resource of the program and is no part of the plan, so it sends no events.
-	quiet bool
-}
-
-// shown returns the change that the step's events are about, or nil if it sends none.
-func (s *step) shown() *plan.Change {
-	if s.quiet {
-		return nil
-	}
-	return s.change
+// planner asks providers what it would take to make objects match their goals, and chooses between update and replace.
+type planner struct {
+	// seed is the run's source of chance for automatic names.
+	seed         []byte
+	status       *status
+	ledger       *ledger
+	pool         *pool
+	secrecy      *secrecy
+	events       *emitter
+	slots        slots
+	reader       *reader
+	replacements *replacements
 }
 
 // propose works out the step that makes an object match its goal, and sets n's change.
-func (r *run) propose(t *task, n *node, record *resource.Record) (*step, error) {
-	s := &step{task: t, node: n, config: r.ledger.get(n.provider.instance)}
-	s.old, s.displaced = sortOut(n, record)
-	s.change = n.draft(s.old)
+func (p *planner) propose(t *task, n *node, record *resource.Record) (*step, error) {
+	s := &step{task: t, node: n, config: p.ledger.get(n.provider.instance)}
+	s.old, s.superseded = splitByKind(n, record)
+	s.change = n.draftChange(s.old)
 	n.change = s.change
 	var err error
-	if s.provider, err = r.pool.get(r.ctx, s.config); err != nil && !errors.Is(err, errUnconfigured) {
+	s.provider, err = p.pool.get(p.status.ctx, s.config)
+	if err != nil && !errors.Is(err, errUnconfigured) {
 		return nil, err
 	}
-	s.echoes = r.secrecy.echoes(n.goal.Inputs, n.goal.SecretOutputs, s.config, s.old)
+	s.marker = p.secrecy.markerFor(n.goal.Inputs, n.goal.SecretOutputs, s.config, s.old)
 	if n.goal.ImportID != "" {
-		s.echoes.own.Add(r.secrecy.importID(n.goal))
+		s.marker.own.Add(p.secrecy.importID(n.goal))
 	}
 
-	switch taken := r.casualty(s.old); {
-	case taken != nil:
-		err = r.proposeRecreate(s, taken)
+	deleted := p.replacements.awaitingCreate(s.old)
+	switch {
+	case deleted != nil:
+		err = p.proposeRecreate(s, deleted)
 	case s.old != nil && s.old.Status != resource.Awaiting:
-		err = r.proposeChange(s)
+		err = p.proposeChange(s)
 	case n.goal.ImportID != "":
-		err = r.proposeImport(s)
+		err = p.proposeImport(s)
 	default:
-		err = r.planObject(s, nil, nil)
+		err = p.planObject(s, nil, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range s.proposal.Warnings {
-		r.warn(n.urn, "%s", warning)
+		p.events.warn(n.urn, "%s", warning)
 	}
 	return s, nil
 }
 
-// planObject asks the provider for an update of prior, or for a create that succeeds replaced, or for a first create.
-// It puts the proposal into the step and its change.
-func (r *run) planObject(s *step, prior, replaced *resource.Object) error {
-	n, change := s.node, s.change
+// planObject asks the provider for a proposal, and puts it into the step and its change. With prior, that is an update.
+// With replaced, it is the create of that object's successor. With neither, it is a first create.
+func (p *planner) planObject(s *step, prior, replaced *resource.Object) error {
+	n := s.node
 	request := providers.PlanRequest{URN: n.urn, Inputs: n.goal.Inputs, Prior: prior, Timeouts: n.goal.Timeouts}
-	existing := prior
 	if prior != nil {
 		request.IgnoreChanges, request.Declared = n.goal.IgnoreChanges, n.goal.Inputs
 		request.Imported = prior == s.imported
-	} else {
-		existing = replaced
 	}
 	// The old id is part of the seed, so that no successor gets the name of the object that it replaces.
-	seed := slices.Concat(r.Seed, []byte(n.urn))
-	if existing != nil {
+	seed := slices.Concat(p.seed, []byte(n.urn))
+	if existing := cmp.Or(prior, replaced); existing != nil {
 		request.Inputs = request.Inputs.Keep(existing.Inputs, n.goal.IgnoreChanges)
 		seed = append(seed, existing.ID.Text()...)
-		s.echoes.own.Add(request.Inputs)
+		s.marker.own.Add(request.Inputs)
 	}
 	request.Seed = sha256.Sum256(seed)
 
-	proposal, err := inSlot(r.ctx, r.session, func() (*providers.Proposal, error) {
+	proposal, err := inSlot(p.status.ctx, p.slots, func() (*providers.Proposal, error) {
 		if s.provider == nil {
-			return guess(request), nil
+			return guessProposal(request), nil
 		}
-		return s.provider.Plan(r.ctx, request)
+		return s.provider.Plan(p.status.ctx, request)
 	})
 	if err != nil {
 		return err
 	}
 	s.proposal = proposal
-	change.Declared = request.Inputs
-	change.Inputs, change.After = s.echoes.properties(proposal.Inputs.SecretLike(request.Inputs)), s.echoes.outputs(proposal.After)
+	s.change.Declared = request.Inputs
+	s.describeProposal(prior, replaced)
+	return nil
+}
+
+// describeProposal fills in the change's values and differences, with secrets marked. Its arguments are planObject's.
+func (s *step) describeProposal(prior, replaced *resource.Object) {
+	change, proposal := s.change, s.proposal
+	change.Inputs = s.marker.properties(proposal.Inputs.SecretLike(change.Declared))
+	change.After = s.marker.outputs(proposal.After)
+	plansID := !proposal.After.IsUnknown() && !proposal.After.Field("id").IsNull()
 	if prior != nil {
-		change.Before = s.echoes.value(proposal.Before.SecretLike(prior.Outputs))
-	} else if replaced != nil && change.Before.Field("id").IsNull() && !proposal.After.Field("id").IsNull() && !proposal.After.IsUnknown() {
+		change.Before = s.marker.value(proposal.Before.SecretLike(prior.Outputs))
+	} else if replaced != nil && plansID && change.Before.Field("id").IsNull() {
 		// A provider may plan an id that it does not keep among the outputs.
 		change.Before = change.Before.With("id", replaced.ID)
 	}
+	existing := cmp.Or(prior, replaced)
 	switch {
 	case existing == nil:
 		change.Diffs = resource.Diff(resource.Null(), change.Inputs)
 	case proposal.Changed:
 		change.Diffs = differences(change, existing.Inputs)
 	}
-	return nil
 }
 
-// guess stands in for a provider whose config a preview does not know. It can only compare inputs.
-func guess(request providers.PlanRequest) *providers.Proposal {
+// guessProposal stands in for a provider whose config a preview does not know. It can only compare inputs.
+func guessProposal(request providers.PlanRequest) *providers.Proposal {
 	proposal := &providers.Proposal{Inputs: request.Inputs, After: resource.Unknown(), Changed: true}
 	if prior := request.Prior; prior != nil {
 		proposal.Before, proposal.Inputs = prior.Outputs, prior.Inputs
@@ -158,24 +145,21 @@ func differences(change *plan.Change, oldInputs resource.Value) []resource.Diffe
 	for key, value := range change.Inputs.Fields() {
 		if old := oldInputs.Field(key); !old.Equal(value) && (!old.IsEmpty() || !value.IsEmpty()) {
 			secret := old.HasSecret() || value.HasSecret()
-			diffs = append(diffs, resource.Difference{Path: resource.Keys(key), Old: old.SecretIf(secret), New: value.SecretIf(secret)})
+			diffs = append(diffs, resource.Difference{
+				Path: resource.Keys(key), Old: old.SecretIf(secret), New: value.SecretIf(secret),
+			})
 		}
 	}
 	return diffs
 }
 
 // proposeChange plans an existing object: the same, an update or a replace.
-func (r *run) proposeChange(s *step) error {
+func (p *planner) proposeChange(s *step) error {
 	n, old, change := s.node, s.old, s.change
-	if id := n.goal.ImportID; id != "" && id != old.ID.Text() && s.provider != nil {
-		// Many types are imported by other text than their id.
-		named, err := r.importObject(r.ctx, s.config, n.urn, r.secrecy.importID(n.goal), old.Inputs, n.goal.SecretOutputs)
-		if err != nil || !named.ID.Equal(old.ID) {
-			r.warn(n.urn, "the import option is ignored, since this resource already has the object %s", old.ID)
-		}
-	}
-	if change.Reasons = r.relocations(s); len(change.Reasons) == 0 {
-		if err := r.planObject(s, &old.Object, nil); err != nil {
+	p.warnIfImportIsIgnored(s)
+	change.Reasons = p.reasonsToMove(s)
+	if len(change.Reasons) == 0 {
+		if err := p.planObject(s, &old.Object, nil); err != nil {
 			return err
 		}
 		if s.proposal.Changed {
@@ -183,16 +167,16 @@ func (r *run) proposeChange(s *step) error {
 			change.Reasons = propertyReasons(n, s.proposal.Replace, change, old)
 		}
 	}
-	change.Reasons = append(change.Reasons, r.otherReasons(n, old)...)
+	change.Reasons = append(change.Reasons, p.otherReasons(n, old)...)
 	if len(change.Reasons) == 0 {
 		return nil
 	}
-	if err := checkMoveIsDeclared(s, r.ledger.get(old.Provider)); err != nil {
+	if err := checkMoveIsDeclared(s, p.ledger.get(old.Provider)); err != nil {
 		return err
 	}
 
 	change.Op, change.Retain = plan.Replace, old.RetainOnDelete
-	if err := r.planObject(s, nil, &old.Object); err != nil {
+	if err := p.planObject(s, nil, &old.Object); err != nil {
 		return err
 	}
 	change.DeleteFirst = !s.proposal.Distinct
@@ -204,48 +188,12 @@ func (r *run) proposeChange(s *step) error {
 }
 
 // proposeRecreate plans the second half of a replace whose first half this run has already done.
-func (r *run) proposeRecreate(s *step, taken *casualty) error {
-	change, old := s.change, taken.record
+func (p *planner) proposeRecreate(s *step, deleted *cascadeDelete) error {
+	change, old := s.change, deleted.record
 	s.recreates, s.approved = true, true
 	change.Op, change.DeleteFirst, change.ID, change.Before = plan.Replace, true, old.ID, old.Outputs
-	change.Reasons, change.Takes, change.TakenBy = taken.change.Reasons, taken.change.Takes, taken.change.TakenBy
+	change.Reasons, change.Takes, change.TakenBy = deleted.change.Reasons, deleted.change.Takes, deleted.change.TakenBy
 	change.OptionDiffs = optionDiffs(s.node, old)
-	s.echoes = r.secrecy.echoes(s.node.goal.Inputs, s.node.goal.SecretOutputs, s.config, old)
-	return r.planObject(s, nil, &old.Object)
-}
-
-// proposeImport plans the adoption of an object, and its update if the program says something else of it.
-func (r *run) proposeImport(s *step) error {
-	n, change := s.node, s.change
-	change.Op, change.ID = plan.Import, r.secrecy.importID(n.goal)
-	if s.provider == nil {
-		s.imported = &resource.Object{ID: change.ID}
-		return r.planObject(s, nil, nil)
-	}
-	hints := n.goal.Inputs
-	for key, value := range n.goal.Inputs.Fields() {
-		if value.HasUnknown() {
-			hints = hints.Without(key)
-		}
-	}
-	var err error
-	if s.imported, err = r.importObject(r.ctx, s.config, n.urn, change.ID, hints, n.goal.SecretOutputs); err != nil {
-		return err
-	}
-	if err := r.checkUnrecorded(r.ctx, n.urn, s.config, s.imported); err != nil {
-		return err
-	}
-	if err := r.planObject(s, s.imported, nil); err != nil {
-		return err
-	}
-	for _, path := range s.proposal.Replace {
-		// An input that the preview does not know yet may well turn out to match.
-		if want, _ := change.Inputs.Get(path); !want.HasUnknown() {
-			have, _ := change.Before.Get(path)
-			secret := have.HasSecret() || want.HasSecret()
-			return fmt.Errorf("it cannot be imported as declared: %s is %s, and making it %s would replace the object",
-				path, have.SecretIf(secret), want.SecretIf(secret))
-		}
-	}
-	return nil
+	s.marker = p.secrecy.markerFor(s.node.goal.Inputs, s.node.goal.SecretOutputs, s.config, old)
+	return p.planObject(s, nil, &old.Object)
 }

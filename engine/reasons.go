@@ -31,7 +31,7 @@ func propertyReasons(n *node, forced []resource.Path, change *plan.Change, old *
 }
 
 // otherReasons returns the reasons for a replace that lie outside the resource's properties.
-func (r *run) otherReasons(n *node, old *resource.Record) []plan.Reason {
+func (p *planner) otherReasons(n *node, old *resource.Record) []plan.Reason {
 	var reasons []plan.Reason
 	if old.Status == resource.Tainted {
 		reasons = append(reasons, plan.Reason{Cause: plan.ByTaint})
@@ -39,7 +39,7 @@ func (r *run) otherReasons(n *node, old *resource.Record) []plan.Reason {
 	if n.requested {
 		reasons = append(reasons, plan.Reason{Cause: plan.ByRequest})
 	}
-	if host := r.ledger.get(old.DeletedWith); host != nil && host.Status == resource.Replaced && deletesObject(host) {
+	if host := p.ledger.get(old.DeletedWith); host != nil && host.Status == resource.Replaced && deletesObject(host) {
 		reasons = append(reasons, plan.Reason{Cause: plan.ByDeletedWith, Upstream: []resource.URN{host.URN}})
 	}
 	return reasons

@@ -59,18 +59,19 @@ func (f Finding) Forget() Finding {
 
 // Investigate looks up what became of each open operation. It changes nothing, and never repeats a call.
 func Investigate(ctx context.Context, stack Stack) ([]Finding, error) {
-	s := newSession(stack, nil)
-	defer s.close()
-	findings := make([]Finding, len(s.stack.Snapshot.Open))
 	warnings := map[resource.URN][]string{}
-	s.stack.Events = func(e event.Event) { // the session sends one at a time
+	watcher := stack.Events
+	stack.Events = func(e event.Event) { // events come one at a time
 		if e.Kind == event.Log && e.Severity == event.Warning {
 			warnings[e.URN] = append(warnings[e.URN], e.Message)
 		}
-		if stack.Events != nil {
-			stack.Events(e)
+		if watcher != nil {
+			watcher(e)
 		}
 	}
+	s := newSession(stack, nil)
+	defer s.close()
+	findings := make([]Finding, len(s.stack.Snapshot.Open))
 	lookups := &scheduler{limit: s.stack.Parallel}
 	for i, op := range s.stack.Snapshot.Open {
 		lookups.submit(func(*task) { findings[i] = s.investigate(ctx, op) })
@@ -89,9 +90,11 @@ func (s *session) investigate(ctx context.Context, op state.Operation) Finding {
 	object, err := s.lookUp(ctx, op)
 	switch {
 	case errors.Is(err, providers.ErrNoIdentity):
-		return Finding{Operation: op, Verdict: Undecided, Detail: "it may or may not have been created, and cannot be looked up without its id"}
+		detail := "it may or may not have been created, and cannot be looked up without its id"
+		return Finding{Operation: op, Verdict: Undecided, Detail: detail}
 	case err != nil:
-		return Finding{Operation: op, Verdict: Undecided, Detail: "it could not be looked up: " + s.secrecy.scrub(err).Error()}
+		detail := "it could not be looked up: " + s.secrecy.scrub(err).Error()
+		return Finding{Operation: op, Verdict: Undecided, Detail: detail}
 	case object == nil:
 		details := map[state.Action]string{
 			state.Creating: "it was not created; the next up creates it",
@@ -111,7 +114,7 @@ func (s *session) investigate(ctx context.Context, op state.Operation) Finding {
 
 func (s *session) lookUp(ctx context.Context, op state.Operation) (*resource.Object, error) {
 	if op.Action != state.Creating {
-		reading, err := s.read(ctx, s.ledger.get(op.Record.Instance), op.Record.Inputs)
+		reading, err := s.reader.read(ctx, s.ledger.get(op.Record.Instance), op.Record.Inputs)
 		if err != nil {
 			return nil, err
 		}
@@ -128,11 +131,11 @@ func (s *session) lookUp(ctx context.Context, op state.Operation) (*resource.Obj
 	}
 	object := *found
 	object.Inputs = op.Record.Inputs
-	if s.recordOf(ctx, op.Record.URN, config, &object) != nil {
+	if s.reader.recordOf(ctx, op.Record.URN, config, &object) != nil {
 		// The name was taken before the create began.
 		return nil, nil
 	}
-	object = s.secrecy.echoes(op.Record.Inputs, op.Record.SecretOutputs, config, nil).object(object)
+	object = s.secrecy.markerFor(op.Record.Inputs, op.Record.SecretOutputs, config, nil).object(object)
 	return &object, nil
 }
 
@@ -145,15 +148,16 @@ func Adopt(ctx context.Context, stack Stack, finding Finding, id string) (Findin
 	s := newSession(stack, nil)
 	defer s.close()
 	config := s.ledger.get(record.Provider)
-	object, err := s.importObject(ctx, config, record.URN, resource.String(id), record.Inputs, record.SecretOutputs)
+	object, err := s.reader.readByID(ctx, config, record.URN, resource.String(id), record.Inputs, record.SecretOutputs)
 	if err == nil {
-		err = s.checkUnrecorded(ctx, record.URN, config, object)
+		err = s.reader.checkUnrecorded(ctx, record.URN, config, object)
 	}
 	if err != nil {
 		return finding, &StepError{URN: record.URN, Source: record.Source, Err: s.secrecy.scrub(err)}
 	}
 	object.Inputs = record.Inputs
-	return Finding{Operation: finding.Operation, Verdict: Exists, Object: object, Detail: "it is adopted as " + object.ID.String()}, nil
+	detail := "it is adopted as " + object.ID.String()
+	return Finding{Operation: finding.Operation, Verdict: Exists, Object: object, Detail: detail}, nil
 }
 
 // Settle closes the operations whose findings are decided. Undecided ones stay open.
@@ -181,7 +185,7 @@ func (s *session) settlement(f Finding) state.Entry {
 		made.Object, made.Modified = *f.Object, now()
 		entry := state.Entry{Kind: state.Commit, Put: []*resource.Record{&made}}
 		if old := s.ledger.get(op.Replaces); old != nil {
-			entry.Put = []*resource.Record{displace(old, &made), &made}
+			entry.Put = []*resource.Record{supersede(old, &made), &made}
 		}
 		return entry
 	case op.Action == state.Creating, f.Verdict == Exists && f.Object == nil:
@@ -189,10 +193,10 @@ func (s *session) settlement(f Finding) state.Entry {
 	case f.Verdict == Exists:
 		return state.Entry{Kind: state.Commit, Put: []*resource.Record{halfUpdated(stored, op.Record, *f.Object)}}
 	case op.Action == state.Updating:
-		return emptying(stored)
+		return objectsGone(stored)
 	case op.Recreate:
-		return emptying(s.ledger.withRiders(stored.Instance)...)
+		return objectsGone(s.ledger.andDeletedWith(stored.Instance)...)
 	default:
-		return s.ledger.removal(s.ledger.withRiders(stored.Instance)...)
+		return s.ledger.removal(s.ledger.andDeletedWith(stored.Instance)...)
 	}
 }

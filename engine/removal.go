@@ -7,8 +7,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// withRiders returns a record, and every record whose object is deleted with its own, by deletedWith.
-func (l *ledger) withRiders(instance resource.Instance) []*resource.Record {
+// andDeletedWith returns a record, and every record whose object is deleted with its own, by deletedWith.
+func (l *ledger) andDeletedWith(instance resource.Instance) []*resource.Record {
 	gone := []*resource.Record{l.get(instance)}
 	for i := 0; i < len(gone); i++ {
 		for _, user := range l.usersOf(gone[i].Instance) {
@@ -18,6 +18,22 @@ func (l *ledger) withRiders(instance resource.Instance) []*resource.Record {
 		}
 	}
 	return gone
+}
+
+// queueRemoval takes one record out of state, and leaves its object alone.
+func (l *ledger) queueRemoval(instance resource.Instance) error {
+	l.removing.Lock()
+	defer l.removing.Unlock()
+	return l.queue(l.removal(l.get(instance)))
+}
+
+// queueDeleted closes the open delete of an instance's object, by taking out its record and those deleted with it.
+func (l *ledger) queueDeleted(instance resource.Instance) error {
+	l.removing.Lock()
+	defer l.removing.Unlock()
+	entry := l.removal(l.andDeletedWith(instance)...)
+	entry.Instance = instance
+	return l.queue(entry)
 }
 
 // removal returns the entry that takes records out of state, and cuts the edges that would be left dangling.
@@ -41,8 +57,8 @@ func (l *ledger) removal(gone ...*resource.Record) state.Entry {
 	return entry
 }
 
-// emptying returns the entry for objects that are gone but whose records stay, so that edges to them hold.
-func emptying(gone ...*resource.Record) state.Entry {
+// objectsGone returns the entry for objects that are gone but whose records stay, so that edges to them hold.
+func objectsGone(gone ...*resource.Record) state.Entry {
 	entry := state.Entry{Kind: state.Commit}
 	for _, record := range gone {
 		empty := *record
@@ -63,9 +79,9 @@ func sameKind(a, b *resource.Record) bool {
 	return a.Custom == b.Custom && a.External == b.External && a.URN.Type().IsProvider() == b.URN.Type().IsProvider()
 }
 
-// displace returns a record as it stands once its successor exists. A replace has passed the check of protection
+// supersede returns a record as it stands once its successor exists. A replace has passed the check of protection
 // already. A successor of another kind has not, so the old record stays protected against its own delete.
-func displace(record, successor *resource.Record) *resource.Record {
+func supersede(record, successor *resource.Record) *resource.Record {
 	old := *record
 	old.Status = resource.Replaced
 	old.Protect = record.Protect && !sameKind(record, successor)

@@ -14,45 +14,54 @@ import (
 // takes its user out of the group that the new membership has just put them in.
 //
 // It asks no approval, since it only makes true what the plan showed. It works after a stop too, but not after an abort.
-type restorer struct{ run *run }
+type restorer struct {
+	control    *Control
+	status     *status
+	ledger     *ledger
+	pool       *pool
+	secrecy    *secrecy
+	events     *emitter
+	identities *identities
+	reader     *reader
+	survivors  *survivors
+	executor   *executor
+}
 
-func (x restorer) restoreAll() {
-	r := x.run
+func (r *restorer) restoreAll() {
 	checked := map[resource.Instance]bool{}
 	unchecked := func(record *resource.Record) bool {
-		return record.Managed() && record.Status == resource.Live && !checked[record.Instance] && !r.doomed[record.Instance]
+		isLive := record.Managed() && record.Status == resource.Live
+		return isLive && !checked[record.Instance] && !r.survivors.goingAtEnd(record)
 	}
 	for _, deleted := range r.survivors.deleted {
 		// A record of the very same object can be one whose create ran while the delete did.
-		related := r.identities.relatives(r.working(), deleted, unchecked)
+		related := r.identities.relatives(r.status.uncancelled(), deleted, unchecked)
 		survivors := append(related.same, related.overlapping...)
-		drifts := x.read(survivors)
+		drifts := r.read(survivors)
 		for at, survivor := range survivors {
 			checked[survivor.Instance] = true
-			if err := guard(func() error { return x.restore(survivor, deleted, drifts[at]) }); err != nil {
+			if err := catchPanic(func() error { return r.restore(survivor, deleted, drifts[at]) }); err != nil {
 				err = fmt.Errorf("deleting %s may have undone a part of it: %w; `cairn up --refresh` puts it right",
 					label(deleted.URN), r.secrecy.scrub(err))
-				r.fail(&StepError{URN: survivor.URN, Source: survivor.Source, Err: err})
+				r.status.fail(&StepError{URN: survivor.URN, Source: survivor.Source, Err: err})
 			}
 		}
 	}
 }
 
 // read returns how each survivor stands now. It reads no more after an abort.
-func (x restorer) read(survivors []*resource.Record) []*plan.Drift {
-	r := x.run
+func (r *restorer) read(survivors []*resource.Record) []*plan.Drift {
 	drifts := make([]*plan.Drift, len(survivors))
-	r.survivors.sideBySide(survivors, func(at int, survivor *resource.Record) {
-		if !r.Control.hasAborted() {
-			drifts[at] = r.compare(r.working(), survivor)
+	r.reader.sideBySide(survivors, func(at int, survivor *resource.Record) {
+		if !r.control.hasAborted() {
+			drifts[at] = r.reader.compare(r.status.uncancelled(), survivor)
 		}
 	})
 	return drifts
 }
 
-func (x restorer) restore(survivor, deleted *resource.Record, after *plan.Drift) error {
-	r := x.run
-	if r.Control.hasAborted() {
+func (r *restorer) restore(survivor, deleted *resource.Record, after *plan.Drift) error {
+	if r.control.hasAborted() {
 		return ErrStopped
 	}
 	// An object that was not read before the delete has been written since, and so was as its record says.
@@ -68,10 +77,10 @@ func (x restorer) restore(survivor, deleted *resource.Record, after *plan.Drift)
 		return errors.New("it had drifted before, and putting it back would undo that too")
 	}
 
-	if err := x.applyAgain(survivor, after.Live); err != nil {
+	if err := r.applyAgain(survivor, after.Live); err != nil {
 		return err
 	}
-	r.warn(survivor.URN, "deleting %s undid some or all of it, so it has been applied again", label(deleted.URN))
+	r.events.warn(survivor.URN, "deleting %s undid some or all of it, so it has been applied again", label(deleted.URN))
 	return nil
 }
 
@@ -83,10 +92,9 @@ func sameDrift(a, b *plan.Drift) bool {
 }
 
 // applyAgain brings an object back to its recorded inputs. live is how it stands, or nil if it is gone.
-func (x restorer) applyAgain(record *resource.Record, live *resource.Object) error {
-	r := x.run
+func (r *restorer) applyAgain(record *resource.Record, live *resource.Object) error {
 	config := r.ledger.get(record.Provider)
-	provider, err := r.pool.get(r.working(), config)
+	provider, err := r.pool.get(r.status.uncancelled(), config)
 	if err != nil {
 		return err
 	}
@@ -94,7 +102,7 @@ func (x restorer) applyAgain(record *resource.Record, live *resource.Object) err
 	if live != nil {
 		request.IgnoreChanges = record.IgnoreChanges
 	}
-	proposal, err := provider.Plan(r.working(), request)
+	proposal, err := provider.Plan(r.status.uncancelled(), request)
 	switch {
 	case err != nil:
 		return err
@@ -108,20 +116,20 @@ func (x restorer) applyAgain(record *resource.Record, live *resource.Object) err
 		change:   &plan.Change{Inputs: record.Inputs},
 		provider: provider,
 		proposal: proposal,
-		echoes:   r.secrecy.echoes(record.Inputs, record.SecretOutputs, config, nil),
+		marker:   r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, nil),
 		quiet:    true,
 	}
 	next := *record
 	if live == nil {
-		if err := r.write(emptying(record)); err != nil {
+		if err := r.executor.write(objectsGone(record)); err != nil {
 			return err
 		}
-		return r.create(s, &next)
+		return r.executor.create(s, &next)
 	}
 	changed := *record
 	changed.Object = *live
-	if err := r.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&changed}}); err != nil {
+	if err := r.executor.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&changed}}); err != nil {
 		return err
 	}
-	return r.update(s, &changed, &next)
+	return r.executor.update(s, &changed, &next)
 }

@@ -2,11 +2,7 @@ package engine
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/state/resource"
@@ -19,13 +15,15 @@ type scope struct {
 	excludeDependents           bool
 	// nothing says that no object is in the scope, so a run only works out its providers' settings.
 	nothing bool
+	// stored has the selection of each record that the run started with. It is nil unless the run is partial.
+	stored map[resource.Instance]selection
 }
 
-// standing is where one resource lies in a scope.
-type standing struct{ targeted, excluded bool }
+// selection says whether --target and --exclude pick one resource, by name or through its parent or what it uses.
+type selection struct{ targeted, excluded bool }
 
-func newScope(s plan.Scope) *scope {
-	return &scope{
+func newScope(s plan.Scope, records []*resource.Record) *scope {
+	within := &scope{
 		targets:    newSelector("--target", s.Targets),
 		excludes:   newSelector("--exclude", s.Excludes),
 		replaces:   newSelector("--replace", s.Replaces),
@@ -34,126 +32,71 @@ func newScope(s plan.Scope) *scope {
 
 		excludeDependents: s.ExcludeDependents,
 	}
+	within.stored = within.selectRecords(records)
+	return within
 }
 
-func (s *scope) allows(st standing) bool {
-	return !s.nothing && !st.excluded && (st.targeted || len(s.targets.entries) == 0)
+func (s *scope) allows(selected selection) bool {
+	return !s.nothing && !selected.excluded && (selected.targeted || len(s.targets.entries) == 0)
 }
 
-// place returns the standing of a resource with the given key and, if it was renamed, earlier URN. It inherits from
+func (s *scope) selectionOf(instance resource.Instance) selection { return s.stored[instance] }
+
+func (s *scope) allowsRecord(record *resource.Record) bool {
+	return s.allows(s.stored[record.Instance])
+}
+
+// selectNode notes what the flags say of a resource that has just been declared.
+func (s *scope) selectNode(n *node) {
+	key := plan.Key(n.urn)
+	n.requested = s.replaces.match(key, n.urn, n.formerly)
+	if !s.partial {
+		return
+	}
+	var component selection
+	if n.parent != nil && !n.parent.custom() {
+		component = n.parent.selection
+	}
+	var uses []selection
+	for _, used := range n.uses() {
+		uses = append(uses, used.selection)
+	}
+	n.selection = s.selectOne(key, n.urn, n.formerly, component, uses)
+}
+
+// selectOne returns the selection of a resource with the given key and, if it was renamed, earlier URN. It inherits from
 // its parent if that is a component, and with --target-dependents or --exclude-dependents from all that it uses.
-func (s *scope) place(key plan.Key, urn, formerly resource.URN, component standing, uses []standing) standing {
+func (s *scope) selectOne(key plan.Key, urn, formerly resource.URN, component selection, uses []selection) selection {
 	targeted, excluded := s.targets.match(key, urn, formerly), s.excludes.match(key, urn, formerly)
-	return standing{
+	return selection{
 		targeted: targeted || component.targeted ||
-			s.dependents && slices.ContainsFunc(uses, func(used standing) bool { return used.targeted }),
+			s.dependents && slices.ContainsFunc(uses, func(used selection) bool { return used.targeted }),
 		excluded: excluded || component.excluded ||
-			s.excludeDependents && slices.ContainsFunc(uses, func(used standing) bool { return used.excluded }),
+			s.excludeDependents && slices.ContainsFunc(uses, func(used selection) bool { return used.excluded }),
 	}
 }
 
-// check reports entries that named more than one resource and, once all resources have been placed, none.
+// check reports entries that named more than one resource and, once all resources have been seen, none.
 func (s *scope) check(complete bool) error {
 	return errors.Join(s.targets.check(complete), s.excludes.check(complete), s.replaces.check(complete))
 }
 
-// selector is one list of URNs, patterns and names.
-type selector struct {
-	flag     string
-	entries  []string
-	patterns map[string]*regexp.Regexp
-
-	mu sync.Mutex
-	// matched has a key for every entry. A pattern keeps only its first match.
-	matched map[string][]resource.URN
-}
-
-func newSelector(flag string, entries []string) *selector {
-	s := &selector{flag: flag, entries: entries, patterns: map[string]*regexp.Regexp{}, matched: map[string][]resource.URN{}}
-	wildcards := strings.NewReplacer(`\*\*`, `.*`, `\*`, `[^:]*`)
-	for _, entry := range entries {
-		s.matched[entry] = nil
-		if strings.Contains(entry, "*") {
-			s.patterns[entry] = regexp.MustCompile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(entry, ""))) + "$")
-		}
-	}
-	return s
-}
-
-func (s *selector) match(key plan.Key, urn, formerly resource.URN) bool {
-	if len(s.entries) == 0 {
-		return false
-	}
-	spellings, identity := []string{string(key), string(urn)}, urn
-	if !urn.IsDefaultProvider() {
-		spellings = append(spellings, urn.Name())
-	}
-	if formerly != "" {
-		spellings, identity = append(spellings, string(formerly), formerly.Name()), formerly
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	found := false
-	for _, spelling := range spellings {
-		if urns, listed := s.matched[spelling]; listed {
-			found = true
-			if !slices.Contains(urns, identity) && !slices.Contains(urns, urn) {
-				s.matched[spelling] = append(urns, identity)
-			}
-		}
-	}
-	for entry, pattern := range s.patterns {
-		if slices.ContainsFunc(spellings, pattern.MatchString) {
-			found, s.matched[entry] = true, []resource.URN{identity}
-		}
-	}
-	return found
-}
-
-func (s *selector) check(complete bool) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var errs []error
-	for _, entry := range s.entries {
-		switch urns := s.matched[entry]; {
-		case len(urns) == 0 && complete:
-			errs = append(errs, fmt.Errorf("%s %q matches no resource", s.flag, entry))
-		case len(urns) > 1:
-			var list strings.Builder
-			for _, urn := range slices.Sorted(slices.Values(urns)) {
-				list.WriteString("\n  " + string(urn))
-			}
-			errs = append(errs, fmt.Errorf("%s %q names %d resources; give one of their URNs:%s", s.flag, entry, len(urns), list.String()))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// recordKey returns the key of a change to a record that the program has not declared.
-func recordKey(record *resource.Record) plan.Key {
-	if record.Status == resource.Replaced {
-		return plan.Key(string(record.URN) + "#" + string(record.Instance))
-	}
-	return plan.Key(record.URN)
-}
-
-// placeRecords returns the standing of stored records, which come after what they use.
-func (s *scope) placeRecords(records []*resource.Record) map[resource.Instance]standing {
+// selectRecords returns the selection of stored records, which come after what they use.
+func (s *scope) selectRecords(records []*resource.Record) map[resource.Instance]selection {
 	if !s.partial {
 		return nil
 	}
-	standings := make(map[resource.Instance]standing, len(records))
-	components := map[resource.Instance]standing{}
+	selections := make(map[resource.Instance]selection, len(records))
+	components := map[resource.Instance]selection{}
 	for _, record := range records {
-		var uses []standing
+		var uses []selection
 		for to := range record.Edges() {
-			uses = append(uses, standings[to])
+			uses = append(uses, selections[to])
 		}
-		standings[record.Instance] = s.place(recordKey(record), record.URN, "", components[record.Parent], uses)
+		selections[record.Instance] = s.selectOne(recordKey(record), record.URN, "", components[record.Parent], uses)
 		if !record.Custom {
-			components[record.Instance] = standings[record.Instance]
+			components[record.Instance] = selections[record.Instance]
 		}
 	}
-	return standings
+	return selections
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/cairn/cairn/engine/event"
@@ -31,16 +30,15 @@ func ProgramSettings(ctx context.Context, stack Stack, program Program) (Setting
 			stack.Events(e)
 		}
 	}
-	r := newRun(silent, nil, Deploy{ContinueOnError: true})
+	r := newRun(ctx, silent, nil, Deploy{ContinueOnError: true})
 	r.scope.nothing = true
-	r.ctx, r.halt = context.WithCancel(ctx)
-	defer r.halt()
-	defer r.close()
+	defer r.status.halt()
+	defer r.session.close()
 	r.runProgram(program)
 
 	settings := Settings{}
 	for _, record := range stack.Snapshot.Records {
-		today := r.ledger.get(record.Instance)
+		today := r.session.ledger.get(record.Instance)
 		if isExplicit(record) && today.Status != resource.Replaced && !today.Inputs.HasUnknown() {
 			settings[record] = today.Inputs
 		}
@@ -48,11 +46,11 @@ func ProgramSettings(ctx context.Context, stack Stack, program Program) (Setting
 	if ctx.Err() != nil {
 		return settings, ErrStopped
 	}
-	return settings, errors.Join(r.errs...)
+	return settings, r.status.err()
 }
 
-// readyToRefresh lets a run that reads its objects before its program starts do so with the program's settings.
-func readyToRefresh(ctx context.Context, stack Stack, program Program) Stack {
+// withProgramSettings lets a run that reads its objects before its program starts do so with the program's settings.
+func withProgramSettings(ctx context.Context, stack Stack, program Program) Stack {
 	if program != nil {
 		stack.Settings, _ = ProgramSettings(ctx, stack, program) // the run itself meets the same error, and reports it
 	}

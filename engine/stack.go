@@ -43,6 +43,9 @@ type Stack struct {
 	Settings Settings
 	// OldProgram says that the program is one from history, whose `protect: false` does not speak for today.
 	OldProgram bool
+	// BlindToCallbacks says that the program never calls Monitor.SkippedCallback or sets Goal.InApply, as when it runs in
+	// another process. Once a failed or held step has given it an unknown, nothing that it left undeclared is deleted.
+	BlindToCallbacks bool
 }
 
 // Options shapes a preview, or an up that has no plan.

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/cairn/cairn/state/resource"
+)
+
+// secretMarker marks the secrets of one resource wherever its provider repeats them, as in a connection string
+// that holds the password from its inputs.
+type secretMarker struct {
+	*secrecy
+	// own holds the secrets of this resource and its provider.
+	own    resource.SecretTexts
+	inputs resource.Value
+	// always names the additionalSecretOutputs.
+	always []string
+}
+
+// markerFor covers the secrets in a resource's inputs and its provider's config. A secret that has left the inputs
+// since prior is covered too, since the object may still hold it; one that is only no longer marked is not.
+func (s *secrecy) markerFor(inputs resource.Value, always []string, provider, prior *resource.Record) *secretMarker {
+	e := &secretMarker{secrecy: s, inputs: inputs, always: always}
+	e.own.Add(inputs)
+	if provider != nil {
+		e.own.Add(provider.Inputs)
+	}
+	if prior != nil {
+		e.own.Add(prior.ID)
+	}
+	if prior != nil && prior.Inputs.HasSecret() {
+		for key, old := range prior.Inputs.Fields() {
+			if !old.Equal(inputs.Field(key)) {
+				e.own.Add(old)
+			}
+		}
+	}
+	return e
+}
+
+func (e *secretMarker) value(v resource.Value) resource.Value {
+	return e.configured.Mark(e.own.Mark(v))
+}
+
+// properties marks a map of inputs or outputs. A property is as secret as the input of its name.
+func (e *secretMarker) properties(v resource.Value) resource.Value {
+	return e.value(v.SecretLike(e.inputs))
+}
+
+func (e *secretMarker) outputs(v resource.Value) resource.Value {
+	v = e.properties(v)
+	for _, name := range e.always {
+		if field := v.Field(name); !field.IsNull() {
+			v = v.With(name, field.AsSecret())
+		}
+	}
+	e.known.Add(v)
+	return v
+}
+
+func (e *secretMarker) object(o resource.Object) resource.Object {
+	o.Inputs, o.Outputs = e.properties(o.Inputs), e.outputs(o.Outputs)
+	o.ID = e.value(o.ID).SecretIf(o.Outputs.Field("id").IsSecret() || slices.Contains(e.always, "id"))
+	o.Native = o.Native.SecretIf(o.HasSecret() && !o.Native.IsNull())
+	return o
+}
+
+// reread marks a fresh reading of a recorded object: what was secret stays so, whatever it now holds.
+func (e *secretMarker) reread(live resource.Object, record *resource.Record) resource.Object {
+	e.own.Add(record.Outputs)
+	e.own.Add(record.ID)
+	live.Inputs = record.Inputs
+	live.Outputs = live.Outputs.SecretLike(record.Outputs)
+	live.ID = live.ID.SecretIf(record.ID.IsSecret())
+	return e.object(live)
+}
