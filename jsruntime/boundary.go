@@ -1,79 +1,160 @@
 package jsruntime
 
 import (
-	"fmt"
+	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/cairn/cairn/providers/names"
-	"github.com/cairn/cairn/state/spelling"
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+
+	"github.com/cairn/cairn/jsruntime/internal/bundler"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 )
 
-// nodeModules lists Node's own modules. The SDK has some; the rest are known so that they can fail by name.
-const nodeModules = "assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel " +
-	"dns domain events fs http http2 https inspector module net os path perf_hooks process querystring readline repl " +
-	"stream string_decoder timers tls tty url util v8 vm worker_threads zlib"
-
-// nodeModule returns the name of the Node module that an import path means, if it means one.
-func nodeModule(path string) (string, bool) {
-	name, prefixed := strings.CutPrefix(path, "node:")
-	head, _, _ := strings.Cut(name, "/")
-	// "buffer/" is the usual way to ask for the npm package of that name.
-	return name, prefixed || !strings.HasSuffix(name, "/") && slices.Contains(strings.Fields(nodeModules), head)
+// boundary fails a program that uses something which Node or Pulumi has and Cairn lacks.
+//
+// Cairn then throws an error that Node would not. A program that catches it, as `main().catch(console.error)` does,
+// ends well without the rest of its resources, which would then be deleted. So the run fails, caught or not.
+//
+// The one exception is a package's test for a feature: a `try` in a function that is not async, whose `catch` ignores
+// the error and throws nothing. Its author has provided for a runtime without that feature.
+type boundary struct {
+	vm        *jsvm.VM
+	loop      *eventloop.Loop
+	bundle    *Bundle
+	engine    *engineLink
+	callStack *callStack
+	faults    *faults
+	sdk       *sdkLoader
+	// reached is told of each such failure.
+	reached func(fault error)
 }
 
-// isProvided reports whether the runtime answers for an import path, so that it is never taken from node_modules.
-func isProvided(path string) bool {
-	_, node := nodeModule(path)
-	return node || strings.HasPrefix(path, "@pulumi/") || strings.HasPrefix(path, "@pulumiverse/") || strings.HasPrefix(path, "@cairn/")
+// reach fails the run with an Error, unless a package is only testing for the feature. The caller throws it.
+func (b *boundary) reach(thrown *goja.Object) {
+	// A program that is run again from history, only for its dynamic providers, must get as far as it got then.
+	_, isReplay := b.engine.Monitor.(*replayMonitor)
+	if isReplay && !b.loop.Ended() {
+		return
+	}
+	if b.isFeatureTest(slices.Clone(b.callStack.frames())) {
+		return
+	}
+	madeAt := b.vm.Exception(thrown).Stack()
+	fault := b.faults.inFrames(madeAt, thrown.Get("message").String())
+	b.loop.Fail(fault)
+	b.reached(fault)
 }
 
-// checkImport refuses a provided import that cannot work. A package may import a Node module that is missing, since
-// packages often do so for features that the program never uses; that fails when it is used.
-func checkImport(path string, byPackage bool) error {
-	if _, ok := sdkFileFor(path); ok || strings.HasPrefix(path, names.DerivedPrefix) {
-		return nil
+// refuse reaches the boundary with err and throws it, unless it is nil.
+func (b *boundary) refuse(err error) {
+	if err != nil {
+		thrown := b.vm.NewError(err.Error())
+		b.reach(thrown)
+		panic(thrown)
 	}
-	if pkg, _ := names.ByImport(path); pkg != nil {
-		return nil
-	}
-	if name, ok := nodeModule(path); ok {
-		if byPackage {
-			return nil
-		}
-		return fmt.Errorf("the Node module %q is not available in Cairn; run such work with @pulumi/command or child_process", name)
-	}
-	return outside(path)
 }
 
-// outside explains why a package is not available, and what to use instead.
-func outside(path string) error {
-	scope, rest, _ := strings.Cut(path, "/")
-	name, _, _ := strings.Cut(rest, "/")
-	pkg := scope + "/" + name
-	if _, ok := sdkFileFor(pkg); ok {
-		return fmt.Errorf("%s is not available in Cairn: it is not one of the parts of %s that Cairn has", path, pkg)
-	}
-	var why string
-	switch name {
-	case "docker", "docker-build":
-		why = "Cairn does not build Docker images; build and push the image first, or with @pulumi/command"
-	case "aws-native", "azure-native", "google-native":
-		classic := strings.Replace(strings.TrimSuffix(name, "-native"), "google", "gcp", 1)
-		why = "it is one of Pulumi's native providers; use @pulumi/" + classic
-	case "kubernetes":
-		why = "it is one of Pulumi's native providers; list hashicorp/kubernetes under `providers:` in the project file and import " + names.DerivedPrefix + name
-	case "aws-apigateway", "aws-static-website", "synced-folder", "kubernetesx", "cloud":
-		why = "it is a component that needs Pulumi's own plugin; declare its resources directly"
-	default:
-		why = "if it has a Terraform provider, list that under `providers:` in the project file and import " + names.DerivedPrefix + name
-		var known []string
-		for _, p := range names.Packages() {
-			known = append(known, p.Name)
+// isFeatureTest reports whether an error thrown from a call stack would be caught by a package's test for a feature.
+func (b *boundary) isFeatureTest(frames []goja.StackFrame) bool {
+	for i := range frames {
+		source := b.callStack.placeOf(&frames[i]).File
+		switch {
+		case source == "":
+			continue
+		case !bundler.InPackage(source):
+			return false
 		}
-		if near := spelling.Nearest(name, known); len(near) > 0 {
-			why = spelling.DidYouMean(names.ByName(near[0]).Import) + " Otherwise, " + why
+		catch, async := b.bundle.catchAround(frames[i].Position())
+		if async || catch != nil {
+			return !async && ignoresError(catch)
 		}
 	}
-	return fmt.Errorf("%s is not available in Cairn: %s", pkg, why)
+	return false
+}
+
+// catchAround returns the catch clause that covers a place in the bundle within its function, if any, and whether
+// that function is async. A generator counts, since esbuild makes one of an async generator.
+func (b *Bundle) catchAround(at file.Position) (catch *ast.CatchStatement, async bool) {
+	tree, err := b.tree()
+	if err != nil {
+		return nil, false
+	}
+	position := func(index file.Idx) file.Position { return tree.File.Position(int(index) - tree.File.Base()) }
+	holds := func(n ast.Node) bool { return !isBefore(at, position(n.Idx0())) && isBefore(at, position(n.Idx1())) }
+	wrapper := tree.Body[0].(*ast.ExpressionStatement).Expression.(*ast.FunctionLiteral)
+	// What a promise's executor throws becomes a rejection, as in an async function.
+	var executor ast.Node
+	visitNodes(reflect.ValueOf(wrapper.Body), func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.NewExpression:
+			if class, ok := n.Callee.(*ast.Identifier); ok && class.Name == "Promise" && len(n.ArgumentList) > 0 {
+				executor = n.ArgumentList[0]
+			}
+		case *ast.FunctionLiteral:
+			if !holds(n) {
+				return false
+			}
+			catch, async = nil, n.Async || n.Generator || node == executor
+		case *ast.ArrowFunctionLiteral:
+			if !holds(n) {
+				return false
+			}
+			catch, async = nil, n.Async || node == executor
+		case *ast.TryStatement:
+			if n.Catch != nil && holds(n.Body) {
+				catch = n.Catch
+			}
+		}
+		return true
+	})
+	return catch, async
+}
+
+func isBefore(a, b file.Position) bool {
+	return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column
+}
+
+func ignoresError(catch *ast.CatchStatement) bool {
+	parameter, named := catch.Parameter.(*ast.Identifier)
+	ignores := named || catch.Parameter == nil
+	visitNodes(reflect.ValueOf(catch.Body), func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.ThrowStatement:
+			ignores = false
+		case *ast.Identifier:
+			ignores = ignores && !(named && n.Name == parameter.Name)
+		case *ast.PropertyShort:
+			ignores = ignores && !(named && n.Name.Name == parameter.Name)
+		}
+		return ignores
+	})
+	return ignores
+}
+
+// visitNodes calls visit for each node of a syntax tree, and goes below those for which it returns true. goja has no
+// such function.
+func visitNodes(v reflect.Value, visit func(ast.Node) bool) {
+	switch v.Kind() {
+	case reflect.Interface:
+		visitNodes(v.Elem(), visit)
+	case reflect.Pointer:
+		node, isNode := v.Interface().(ast.Node)
+		if !v.IsNil() && (!isNode || visit(node)) {
+			visitNodes(v.Elem(), visit)
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			visitNodes(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			// A function lists its variables again, for the compiler.
+			if field := v.Type().Field(i); field.IsExported() && field.Name != "DeclarationList" {
+				visitNodes(v.Field(i), visit)
+			}
+		}
+	}
 }

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/cairn/cairn/jsruntime/internal/bundler"
 )
 
 // standIn returns what takes the place of a part of Node, and reaches the boundary when it is used.
-func standIn(r *run, name string) goja.Value {
-	return r.invoke(r.sdk("globals/missing").Get("missingModule"), r.vm.ToValue(name))
+func (b *boundary) standIn(name string) goja.Value {
+	return b.vm.Invoke(b.sdk.load("globals/missing").Get("missingModule"), b.vm.ToValue(name))
 }
 
 // missingGlobals lists Node's globals that Cairn lacks.
@@ -20,15 +22,15 @@ const missingGlobals = "AbortController AbortSignal Atomics Blob BroadcastChanne
 
 // defineMissingGlobals gives each of them a stand-in that names it, where there would be a ReferenceError that a
 // program could catch. One that the code tests for stays undefined, so that the test gives the true answer.
-func defineMissingGlobals(r *run) {
-	global, code := r.vm.GlobalObject(), r.bundle.stored.Code
+func (b *boundary) defineMissingGlobals() {
+	global, code := b.vm.GlobalObject(), b.bundle.stored.Code
 	for name := range strings.FieldsSeq(missingGlobals) {
 		if !strings.Contains(code, name) {
 			continue
 		}
 		tests := []string{"typeof " + name, "." + name, `"` + name + `"`}
 		if !slices.ContainsFunc(tests, func(test string) bool { return strings.Contains(code, test) }) {
-			r.lazy(global, name, func() goja.Value { return standIn(r, name) })
+			b.vm.Lazy(global, name, func() goja.Value { return b.standIn(name) })
 		}
 	}
 }
@@ -63,16 +65,16 @@ func rareMembers(module string) string {
 
 // defineRareMembers gives the program's own files a stand-in for each, where there would be a TypeError that they
 // could catch. A package finds undefined, since packages test for these and have their own ways to do without.
-func defineRareMembers(r *run, module string, exports *goja.Object) {
+func (b *boundary) defineRareMembers(module string, exports *goja.Object) {
 	for name := range strings.FieldsSeq(rareMembers(module)) {
-		if !strings.Contains(r.bundle.stored.Code, name) || exports.Get(name) != nil {
+		if !strings.Contains(b.bundle.stored.Code, name) || exports.Get(name) != nil {
 			continue
 		}
-		r.getter(exports, name, func(goja.Value) goja.Value {
-			if inPackage(r.runningFile()) {
+		b.vm.Getter(exports, name, func(goja.Value) goja.Value {
+			if bundler.InPackage(b.callStack.runningFile()) {
 				return goja.Undefined()
 			}
-			return standIn(r, module+"."+name)
+			return b.standIn(module + "." + name)
 		})
 	}
 }

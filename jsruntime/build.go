@@ -2,22 +2,9 @@ package jsruntime
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	esbuild "github.com/evanw/esbuild/pkg/api"
-
-	"github.com/cairn/cairn/jsruntime/tsconfig"
+	"github.com/cairn/cairn/jsruntime/internal/bundler"
 )
-
-// inlineName is the file that errors name in a program that was given as a string.
-const inlineName = "program.ts"
 
 // Source says where a program is.
 type Source struct {
@@ -43,152 +30,45 @@ func BuildSource(dir, source string) (*Bundle, error) {
 
 // Build bundles the program. A fault in its code is an *event.ProgramError.
 func (s Source) Build() (*Bundle, error) {
-	b, err := s.builder()
-	if err != nil {
-		return nil, err
-	}
-	return b.build()
-}
-
-// builder makes one bundle.
-type builder struct {
-	files *sourceFiles
-	// entry is an absolute path, which ends in a slash if it is a folder.
-	entry  string
-	config tsconfig.Config
-	// inline says that the entry is not on disk, and test that it is a file of unit tests.
-	inline, test bool
-
-	// entryFile is the file that entry leads to, and entryWarnings has doubts about that choice. A pass sets both.
-	entryFile     string
-	entryWarnings []string
-}
-
-func (s Source) builder() (*builder, error) {
-	dir, err := filepath.Abs(s.Dir)
-	if err != nil {
-		return nil, err
-	}
-	b := &builder{files: newSourceFiles(dir), entry: s.Entry}
-	if s.Text != "" {
-		b.inline, b.entry = true, filepath.Join(b.files.dir, inlineName)
-		b.files.texts[b.entry] = strings.ToValidUTF8(s.Text, "\ufffd")
-	}
-	if !filepath.IsAbs(b.entry) {
-		b.entry = filepath.Join(dir, b.entry)
-	}
-	if info, err := os.Stat(b.entry); err == nil && info.IsDir() {
-		b.entry += "/"
-	}
-	b.config, err = readTSConfig(dir, b.entry, s.TSConfig)
-	return b, err
-}
-
-// buildTest bundles a file of unit tests, under the program's tsconfig.
-func (s Source) buildTest(file string) (*Bundle, error) {
-	b, err := s.builder()
-	if err != nil {
-		return nil, err
-	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(s.Dir, file)
-	}
-	b.entry, b.test = file, true
-	if _, err := os.Stat(filepath.Join(filepath.Dir(file), "tsconfig.json")); err == nil && s.TSConfig == "" {
-		if b.config, err = readTSConfig(s.Dir, file, ""); err != nil {
-			return nil, err
-		}
-	}
-	return b.build()
-}
-
-// build makes CommonJS modules of a program, as Pulumi's Node host does, unless it is an ES module.
-func (b *builder) build() (*Bundle, error) {
 	warmSDK()
-	built, err := b.commonJS(true)
-	if errors.Is(err, errPackagesApart) {
-		built, err = b.commonJS(false)
-	}
-	if errors.Is(err, errESModule) {
-		built, err = b.esModule()
-	}
+	return bundleOf(s.forBundler().Build())
+}
+
+// buildTest bundles a file of the program's unit tests.
+func (s Source) buildTest(file string) (*Bundle, error) {
+	warmSDK()
+	return bundleOf(s.forBundler().BuildTest(file))
+}
+
+func (s Source) forBundler() bundler.Source {
+	return bundler.Source{Dir: s.Dir, Entry: s.Entry, Text: s.Text, TSConfig: s.TSConfig, Runtime: importRules{}}
+}
+
+func bundleOf(built bundler.Result, err error) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	built.Format, built.Files = bundleFormat, built.graph.ownFiles()
-	built.Warnings = slices.Concat(newTypeScript(b.config, false).warnings(), b.entryWarnings, b.files.sortedWarnings())
-	bundle := newBundle(built.storedBundle)
-	bundle.imports, bundle.unlikeFirstFormat = built.graph.providedImports(), built.unlikeFirstFormat
+	bundle := newBundle(storedBundle{
+		Format: bundleFormat, Files: built.Files, Code: built.Code, SourceMap: built.SourceMap, Warnings: built.Warnings,
+	})
+	bundle.imports, bundle.unlikeFirstFormat = built.Imports, built.UnlikeFirstFormat
 	return bundle, nil
 }
 
-// built is a bundle's code, with what the build found out about it.
-type built struct {
-	storedBundle
-	graph importGraph
-	// unlikeFirstFormat says that some of the code has another meaning in a bundle of the first format.
-	unlikeFirstFormat bool
+// ImportsOf lists the imports of Pulumi's and Cairn's packages in one source file, whether the file uses them or
+// not. It also serves a file that is being written: of one with a syntax error, it reads the statements above that.
+func ImportsOf(dir, path string) ([]string, error) {
+	return bundler.ImportsOf(dir, path, func(importPath string) bool {
+		_, isNode := nodeModule(importPath)
+		return isProvided(importPath) && !isNode
+	})
 }
 
-// options returns what every pass of esbuild over the program has in common. Load gives esbuild each file.
-func (b *builder) options(ts typeScript, load func(path string) (esbuild.OnLoadResult, error)) esbuild.BuildOptions {
-	setup := func(pass esbuild.PluginBuild) {
-		b.addGlue(pass)
-		files := esbuild.OnLoadOptions{Filter: `.`, Namespace: "file"}
-		pass.OnLoad(files, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) { return load(args.Path) })
-	}
-	return esbuild.BuildOptions{
-		AbsWorkingDir: b.files.dir,
-		EntryPoints:   []string{entryGlue},
-		Outfile:       "bundle.js",
-		Format:        esbuild.FormatESModule,
-		Bundle:        true,
-		Platform:      esbuild.PlatformNode,
-		Target:        esbuild.ES2022,
-		Supported:     ts.supports(),
-		Define:        importMeta(),
-		TsconfigRaw:   ts.forBundle(),
-		LegalComments: esbuild.LegalCommentsNone,
-		Metafile:      true,
-		Plugins:       []esbuild.Plugin{{Name: glueNamespace, Setup: setup}},
-		// Node runs every module and statement, whatever "sideEffects": false or a __PURE__ comment says of it.
-		TreeShaking:       esbuild.TreeShakingFalse,
-		IgnoreAnnotations: true,
-	}
-}
+// importRules tells the bundler which modules this runtime supplies.
+type importRules struct{}
 
-func importMeta() map[string]string { return map[string]string{"import.meta": "__cairn.meta"} }
+func (importRules) Provides(path string) bool { return isProvided(path) }
 
-// importGraph has each module of a program by name, with what its imports lead to.
-type importGraph map[string]struct {
-	// Format is "esm" for a file that is written with import or export.
-	Format  string
-	Imports []struct {
-		Path, Original string
-		External       bool
-	}
-}
-
-func readGraph(result esbuild.BuildResult) (importGraph, error) {
-	var meta struct{ Inputs importGraph }
-	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
-		return nil, fmt.Errorf("listing the program's files: %w", err)
-	}
-	return meta.Inputs, nil
-}
-
-func (g importGraph) ownFiles() []string {
-	files := slices.Sorted(maps.Keys(g))
-	return slices.DeleteFunc(files, func(file string) bool { return isGlue(file) || inPackage(file) })
-}
-
-// providedImports lists the import paths that the runtime answers for.
-func (g importGraph) providedImports() []string {
-	var paths []string
-	for _, file := range slices.Sorted(maps.Keys(g)) {
-		if path, ok := strings.CutPrefix(file, glueNamespace+":"); ok && isProvided(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+func (importRules) CheckImport(path string, byPackage bool) error {
+	return checkImport(path, byPackage)
 }

@@ -1,5 +1,6 @@
 // Package jsruntime runs a JavaScript or TypeScript program against the engine. Build turns the program's files into
-// a Bundle with esbuild, and Bundle.Program runs it in goja on the embedded SDK. No other package uses either.
+// a Bundle with esbuild, and Bundle.Program runs it in goja on the embedded SDK. No package outside this folder
+// uses either. The type run, in run.go, lists the parts of a running program and says which goroutine owns them.
 package jsruntime
 
 import (

@@ -3,16 +3,17 @@ package jsruntime
 import (
 	"github.com/dop251/goja"
 
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // classFacts returns a function that gives the ClassFacts of classArguments.ts. Most programs never call it.
-func classFacts(r *run, pkg *names.Package, entry *names.Entry) goja.Value {
+func classFacts(vm *jsvm.VM, pkg *names.Package, entry *names.Entry) goja.Value {
 	var facts goja.Value
-	return r.vm.ToValue(func() goja.Value {
+	return vm.ToValue(func() goja.Value {
 		if facts == nil {
-			facts = r.toJS(describeClass(pkg, entry))
+			facts = vm.ToJS(describeClass(pkg, entry))
 		}
 		return facts
 	})

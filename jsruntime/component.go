@@ -10,6 +10,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -19,32 +20,49 @@ func Components(options Options) component.Library { return library{options} }
 
 type library struct{ options Options }
 
+// componentHost is what the SDK's components need of a run.
+type componentHost struct {
+	vm        *jsvm.VM
+	sdk       *sdkLoader
+	packages  *packageLoader
+	outputs   *outputs
+	collector *collector
+	resources *resourceTable
+}
+
 // perform runs a task, and all that it starts, in a runtime that has no program.
-func (l library) perform(ctx context.Context, m engine.Monitor, task func(*run)) error {
-	return newRun(ctx, newBundle(storedBundle{}), l.options, m).execute(func(r *run) error {
-		r.later(func() { task(r) })
+func (l library) perform(ctx context.Context, m engine.Monitor, task func(*componentHost)) error {
+	r := newRun(ctx, newBundle(storedBundle{}), l.options, m)
+	host := &componentHost{
+		vm: r.vm, sdk: &r.sdk, packages: &r.packages, outputs: &r.outputs, collector: &r.collector, resources: &r.resources,
+	}
+	return r.execute(func() error {
+		r.loop.Later(func() { task(host) })
 		return r.finish()
 	})
 }
 
 func (l library) Check(ctx context.Context, kind resource.Type) error {
-	return l.perform(ctx, &recollection{}, func(r *run) { r.componentClass(kind) })
+	return l.perform(ctx, &replayMonitor{}, func(r *componentHost) { r.componentClass(kind) })
 }
 
 func (l library) Construct(ctx context.Context, m engine.Monitor, request component.Request) error {
-	return l.perform(ctx, placed{m, request.Goal}, func(r *run) {
-		given := arguments{run: r, known: request.Known, adopted: map[resource.URN]*goja.Object{}}
-		made, err := r.vm.New(r.componentClass(request.Goal.Type), r.vm.ToValue(request.Goal.Name), given.js(request.Goal.Inputs))
-		r.rethrow(err)
+	return l.perform(ctx, placed{m, request.Goal}, func(r *componentHost) {
+		given := arguments{host: r, known: request.Known, adopted: map[resource.URN]*goja.Object{}}
+		class := r.componentClass(request.Goal.Type)
+		made, err := r.vm.New(class, r.vm.ToValue(request.Goal.Name), given.js(request.Goal.Inputs))
+		r.vm.Rethrow(err)
 		r.handOver(made, request.Ready)
 	})
 }
 
-func (r *run) componentClass(kind resource.Type) goja.Value {
-	found := r.invoke(r.sdk("globals/components").Get("componentClasses"), r.vm.ToValue(string(kind))).ToObject(r.vm)
+func (r *componentHost) componentClass(kind resource.Type) goja.Value {
+	classes := r.sdk.load("globals/components").Get("componentClasses")
+	found := r.vm.Invoke(classes, r.vm.ToValue(string(kind))).ToObject(r.vm.Runtime)
 	class := found.Get(string(kind))
 	if class == nil {
-		r.check(fmt.Errorf("%s has no component %q; it has %s", kind.Package(), kind, strings.Join(found.Keys(), ", ")))
+		known := strings.Join(found.Keys(), ", ")
+		r.vm.Check(fmt.Errorf("%s has no component %q; it has %s", kind.Package(), kind, known))
 	}
 	return class
 }
@@ -67,14 +85,14 @@ func (p placed) Register(goal engine.Goal, done func(engine.Result)) {
 
 // arguments turns another program's values into what a JavaScript program would have passed.
 type arguments struct {
-	run     *run
+	host    *componentHost
 	known   map[resource.URN]component.Resource
 	adopted map[resource.URN]*goja.Object
 }
 
 // js keeps lists and maps plain, since a component reads their shape as it declares its members.
 func (a arguments) js(v resource.Value) goja.Value {
-	r := a.run
+	r := a.host
 	v, from := component.Origin(v)
 	switch urn := component.Referent(v); {
 	case a.known[urn].URN != "":
@@ -91,24 +109,22 @@ func (a arguments) js(v resource.Value) goja.Value {
 		object := r.vm.NewObject()
 		for key, field := range v.Fields() {
 			if !field.IsNull() {
-				r.define(object, key, a.js(field))
+				r.vm.Define(object, key, a.js(field))
 			}
 		}
 		return object
 	case v.IsSecret() || v.IsUnknown():
 		return a.output(fromData(v, nil), nil)
 	}
-	return r.toJS(v)
+	return r.vm.ToJS(v)
 }
 
 func (a arguments) output(c content, from []resource.URN) goja.Value {
 	for _, urn := range from {
-		c.sources = append(c.sources, a.run.resources[a.resource(urn)])
+		c.sources = append(c.sources, a.host.resources.byObject[a.resource(urn)])
 	}
 	c.sources = distinct(c.sources)
-	o := a.run.newOutput()
-	o.settle(c)
-	return a.run.expose(o)
+	return a.host.outputs.settled(c)
 }
 
 // resource returns an object for a resource that the other program has declared.
@@ -116,16 +132,16 @@ func (a arguments) resource(urn resource.URN) *goja.Object {
 	if object := a.adopted[urn]; object != nil {
 		return object
 	}
-	r, known := a.run, a.known[urn]
-	d := &declared{run: r, kind: urn.Type(), name: urn.Name(), custom: known.Custom, order: len(r.declarations), result: known.Result}
-	d.self[0], d.result.URN = d, urn
+	r, known := a.host, a.known[urn]
+	d := &declared{outputs: r.outputs, kind: urn.Type(), name: urn.Name(), custom: known.Custom, result: known.Result}
+	d.result.URN = urn
 	d.fire()
-	object := r.vm.CreateObject(r.classOf(d).ToObject(r.vm).Get("prototype").ToObject(r.vm))
-	d.object = object
-	a.adopted[urn], r.resources[object], r.declarations = object, d, append(r.declarations, d)
+	object := r.vm.CreateObject(r.classOf(d).ToObject(r.vm.Runtime).Get("prototype").ToObject(r.vm.Runtime))
+	d.object, a.adopted[urn] = object, object
+	r.resources.add(d)
 	if !d.custom {
 		for key, v := range known.Outputs.Fields() {
-			r.lazy(object, key, func() goja.Value { return a.property(v, known.From[key]) })
+			r.vm.Lazy(object, key, func() goja.Value { return a.property(v, known.From[key]) })
 		}
 	}
 	return object
@@ -140,30 +156,31 @@ func (a arguments) property(v resource.Value, from []resource.URN) goja.Value {
 	return a.output(c, from)
 }
 
-func (r *run) classOf(d *declared) goja.Value {
+func (r *componentHost) classOf(d *declared) goja.Value {
 	if !d.custom {
-		return r.sdk("pulumi/resource").Get("ComponentResource")
+		return r.sdk.load("pulumi/resource").Get("ComponentResource")
 	}
 	token, pkg := string(d.kind), names.ByName(d.kind.Package())
 	if _, err := names.Lookup(token); err != nil || d.kind.IsProvider() {
-		return r.sdk("pulumi/resource").Get("CustomResource")
+		return r.sdk.load("pulumi/resource").Get("CustomResource")
 	}
-	return r.packageModule(pkg, cmp.Or(names.ModuleOf(token), pkg.Root)).Get(token[strings.LastIndexByte(token, ':')+1:])
+	module := r.packages.module(pkg, cmp.Or(names.ModuleOf(token), pkg.Root))
+	return module.Get(token[strings.LastIndexByte(token, ':')+1:])
 }
 
 // handOver calls ready once a component's properties have settled.
-func (r *run) handOver(made *goja.Object, ready func(component.Resource, []component.Resource)) {
-	d, properties := r.resources[made], r.vm.NewObject()
+func (r *componentHost) handOver(made *goja.Object, ready func(component.Resource, []component.Resource)) {
+	d, properties := r.resources.byObject[made], r.vm.NewObject()
 	for _, key := range made.Keys() {
-		r.define(properties, key, made.Get(key))
+		r.vm.Define(properties, key, made.Get(key))
 	}
-	r.gather(properties, asValues, func(root *node) {
+	r.collector.gather(properties, asValues, func(root *valueNode) {
 		referred := distinct(r.resourcesIn(root))
 		answered := countdown(len(referred)+1, func() {
 			self := component.Resource{Result: d.result, From: map[string][]resource.URN{}}
 			self.Outputs = r.withReferences(root)
 			for i, key := range root.keys {
-				self.From[key] = urns(root.kids[i].sources())
+				self.From[key] = urns(root.children[i].sources())
 			}
 			var others []component.Resource
 			for _, other := range referred {
@@ -178,31 +195,32 @@ func (r *run) handOver(made *goja.Object, ready func(component.Resource, []compo
 	})
 }
 
-func (r *run) resourcesIn(n *node) (found []*declared) {
-	if d := r.resourceOf(n.original); d != nil {
+func (r *componentHost) resourcesIn(n *valueNode) (found []*declared) {
+	if d := r.resources.of(n.original); d != nil {
 		return []*declared{d}
 	}
-	for i := range n.kids {
-		found = append(found, r.resourcesIn(&n.kids[i])...)
+	for i := range n.children {
+		found = append(found, r.resourcesIn(&n.children[i])...)
 	}
 	return found
 }
 
 // withReferences returns n as data, in which each resource is a reference.
-func (r *run) withReferences(n *node) resource.Value {
-	switch d := r.resourceOf(n.original); {
+func (r *componentHost) withReferences(n *valueNode) resource.Value {
+	switch d := r.resources.of(n.original); {
 	case d != nil:
 		return component.Reference(d.result.URN)
-	case len(n.kids) == 0:
+	case len(n.children) == 0:
 		v, err := n.value(asExports)
-		r.check(err)
+		r.vm.Check(err)
 		return v
-	case n.kind == holeNode:
-		return r.withReferences(&n.kids[0]).SecretIf(n.hole.secret)
+	case n.kind == outputNode:
+		return r.withReferences(&n.children[0]).SecretIf(n.output.secret)
 	}
-	items, fields := make([]resource.Value, len(n.kids)), map[string]resource.Value{}
-	for i := range n.kids {
-		if items[i] = r.withReferences(&n.kids[i]); n.kind == mapNode {
+	items, fields := make([]resource.Value, len(n.children)), map[string]resource.Value{}
+	for i := range n.children {
+		items[i] = r.withReferences(&n.children[i])
+		if n.kind == mapNode {
 			fields[n.keys[i]] = items[i]
 		}
 	}

@@ -6,39 +6,37 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // declared is a resource that the program has constructed. Its properties are made into outputs only when read.
 type declared struct {
-	run    *run
-	object *goja.Object
-	kind   resource.Type
-	name   string
-	custom bool
-	// order is its index in run.declarations.
+	outputs *outputs
+	object  *goja.Object
+	kind    resource.Type
+	name    string
+	custom  bool
+	// order is its index in resourceTable.all.
 	order    int
 	place    place
 	parent   *declared
 	children []*declared
 	// initializing, for a component that has an initialize method, settles when that has ended.
 	initializing *output
-	// self is the sources of its outputs.
+	// self holds only the resource itself. Its outputs share that as their list of sources.
 	self [1]*declared
 
-	// The signal fires when result is there.
+	// The signal fires when the engine has answered with result.
 	signal
 	result engine.Result
 }
 
 func (d *declared) String() string { return fmt.Sprintf("%s %q", d.kind.Short(), d.name) }
 
-func (d *declared) fail(err error) {
-	d.run.fail(d.run.bundle.faultAt(d.place, fmt.Sprintf("%s: %v", d, err)))
-}
-
 func (d *declared) output(pick func() resource.Value) *output {
-	o := d.run.newOutput()
+	o := d.outputs.pending()
 	d.when(func() { o.settle(fromData(pick(), d.self[:])) })
 	return o
 }
@@ -68,37 +66,68 @@ func (d *declared) whole() *output {
 	})
 }
 
-func (r *run) resourceOf(v goja.Value) *declared {
+// resourceTable has the resources that a program has constructed.
+type resourceTable struct {
+	byObject map[*goja.Object]*declared
+	// all is in the program's order.
+	all []*declared
+}
+
+// of returns the resource that v is, or nil.
+func (t *resourceTable) of(v goja.Value) *declared {
 	object, _ := v.(*goja.Object)
-	return r.resources[object]
+	return t.byObject[object]
+}
+
+func (t *resourceTable) add(d *declared) {
+	d.order, d.self[0] = len(t.all), d
+	t.byObject[d.object] = d
+	t.all = append(t.all, d)
+}
+
+// declarer turns the resources that a program constructs into goals, and registers those with the engine.
+type declarer struct {
+	vm         *jsvm.VM
+	loop       *eventloop.Loop
+	bundle     *Bundle
+	engine     *engineLink
+	callStack  *callStack
+	outputs    *outputs
+	collector  *collector
+	resources  *resourceTable
+	transforms *transforms
 }
 
 // declare(resource, type, name, custom, parent, inputs, options) is the body of Resource's constructor.
-func (r *run) declare(call goja.FunctionCall) goja.Value {
-	object := call.Argument(0).ToObject(r.vm)
+func (r *declarer) declare(call goja.FunctionCall) goja.Value {
 	d := &declared{
-		run: r, object: object, kind: resource.Type(call.Argument(1).String()), name: call.Argument(2).String(),
-		custom: call.Argument(3).ToBoolean(), parent: r.resourceOf(call.Argument(4)), order: len(r.declarations),
+		outputs: r.outputs,
+		object:  call.Argument(0).ToObject(r.vm.Runtime),
+		kind:    resource.Type(call.Argument(1).String()),
+		name:    call.Argument(2).String(),
+		custom:  call.Argument(3).ToBoolean(),
+		parent:  r.resources.of(call.Argument(4)),
 	}
-	d.self[0] = d
 	switch {
-	case d.parent == nil && !absent(call.Argument(4)):
+	case d.parent == nil && !jsvm.IsNullish(call.Argument(4)):
 		panic(r.vm.NewTypeError("%s: the parent option must be a resource", d))
-	case d.order >= engine.MaxResources:
-		r.check(fmt.Errorf("the program declares more than %d resources, which is the limit for one stack", engine.MaxResources))
+	case len(r.resources.all) >= engine.MaxResources:
+		const message = "the program declares more than %d resources, which is the limit for one stack"
+		r.vm.Check(fmt.Errorf(message, engine.MaxResources))
 	}
-	d.place = r.constructionPlace(object)
+	d.place = r.callStack.constructionPlace(d.object)
 	if d.parent != nil {
 		d.parent.children = append(d.parent.children, d)
 		if d.place.File == "" {
 			d.place = d.parent.place
 		}
 	}
-	r.resources[object], r.declarations = d, append(r.declarations, d)
+	r.resources.add(d)
 
-	goal := &engine.Goal{Type: d.kind, Name: d.name, Custom: d.custom, InApply: r.scope == inApply, Source: d.place.Position}
-	pending := &pendingGoal{declared: d, goal: goal, props: call.Argument(5)}
-	ready := countdown(2, pending.transformAndRegister)
+	inApply := r.loop.Scope() == eventloop.InApply
+	goal := &engine.Goal{Type: d.kind, Name: d.name, Custom: d.custom, InApply: inApply, Source: d.place.Position}
+	pending := &pendingGoal{declared: d, declarer: r, goal: goal, props: call.Argument(5)}
+	ready := countdown(2, func() { r.transforms.applyAndRegister(pending) })
 	if d.parent == nil {
 		ready()
 	} else {
@@ -108,33 +137,27 @@ func (r *run) declare(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
+// fail ends the run with an error at the place where a resource was constructed.
+func (r *declarer) fail(d *declared, err error) {
+	r.loop.Fail(r.bundle.faultAt(d.place, fmt.Sprintf("%s: %v", d, err)))
+}
+
 // countdown returns a function whose nth call calls done.
 func countdown(n int, done func()) func() {
 	return func() {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			done()
 		}
 	}
 }
 
-// constructionPlace finds the `new` that makes an object: above this call and one constructor for each of its classes.
-func (r *run) constructionPlace(object *goja.Object) place {
-	frames, own := r.frames(), 0
-	for p := object.Prototype(); p != nil; p = p.Prototype() {
-		own++ // Object.prototype is counted for the frame of this call
-	}
-	if p := r.ownPlace(frames[min(own, len(frames)):]); p.File != "" {
-		return p
-	}
-	return r.ownPlace(frames)
-}
-
-func (d *declared) register(goal *engine.Goal) {
+func (r *declarer) register(d *declared, goal *engine.Goal) {
 	if d.parent != nil {
 		goal.Parent = d.parent.result.URN
 	}
-	answer := d.run.request()
-	d.run.monitor.Register(*goal, func(result engine.Result) {
+	answer := r.loop.Request()
+	r.engine.Register(*goal, func(result engine.Result) {
 		answer(func() {
 			d.result = result
 			d.fire()
@@ -142,9 +165,10 @@ func (d *declared) register(goal *engine.Goal) {
 	})
 }
 
-func (r *run) resourceBindings() bindings {
+// bindings returns its members of the module host/resource.
+func (r *declarer) bindings() bindings {
 	subject := func(v goja.Value) *declared {
-		d := r.resourceOf(v)
+		d := r.resources.of(v)
 		if d == nil {
 			panic(r.vm.NewTypeError("expected a resource"))
 		}
@@ -158,36 +182,33 @@ func (r *run) resourceBindings() bindings {
 			}
 		},
 		"property": func(call goja.FunctionCall) goja.Value {
-			return r.expose(subject(call.Argument(0)).property(call.Argument(1).String()))
+			return r.outputs.expose(subject(call.Argument(0)).property(call.Argument(1).String()))
 		},
 		"identify": func(v goja.Value) goja.Value {
 			d := subject(v)
-			return r.object(bindings{"type": string(d.kind), "name": d.name})
+			return r.vm.Object(bindings{"type": string(d.kind), "name": d.name})
 		},
 		"registerOutputs": func(v, outputs goja.Value) {
 			d := subject(v)
-			r.gather(outputs, asExports, func(root *node) {
+			r.collector.gather(outputs, asExports, func(root *valueNode) {
 				value, err := root.fieldsValue(asExports)
 				if err != nil {
-					d.fail(fmt.Errorf("its outputs: %w", err))
+					r.fail(d, fmt.Errorf("its outputs: %w", err))
 					return
 				}
-				d.when(func() { r.monitor.RegisterOutputs(d.result.URN, value) })
+				d.when(func() { r.engine.RegisterOutputs(d.result.URN, value) })
 			})
 		},
-		"firstFormat":    r.bundle.IsFirstFormat(),
-		"initializing":   func(v, promise goja.Value) { subject(v).initializing = r.outputOf(promise) },
-		"setTransformer": func(transformer goja.Value) { r.transformer = transformer },
-		"call":           r.callFunction,
-		"callPromise":    r.callFunctionAsPromise,
+		"firstFormat":  r.bundle.IsFirstFormat(),
+		"initializing": func(v, promise goja.Value) { subject(v).initializing = r.outputs.of(promise) },
 	}
 }
 
 // defineOutput gives the instances of a resource class a property.
-func (r *run) defineOutput(prototype *goja.Object, name string) {
-	r.getter(prototype, name, func(this goja.Value) goja.Value {
-		if d := r.resourceOf(this); d != nil {
-			return r.expose(d.property(name))
+func (r *declarer) defineOutput(prototype *goja.Object, name string) {
+	r.vm.Getter(prototype, name, func(this goja.Value) goja.Value {
+		if d := r.resources.of(this); d != nil {
+			return r.outputs.expose(d.property(name))
 		}
 		return goja.Undefined()
 	})

@@ -46,8 +46,9 @@ type Dynamic struct {
 	stopped context.Context
 	stop    context.CancelFunc
 
-	mu      sync.Mutex
-	live    *run
+	mu sync.Mutex
+	// live serves the providers of the running program, and keep stores its bundle, once.
+	live    *providerServer
 	keep    func() error
 	replays map[string]func() (*replayed, error)
 	// createsFirst has the resources whose diff said that a replace may create before it deletes.
@@ -58,33 +59,39 @@ var _ providers.Provider = (*Dynamic)(nil)
 
 // NewDynamic returns a Dynamic. It holds nothing that needs closing.
 func NewDynamic(options DynamicOptions) *Dynamic {
-	d := &Dynamic{options: options, replays: map[string]func() (*replayed, error){}, createsFirst: map[resource.URN]bool{}}
+	d := &Dynamic{
+		options:      options,
+		replays:      map[string]func() (*replayed, error){},
+		createsFirst: map[resource.URN]bool{},
+	}
 	d.stopped, d.stop = context.WithCancel(context.Background())
 	d.secrets.Add(resource.Map(options.Config))
 	return d
 }
 
-func (d *Dynamic) attach(r *run) {
+func (d *Dynamic) attach(server *providerServer) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.live = r
+	d.live = server
 	d.keep = sync.OnceValue(func() error {
-		if r.info.Preview {
+		if server.info.Preview {
 			return nil
 		}
-		return d.options.Keep(r.bundle)
+		return d.options.Keep(server.bundle)
 	})
 }
 
-// code is one resource's provider, in the runtime that holds it.
-type code struct {
-	dynamic *Dynamic
-	run     *run
-	key     string
-	server  goja.Value
+// providerCode is one resource's provider, in the runtime that holds it.
+type providerCode struct {
+	dynamic    *Dynamic
+	server     *providerServer
+	key        string
+	dispatcher goja.Value
 }
 
-func (c *code) call(ctx context.Context, timeout time.Duration, method string, args ...resource.Value) (resource.Value, error) {
+func (c *providerCode) call(
+	ctx context.Context, timeout time.Duration, method string, args ...resource.Value,
+) (resource.Value, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.dynamic.stopped, cancel)()
@@ -93,44 +100,44 @@ func (c *code) call(ctx context.Context, timeout time.Duration, method string, a
 		defer cancel()
 	}
 	c.dynamic.secrets.Add(resource.List(args...))
-	return c.run.callProvider(ctx, c.server, method, args...)
+	return c.server.call(ctx, c.dispatcher, method, args...)
 }
 
 // object returns what to record, with what it takes to find this code again.
-func (c *code) object(id, inputs, outputs resource.Value) *resource.Object {
+func (c *providerCode) object(id, inputs, outputs resource.Value) *resource.Object {
 	if outputs.Kind() != resource.KindMap {
 		outputs = resource.Map(nil)
 	}
 	return &resource.Object{
 		ID: resource.String(id.Text()).SecretIf(id.IsSecret()), Inputs: inputs, Outputs: outputs.SecretLike(inputs),
-		Native: c.run.origin(c.key), Needs: c.run.bundle.Digest(),
+		Native: c.server.origin(c.key), Needs: c.server.bundle.Digest(),
 	}
 }
 
-// made reports whether an object was last declared by this very program, with this config.
-func (c *code) made(object resource.Object) bool {
-	origin := c.run.origin(c.key)
-	return object.Needs == c.run.bundle.Digest() && object.Native.Without("answers").Equal(origin.Without("answers"))
+// lastDeclared reports whether an object was last declared by this very program, with this config.
+func (c *providerCode) lastDeclared(object resource.Object) bool {
+	origin := c.server.origin(c.key)
+	return object.Needs == c.server.bundle.Digest() && object.Native.Without("answers").Equal(origin.Without("answers"))
 }
 
-// present returns a resource's provider in the running program.
-func (d *Dynamic) present(urn resource.URN) (*code, error) {
+// runningCode returns a resource's provider in the running program.
+func (d *Dynamic) runningCode(urn resource.URN) (*providerCode, error) {
 	d.mu.Lock()
 	live, keep := d.live, d.keep
 	d.mu.Unlock()
-	c := &code{dynamic: d, run: live, key: resourceKey(urn)}
+	c := &providerCode{dynamic: d, server: live, key: resourceKey(urn)}
 	if live != nil {
-		c.server = live.server(c.key)
+		c.dispatcher = live.dispatcher(c.key)
 	}
-	if c.server == nil {
+	if c.dispatcher == nil {
 		return nil, errors.New("a dynamic resource's provider is part of the program, which has not declared it")
 	}
 	return c, keep()
 }
 
-// past returns the provider that last declared an object.
-func (d *Dynamic) past(ctx context.Context, req providers.ObjectRequest) (*code, error) {
-	if c, err := d.present(req.URN); err == nil && (req.Object.Needs == "" || c.made(req.Object)) {
+// recordedCode returns the provider that last declared an object.
+func (d *Dynamic) recordedCode(ctx context.Context, req providers.ObjectRequest) (*providerCode, error) {
+	if c, err := d.runningCode(req.URN); err == nil && (req.Object.Needs == "" || c.lastDeclared(req.Object)) {
 		return c, nil
 	}
 	if req.Object.Needs == "" {
@@ -140,17 +147,19 @@ func (d *Dynamic) past(ctx context.Context, req providers.ObjectRequest) (*code,
 	if err != nil {
 		return nil, err
 	}
-	c := &code{dynamic: d, run: r.run, key: req.Object.Native.Field("resource").Text()}
-	if c.server = r.server(c.key); c.server == nil {
-		return nil, errors.Join(errors.New("the program that made it was run again from history, and did not declare it. "+
-			"Restore what that program read, or forget the resource with `cairn state delete`"), r.fault)
+	c := &providerCode{dynamic: d, server: r.server, key: req.Object.Native.Field("resource").Text()}
+	c.dispatcher = r.server.dispatcher(c.key)
+	if c.dispatcher == nil {
+		const message = "the program that made it was run again from history, and did not declare it. " +
+			"Restore what that program read, or forget the resource with `cairn state delete`"
+		return nil, errors.Join(errors.New(message), r.fault)
 	}
 	return c, nil
 }
 
 // Plan implements providers.Provider. No output is known before a change, since only the provider's code can tell.
 func (d *Dynamic) Plan(ctx context.Context, req providers.PlanRequest) (*providers.Proposal, error) {
-	c, err := d.present(req.URN)
+	c, err := d.runningCode(req.URN)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +167,9 @@ func (d *Dynamic) Plan(ctx context.Context, req providers.PlanRequest) (*provide
 	if err != nil {
 		return nil, err
 	}
-	proposal := &providers.Proposal{Inputs: inputs, After: resource.Unknown(), Changed: true, Sensitive: c.run.origin(c.key).HasSecret()}
+	proposal := &providers.Proposal{
+		Inputs: inputs, After: resource.Unknown(), Changed: true, Sensitive: c.server.origin(c.key).HasSecret(),
+	}
 	if req.Prior == nil {
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -173,7 +184,7 @@ func (d *Dynamic) Plan(ctx context.Context, req providers.PlanRequest) (*provide
 		return proposal, err
 	}
 	proposal.After, proposal.Unchanged = prior.Outputs, c.object(prior.ID, inputs, prior.Outputs)
-	if c.made(prior) {
+	if c.lastDeclared(prior) {
 		// Which calls have been answered by now is a matter of timing, and no reason to write state.
 		proposal.Unchanged.Native = prior.Native
 	}
@@ -183,7 +194,7 @@ func (d *Dynamic) Plan(ctx context.Context, req providers.PlanRequest) (*provide
 // pulumiCode is the property in which Pulumi's state holds a provider's serialised code.
 const pulumiCode = "__provider"
 
-func (c *code) check(ctx context.Context, req providers.PlanRequest) (resource.Value, error) {
+func (c *providerCode) check(ctx context.Context, req providers.PlanRequest) (resource.Value, error) {
 	if req.Inputs.HasUnknown() {
 		return req.Inputs, nil
 	}
@@ -205,7 +216,9 @@ func (c *code) check(ctx context.Context, req providers.PlanRequest) (resource.V
 	return req.Inputs, err
 }
 
-func (c *code) diff(ctx context.Context, urn resource.URN, prior resource.Object, proposal *providers.Proposal) error {
+func (c *providerCode) diff(
+	ctx context.Context, urn resource.URN, prior resource.Object, proposal *providers.Proposal,
+) error {
 	result, err := c.call(ctx, 0, "diff", prior.ID, prior.Outputs, proposal.Inputs)
 	unknown := proposal.Inputs.HasUnknown()
 	// Few providers expect the text that stands for an unknown. Up asks again, with the value.
@@ -233,7 +246,7 @@ func (c *code) diff(ctx context.Context, urn resource.URN, prior resource.Object
 
 // Apply implements providers.Provider.
 func (d *Dynamic) Apply(ctx context.Context, req providers.ApplyRequest) (*resource.Object, error) {
-	c, err := d.present(req.URN)
+	c, err := d.runningCode(req.URN)
 	if err != nil {
 		return nil, err
 	}
@@ -261,7 +274,7 @@ func (d *Dynamic) Apply(ctx context.Context, req providers.ApplyRequest) (*resou
 
 // Delete implements providers.Provider.
 func (d *Dynamic) Delete(ctx context.Context, req providers.ObjectRequest) error {
-	c, err := d.past(ctx, req)
+	c, err := d.recordedCode(ctx, req)
 	if err == nil {
 		_, err = c.call(ctx, req.Timeout, "delete", req.Object.ID, req.Object.Outputs.Without(pulumiCode))
 	}
@@ -270,7 +283,7 @@ func (d *Dynamic) Delete(ctx context.Context, req providers.ObjectRequest) error
 
 // Read implements providers.Provider. An object whose provider has no read is taken to be as recorded.
 func (d *Dynamic) Read(ctx context.Context, req providers.ObjectRequest) (*providers.Reading, error) {
-	c, err := d.past(ctx, req)
+	c, err := d.recordedCode(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -292,7 +305,7 @@ func (d *Dynamic) Read(ctx context.Context, req providers.ObjectRequest) (*provi
 
 // Import implements providers.Provider, for a resource that the running program declares.
 func (d *Dynamic) Import(ctx context.Context, req providers.ImportRequest) (*resource.Object, error) {
-	c, err := d.present(req.URN)
+	c, err := d.runningCode(req.URN)
 	if err != nil {
 		return nil, fmt.Errorf("%w: adopt the object with the resource's import option", err)
 	}

@@ -21,23 +21,26 @@ const originFormat = 1
 
 // origin returns a dynamic resource's Native value: all that its bundle needs to declare it again, and so to make its
 // provider's closures again, when the program and the config have moved on.
-func (r *run) origin(key string) resource.Value {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+func (s *providerServer) origin(key string) resource.Value {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return resource.From(map[string]any{
-		"format": originFormat, "resource": key, "answers": resource.Map(r.answers),
+		"format": originFormat, "resource": key, "answers": resource.Map(s.answers),
 		"run": map[string]any{
-			"organization": r.info.Organization, "project": r.info.Project, "stack": r.info.Stack, "config": resource.Map(r.info.Config),
+			"organization": s.info.Organization, "project": s.info.Project, "stack": s.info.Stack,
+			"config": resource.Map(s.info.Config),
 		},
 	})
 }
 
-func (s *service) remember(call engine.Call, result resource.Value) {
-	s.guard.Lock()
-	defer s.guard.Unlock()
-	if !result.HasUnknown() {
-		s.answers[callKey(call)] = result.SecretIf(call.Args.HasSecret())
+// rememberAnswer keeps the result of a function call, to give it again when the program is run from history.
+func (s *providerServer) rememberAnswer(call engine.Call, result resource.Value) {
+	if s.dynamic == nil || result.HasUnknown() {
+		return
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answers[callKey(call)] = result.SecretIf(call.Args.HasSecret())
 }
 
 // callKey is made from masked arguments, since a key is stored in clear.
@@ -71,51 +74,56 @@ func (d *Dynamic) runAgain(ctx context.Context, object resource.Object) (*replay
 	if err != nil {
 		return nil, fmt.Errorf("loading the program that made it: %w", err)
 	}
-	then := object.Native.Field("run")
-	past := &recollection{answers: object.Native.Field("answers"), records: map[string]*resource.Record{}, info: engine.Info{
-		Organization: then.Field("organization").Text(), Project: then.Field("project").Text(), Stack: then.Field("stack").Text(),
-		Config: maps.Collect(then.Field("config").Fields()),
-	}}
+	recorded := object.Native.Field("run")
+	info := engine.Info{
+		Organization: recorded.Field("organization").Text(),
+		Project:      recorded.Field("project").Text(),
+		Stack:        recorded.Field("stack").Text(),
+		Config:       maps.Collect(recorded.Field("config").Fields()),
+	}
+	monitor := &replayMonitor{info: info, answers: object.Native.Field("answers"), records: map[string]*resource.Record{}}
 	for _, record := range d.options.Snapshot.Records {
 		if record.Status != resource.Replaced {
-			past.records[resourceKey(record.URN)] = record
+			monitor.records[resourceKey(record.URN)] = record
 		}
 	}
 	options := d.options.Options
 	options.Dynamic = d
-	r := newRun(ctx, bundle, options, past)
+	r := newRun(ctx, bundle, options, monitor)
 	// A fault matters only if it came before the resource was declared, which the caller finds out.
-	fault := r.execute(func(r *run) error {
+	fault := r.execute(func() error {
 		r.start()
-		return r.drain()
+		return r.loop.Drain()
 	})
-	return &replayed{r, fault}, context.Cause(ctx)
+	return &replayed{&r.providers, fault}, context.Cause(ctx)
 }
 
+// replayed is a program that has been run again from history, with the error that it ended in, if any.
 type replayed struct {
-	*run
-	fault error
+	server *providerServer
+	fault  error
 }
 
-// recollection is the monitor of a program that is run again only for its closures. It answers from state, and tells
-// the engine nothing. Its zero value is the monitor of a run that has ended.
-type recollection struct {
+// replayMonitor is the monitor of a program that is run again only for its closures. It answers from state, and
+// tells the engine nothing. Its zero value is the monitor of a run that has ended.
+type replayMonitor struct {
 	info    engine.Info
 	records map[string]*resource.Record
 	answers resource.Value
 }
 
-func (p *recollection) Info() engine.Info { return p.info }
+func (p *replayMonitor) Info() engine.Info { return p.info }
 
-func (p *recollection) Register(goal engine.Goal, done func(engine.Result)) {
-	result := engine.Result{URN: resource.NewURN(p.info.Stack, p.info.Project, goal.Parent, goal.Type, goal.Name), ID: resource.Unknown(), Outputs: resource.Unknown()}
+func (p *replayMonitor) Register(goal engine.Goal, done func(engine.Result)) {
+	urn := resource.NewURN(p.info.Stack, p.info.Project, goal.Parent, goal.Type, goal.Name)
+	result := engine.Result{URN: urn, ID: resource.Unknown(), Outputs: resource.Unknown()}
 	if record := p.records[resourceKey(result.URN)]; record != nil {
 		result.ID, result.Outputs = record.ID, record.Outputs
 	}
 	done(result)
 }
 
-func (p *recollection) Invoke(call engine.Call, done func(resource.Value, error)) {
+func (p *replayMonitor) Invoke(call engine.Call, done func(resource.Value, error)) {
 	if answer, ok := p.answers.Lookup(callKey(call)); ok {
 		done(answer, nil)
 		return
@@ -123,19 +131,20 @@ func (p *recollection) Invoke(call engine.Call, done func(resource.Value, error)
 	done(resource.Unknown(), nil)
 }
 
-func (*recollection) RegisterOutputs(resource.URN, resource.Value) {}
-func (*recollection) SkippedCallback()                             {}
-func (*recollection) MarkUntracked(resource.Value)                 {}
-func (*recollection) MarkSecret(resource.Value)                    {}
-func (*recollection) Log(event.Severity, resource.URN, string)     {}
+func (*replayMonitor) RegisterOutputs(resource.URN, resource.Value) {}
+func (*replayMonitor) SkippedCallback()                             {}
+func (*replayMonitor) MarkUntracked(resource.Value)                 {}
+func (*replayMonitor) MarkSecret(resource.Value)                    {}
+func (*replayMonitor) Log(event.Severity, resource.URN, string)     {}
 
 // log shows a provider's message when no program is running to carry it.
 func (d *Dynamic) log(severity event.Severity, message string) {
 	if d.options.Events != nil {
-		d.options.Events(event.Event{Kind: event.Log, Time: time.Now(), Severity: severity, Message: d.secrets.Scrub(message)})
+		message = d.secrets.Scrub(message)
+		d.options.Events(event.Event{Kind: event.Log, Time: time.Now(), Severity: severity, Message: message})
 	}
 }
 
 // errNoOrigin is for a record that came from Pulumi, which keeps a provider's code in a form that only Node runs.
-var errNoOrigin = errors.New("its provider's code is not in this stack's history: run `cairn up` once with the resource in the program, " +
-	"or forget it with `cairn state delete`")
+var errNoOrigin = errors.New("its provider's code is not in this stack's history: " +
+	"run `cairn up` once with the resource in the program, or forget it with `cairn state delete`")

@@ -11,6 +11,10 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
+	"github.com/cairn/cairn/jsruntime/internal/nodejs"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -18,23 +22,34 @@ import (
 // unknownText is what Pulumi gives a provider's diff in place of an unknown.
 const unknownText = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 
-// service is the part of a run that serves its dynamic providers, whose methods are closures in its runtime.
+// providerServer calls the methods of a program's dynamic providers, which are closures in its runtime.
 //
-// Deletes come after the program has ended, so the runtime outlives Run, with no goroutine of its own: whoever holds
-// the baton turns the loop. Run holds it first, and afterwards each caller that still waits for an answer.
-type service struct {
-	baton chan struct{}
-	// ended says that the program is over. Only its providers' code still runs.
-	ended bool
+// Deletes come after the program has ended, so the runtime outlives Run, with no goroutine of its own. While the
+// program runs, its goroutine runs the event loop. Afterwards, a caller that waits for an answer runs the loop itself,
+// once it has taken the token from loopFree.
+//
+// Any goroutine may call dispatcher, origin, call and interrupt. The rest belongs to the one that runs the loop.
+type providerServer struct {
+	vm        *jsvm.VM
+	loop      *eventloop.Loop
+	bundle    *Bundle
+	info      engine.Info
+	faults    *faults
+	collector *collector
+	resources *resourceTable
+	process   *nodejs.Process
+	// dynamic is nil in a run that serves no providers, such as a unit test.
+	dynamic *Dynamic
+
+	// loopFree holds a token while no goroutine runs the loop.
+	loopFree chan struct{}
 	// calls are those that have started and not been answered.
 	calls []*providerCall
-	// children counts the processes that run in the background.
-	children int
 
-	// guard covers the fields below, which the engine's goroutines read.
-	guard sync.Mutex
-	// servers has each dynamic resource's provider, by resourceKey.
-	servers map[string]goja.Value
+	// mu guards the fields below, which the engine's goroutines read.
+	mu sync.Mutex
+	// dispatchers has, by resourceKey, the SDK's function that calls a method of each dynamic resource's provider.
+	dispatchers map[string]goja.Value
 	// changing counts the creates, updates and deletes in flight, which the first interrupt must let finish.
 	changing int
 	// answers has the results of the program's function calls, by callKey.
@@ -55,6 +70,7 @@ type providerCall struct {
 // resourceKey names a resource in a way that survives the renaming of its stack.
 func resourceKey(urn resource.URN) string { return urn.QualifiedType() + "::" + urn.Name() }
 
+// key is resourceKey for a resource that has no URN yet.
 func (d *declared) key() string {
 	types := string(d.kind)
 	for above := d.parent; above != nil; above = above.parent {
@@ -63,68 +79,89 @@ func (d *declared) key() string {
 	return types + "::" + d.name
 }
 
-func (r *run) dynamicBindings() bindings {
+// bindings returns the module host/dynamic.
+func (s *providerServer) bindings() bindings {
 	return bindings{
-		"attach": func(object, server goja.Value) {
-			r.guard.Lock()
-			defer r.guard.Unlock()
-			r.servers[r.resourceOf(object).key()] = server
+		"attach": func(object, dispatcher goja.Value) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.dispatchers[s.resources.of(object).key()] = dispatcher
 		},
 		"config": func(key string) any {
 			if !strings.Contains(key, ":") {
-				key = r.options.Dynamic.options.Project + ":" + key
+				key = s.dynamic.options.Project + ":" + key
 			}
-			if v := r.options.Dynamic.options.Config[key]; !v.IsNull() {
+			if v := s.dynamic.options.Config[key]; !v.IsNull() {
 				return configText(v)
 			}
 			return nil
 		},
-		"inProvider": func() bool { return r.scope == inProvider },
+		"inProvider": func() bool { return s.loop.Scope() == eventloop.InProvider },
 	}
 }
 
-func (s *service) server(key string) goja.Value {
-	s.guard.Lock()
-	defer s.guard.Unlock()
-	return s.servers[key]
+// endProgram marks the program as over, and hands the loop to whoever next calls a provider.
+func (s *providerServer) endProgram() {
+	for _, call := range s.calls {
+		call.programFailure = s.loop.Failure()
+	}
+	s.loop.End()
+	s.loopFree <- struct{}{}
+}
+
+// boundaryReached marks the calls in flight, since any of them may have caught the error.
+func (s *providerServer) boundaryReached(fault error) {
+	for _, call := range s.calls {
+		call.boundary = fault
+	}
+}
+
+// dispatcher returns nil if the program has not declared the resource.
+func (s *providerServer) dispatcher(key string) goja.Value {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dispatchers[key]
 }
 
 // interrupt breaks a busy loop, unless that could cut a provider's change short.
-func (r *run) interrupt(cause error) {
-	r.guard.Lock()
-	defer r.guard.Unlock()
-	if r.changing == 0 {
-		r.vm.Interrupt(cause)
+func (s *providerServer) interrupt(cause error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.changing == 0 {
+		s.vm.Interrupt(cause)
 	}
 }
 
-func (s *service) addChanging(n int) {
-	s.guard.Lock()
-	defer s.guard.Unlock()
+func (s *providerServer) addChanging(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.changing += n
 }
 
-// callProvider runs a method of a dynamic provider, from any goroutine. The result is null if there is no such method.
-func (r *run) callProvider(ctx context.Context, server goja.Value, method string, args ...resource.Value) (resource.Value, error) {
+// call runs a method of a dynamic provider. The result is null if there is no such method.
+func (s *providerServer) call(
+	ctx context.Context, dispatcher goja.Value, method string, args ...resource.Value,
+) (resource.Value, error) {
 	changes := method == "create" || method == "update" || method == "delete"
 	if changes {
-		r.addChanging(1)
-		defer r.addChanging(-1)
-		defer context.AfterFunc(r.options.Dynamic.stopped, func() { r.vm.Interrupt(context.Canceled) })()
+		s.addChanging(1)
+		defer s.addChanging(-1)
+		defer context.AfterFunc(s.dynamic.stopped, func() { s.vm.Interrupt(context.Canceled) })()
 	} else {
-		defer context.AfterFunc(ctx, func() { r.interrupt(context.Cause(ctx)) })()
+		defer context.AfterFunc(ctx, func() { s.interrupt(context.Cause(ctx)) })()
 	}
 
 	call := &providerCall{done: make(chan struct{})}
-	r.post(r.inScope(inProvider, func() {
+	s.loop.Post(s.loop.Callback(eventloop.InProvider, func() {
 		if ctx.Err() == nil {
-			r.startCall(call, server, method, args)
+			s.startCall(call, dispatcher, method, args)
 		}
 	}))
-	finished := r.turnUntil(ctx, call.done)
+	finished := s.runLoopUntil(ctx, call.done)
 	err := context.Cause(ctx)
 	if finished {
-		if err = call.err; !errors.Is(err, errUnanswered) {
+		err = call.err
+		if !errors.Is(err, errUnanswered) {
 			return call.result, err
 		}
 	}
@@ -136,10 +173,10 @@ func (r *run) callProvider(ctx context.Context, server goja.Value, method string
 
 var errUnanswered = errors.New("it never finished")
 
-func (r *run) startCall(call *providerCall, server goja.Value, method string, args []resource.Value) {
-	r.calls = append(r.calls, call)
+func (s *providerServer) startCall(call *providerCall, dispatcher goja.Value, method string, args []resource.Value) {
+	s.calls = append(s.calls, call)
 	resolve := func(result goja.Value) {
-		r.collect(result, asExports, func(root *node) {
+		s.collector.collect(result, asExports, func(root *valueNode) {
 			v, err := root.value(asExports)
 			if err != nil {
 				// The change has been made, and what it made cannot be recorded.
@@ -149,26 +186,28 @@ func (r *run) startCall(call *providerCall, server goja.Value, method string, ar
 			if call.boundary != nil && method != "create" && method != "update" {
 				err = call.boundary
 			}
-			r.endCall(call, v, err)
+			s.endCall(call, v, err)
 		})
 	}
 	reject := func(reason goja.Value) {
-		r.later(func() {
-			thrown := r.vm.Try(func() { panic(reason) })
-			r.endCall(call, resource.Null(), r.faultIn(thrown.Stack(), r.describe(reason)))
+		s.loop.Later(func() {
+			thrown := s.vm.Exception(reason)
+			s.endCall(call, resource.Null(), s.faults.inFrames(thrown.Stack(), s.faults.describe(reason)))
 		})
 	}
-	r.invoke(server, r.vm.ToValue(method), r.toJS(spellUnknowns(resource.List(args...))), r.vm.ToValue(resolve), r.vm.ToValue(reject))
+	arguments := s.vm.ToJS(unknownsAsText(resource.List(args...)))
+	s.vm.Invoke(dispatcher, s.vm.ToValue(method), arguments, s.vm.ToValue(resolve), s.vm.ToValue(reject))
 }
 
-func spellUnknowns(v resource.Value) resource.Value {
+// unknownsAsText replaces each unknown with unknownText.
+func unknownsAsText(v resource.Value) resource.Value {
 	if v.IsUnknown() {
 		return resource.String(unknownText)
 	}
-	return v.MapChildren(func(_ resource.Step, child resource.Value) resource.Value { return spellUnknowns(child) })
+	return v.MapChildren(func(_ resource.Step, child resource.Value) resource.Value { return unknownsAsText(child) })
 }
 
-func (s *service) endCall(call *providerCall, result resource.Value, err error) {
+func (s *providerServer) endCall(call *providerCall, result resource.Value, err error) {
 	if i := slices.Index(s.calls, call); i >= 0 {
 		s.calls = slices.Delete(s.calls, i, i+1)
 		call.result, call.err = result, err
@@ -177,42 +216,43 @@ func (s *service) endCall(call *providerCall, result resource.Value, err error) 
 }
 
 // endStuckCalls fails the calls that nothing can answer any more. The loop calls it when it has nothing ready.
-func (r *run) endStuckCalls() {
-	if len(r.calls) == 0 || r.children > 0 || len(r.timers) > 0 || r.hasMail() {
+func (s *providerServer) endStuckCalls() {
+	if len(s.calls) == 0 || s.process.HasChildren() {
 		return
 	}
-	for len(r.calls) > 0 {
+	if counts := s.loop.Counts(); counts.Timers > 0 || counts.Posted > 0 {
+		return
+	}
+	for len(s.calls) > 0 {
 		err := fmt.Errorf("%w: it waits for a promise that nothing will resolve", errUnanswered)
-		if failure := cmp.Or(r.calls[0].programFailure, r.failure); failure != nil {
+		if failure := cmp.Or(s.calls[0].programFailure, s.loop.Failure()); failure != nil {
 			err = fmt.Errorf("%w, after this error: %w", errUnanswered, failure)
 		}
-		r.endCall(r.calls[0], resource.Null(), err)
+		s.endCall(s.calls[0], resource.Null(), err)
 	}
 }
 
-// turnUntil waits for done, and turns the loop itself if nobody else does. It reports false if ctx ends first.
-func (r *run) turnUntil(ctx context.Context, done <-chan struct{}) bool {
+// runLoopUntil waits for done, and runs the loop itself if nobody else does. It reports false if ctx ends first.
+func (s *providerServer) runLoopUntil(ctx context.Context, done <-chan struct{}) bool {
 	select {
 	case <-done:
 		return true
 	case <-ctx.Done():
 		return false
-	case <-r.baton:
+	case <-s.loopFree:
 	}
-	defer func() { r.baton <- struct{}{} }()
-	r.vm.ClearInterrupt()
-	r.ctx = ctx
+	defer func() { s.loopFree <- struct{}{} }()
+	s.vm.ClearInterrupt()
+	s.loop.SetContext(ctx)
 	for {
-		for len(r.ready) > 0 && ctx.Err() == nil {
-			r.runNext()
-		}
-		r.endStuckCalls()
+		s.loop.RunReady()
+		s.endStuckCalls()
 		select {
 		case <-done:
 			return true
 		default:
 		}
-		if r.wait() != nil {
+		if s.loop.Wait() != nil {
 			return false
 		}
 	}

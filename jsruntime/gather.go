@@ -1,19 +1,16 @@
 package jsruntime
 
 import (
-	"errors"
 	"fmt"
-	"math"
-	"math/big"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 )
 
 // purpose says what a JavaScript value is gathered for, which settles what becomes of the things that are not data.
@@ -30,16 +27,16 @@ const (
 	asExports
 )
 
-// node is a copy of the shape of a JavaScript value, taken when the program passed it. The outputs and promises in
-// it are holes, which fill as they settle.
-type node struct {
+// valueNode is a copy of the shape of a JavaScript value, taken when the program passed it. Each Output or promise in it
+// is an outputNode, which gets its value when that settles.
+type valueNode struct {
 	kind nodeKind
 	// original is the value that was copied.
 	original goja.Value
 	keys     []string
-	// kids are a list's items, a map's values, or the one value that fills a hole, if that is not engine data.
-	kids []node
-	hole *output
+	// children are a list's items, a map's values, or an output's one value, unless that is engine data.
+	children []valueNode
+	output   *output
 }
 
 type nodeKind uint8
@@ -48,20 +45,33 @@ const (
 	leafNode nodeKind = iota
 	listNode
 	mapNode
-	holeNode
+	outputNode
 	// cycleNode is an object that contains itself.
 	cycleNode
 	// deepNode is an object that lies past the limit on nesting.
 	deepNode
 )
 
+// collector waits for the Outputs and promises inside JavaScript values.
+type collector struct {
+	vm        *jsvm.VM
+	loop      *eventloop.Loop
+	outputs   *outputs
+	resources *resourceTable
+	// pending counts the calls of gather whose done has yet to run.
+	pending int
+}
+
+// gatherer copies one value into a tree of nodes.
 type gatherer struct {
-	run     *run
-	purpose purpose
-	root    node
-	open    int
-	values  int
-	done    func(*node)
+	collector *collector
+	purpose   purpose
+	root      valueNode
+	// open counts the outputs that have yet to settle, and one more until the first walk has ended.
+	open int
+	// values counts the items and fields copied so far.
+	values int
+	done   func(*valueNode)
 }
 
 // ancestry is the chain of objects above a node.
@@ -81,39 +91,41 @@ func (a *ancestry) holds(object *goja.Object) bool {
 }
 
 // collect calls done, perhaps at once, when every output inside v has settled.
-func (r *run) collect(v goja.Value, p purpose, done func(*node)) {
-	g := &gatherer{run: r, purpose: p, open: 1, done: done}
+func (c *collector) collect(v goja.Value, p purpose, done func(*valueNode)) {
+	g := &gatherer{collector: c, purpose: p, open: 1, done: done}
 	g.copy(&g.root, v, &ancestry{})
 	g.close()
 }
 
 // gather is collect for something that the engine must be told: done runs as a task of its own, and the program has
 // not finished until it has.
-func (r *run) gather(v goja.Value, p purpose, done func(*node)) {
-	r.collect(v, p, func(root *node) {
-		r.later(func() {
-			r.gathering--
+func (c *collector) gather(v goja.Value, p purpose, done func(*valueNode)) {
+	c.collect(v, p, func(root *valueNode) {
+		c.loop.Later(func() {
+			c.pending--
 			done(root)
 		})
 	})
-	r.gathering++
+	c.pending++
 }
 
 func (g *gatherer) close() {
-	if g.open--; g.open == 0 {
+	g.open--
+	if g.open == 0 {
 		g.done(&g.root)
 	}
 }
 
-func (g *gatherer) copy(n *node, v goja.Value, above *ancestry) {
-	if n.original = v; v == nil {
+func (g *gatherer) copy(n *valueNode, v goja.Value, above *ancestry) {
+	n.original = v
+	if v == nil {
 		n.original = goja.Undefined()
 	}
 	object, ok := v.(*goja.Object)
 	if !ok {
 		return
 	}
-	if o := g.run.outputOf(object); o != nil {
+	if o := g.collector.outputs.of(object); o != nil {
 		g.await(n, o, above)
 		return
 	}
@@ -126,15 +138,15 @@ func (g *gatherer) copy(n *node, v goja.Value, above *ancestry) {
 		return
 	}
 	here := &ancestry{object, above, above.depth + 1}
-	switch d := g.run.resources[object]; {
+	switch d := g.collector.resources.byObject[object]; {
 	case d != nil:
 		g.resource(n, d, here)
 	case object.ClassName() == "Array":
 		g.count(int(object.Get("length").ToInteger()))
-		items := arrayItems(object)
-		n.kind, n.kids = listNode, make([]node, len(items))
+		items := jsvm.ArrayItems(object)
+		n.kind, n.children = listNode, make([]valueNode, len(items))
 		for i, item := range items {
-			g.copy(&n.kids[i], item, here)
+			g.copy(&n.children[i], item, here)
 		}
 	case isRecord(object):
 		g.fields(n, object.Keys(), here)
@@ -144,26 +156,28 @@ func (g *gatherer) copy(n *node, v goja.Value, above *ancestry) {
 // isRecord reports whether an object's own properties are all that it holds, unlike a Map's or a Date's.
 func isRecord(object *goja.Object) bool {
 	t := object.ExportType()
-	return object.ClassName() == "Object" && (t == reflect.TypeFor[map[string]any]() || t == reflect.TypeFor[goja.Proxy]())
+	isPlainOrProxy := t == reflect.TypeFor[map[string]any]() || t == reflect.TypeFor[goja.Proxy]()
+	return object.ClassName() == "Object" && isPlainOrProxy
 }
 
 // count throws before the copy outgrows the limit. An object that is held twice is copied twice, so a small value
 // can stand for a vast one.
 func (g *gatherer) count(values int) {
-	if g.values += values; g.values > engine.MaxValues {
-		g.run.check(fmt.Errorf("a value holds more than %d values, which is the limit", engine.MaxValues))
+	g.values += values
+	if g.values > engine.MaxValues {
+		g.collector.vm.Check(fmt.Errorf("a value holds more than %d values, which is the limit", engine.MaxValues))
 	}
 }
 
-func (g *gatherer) fields(n *node, keys []string, here *ancestry) {
+func (g *gatherer) fields(n *valueNode, keys []string, here *ancestry) {
 	g.count(len(keys))
-	n.kind, n.keys, n.kids = mapNode, keys, make([]node, len(keys))
+	n.kind, n.keys, n.children = mapNode, keys, make([]valueNode, len(keys))
 	for i, key := range keys {
-		g.copy(&n.kids[i], here.object.Get(key), here)
+		g.copy(&n.children[i], here.object.Get(key), here)
 	}
 }
 
-func (g *gatherer) resource(n *node, d *declared, here *ancestry) {
+func (g *gatherer) resource(n *valueNode, d *declared, here *ancestry) {
 	switch {
 	case g.purpose == asValues:
 	case g.purpose == asOptions || g.purpose == asInputs && !d.custom:
@@ -173,77 +187,80 @@ func (g *gatherer) resource(n *node, d *declared, here *ancestry) {
 	case d.custom:
 		g.await(n, d.whole(), here)
 	default:
-		keys := slices.DeleteFunc(here.object.Keys(), func(key string) bool { return key == "urn" || strings.HasPrefix(key, "__") })
+		isHidden := func(key string) bool { return key == "urn" || strings.HasPrefix(key, "__") }
+		keys := slices.DeleteFunc(here.object.Keys(), isHidden)
 		g.fields(n, append(keys, "urn"), here)
 	}
 }
 
-func (g *gatherer) await(n *node, o *output, above *ancestry) {
-	n.kind, n.hole = holeNode, o
+func (g *gatherer) await(n *valueNode, o *output, above *ancestry) {
+	n.kind, n.output = outputNode, o
 	g.open++
 	o.when(func() {
 		if o.value != nil && !o.unknown {
-			n.kids = make([]node, 1)
-			g.copy(&n.kids[0], o.value, above)
+			n.children = make([]valueNode, 1)
+			g.copy(&n.children[0], o.value, above)
 		}
 		g.close()
 	})
 }
 
-// holes calls f with every output in n.
-func (n *node) holes(f func(*output)) {
-	if n.kind == holeNode {
-		f(n.hole)
+// eachOutput calls f with every output in n.
+func (n *valueNode) eachOutput(f func(*output)) {
+	if n.kind == outputNode {
+		f(n.output)
 	}
-	for i := range n.kids {
-		n.kids[i].holes(f)
+	for i := range n.children {
+		n.children[i].eachOutput(f)
 	}
 }
 
 // sources returns the resources that n's outputs come from.
-func (n *node) sources() []*declared {
+func (n *valueNode) sources() []*declared {
 	var all []*declared
-	n.holes(func(o *output) { all = append(all, o.sources...) })
+	n.eachOutput(func(o *output) { all = append(all, o.sources...) })
 	return distinct(all)
 }
 
 // content returns n as the content of one output, which is secret or unknown if any part is.
-func (n *node) content(r *run) content {
-	if n.kind == holeNode && n.kids == nil {
-		return n.hole.content
+func (n *valueNode) content(s *outputs) content {
+	if n.kind == outputNode && n.children == nil {
+		return n.output.content
 	}
 	c := content{sources: n.sources()}
-	n.holes(func(o *output) { c.secret, c.unknown = c.secret || o.hasSecret(), c.unknown || o.hasUnknown() })
+	n.eachOutput(func(o *output) { c.secret, c.unknown = c.secret || o.hasSecret(), c.unknown || o.hasUnknown() })
 	if !c.unknown {
-		c.value = n.js(r)
+		c.value = n.js(s)
 	}
 	return c
 }
 
-// js returns a copy of the original with its holes filled. An instance of a class is kept if it had none.
-func (n *node) js(r *run) goja.Value {
+// js returns a copy of the original with values in place of its outputs. An instance of a class that holds no output
+// is not copied.
+func (n *valueNode) js(s *outputs) goja.Value {
 	switch n.kind {
-	case holeNode:
-		if n.kids == nil {
-			return r.contentJS(n.hole.content)
+	case outputNode:
+		if n.children == nil {
+			return s.contentJS(n.output.content)
 		}
-		return n.kids[0].js(r)
+		return n.children[0].js(s)
 	case listNode:
-		items := make([]any, len(n.kids))
-		for i := range n.kids {
-			items[i] = n.kids[i].js(r)
+		items := make([]any, len(n.children))
+		for i := range n.children {
+			items[i] = n.children[i].js(s)
 		}
-		return r.vm.NewArray(items...)
+		return s.vm.NewArray(items...)
 	case mapNode:
-		prototype, filled := n.original.(*goja.Object).Prototype(), false
+		prototype, hasOutput := n.original.(*goja.Object).Prototype(), false
 		if prototype != nil && prototype.Prototype() != nil {
-			if n.holes(func(*output) { filled = true }); !filled {
+			n.eachOutput(func(*output) { hasOutput = true })
+			if !hasOutput {
 				return n.original
 			}
 		}
-		object := r.vm.CreateObject(prototype)
+		object := s.vm.CreateObject(prototype)
 		for i, key := range n.keys {
-			r.define(object, key, n.kids[i].js(r))
+			s.vm.Define(object, key, n.children[i].js(s))
 		}
 		return object
 	default:
@@ -251,144 +268,19 @@ func (n *node) js(r *run) goja.Value {
 	}
 }
 
-// filling returns what lies in n behind any holes, which is a hole only if that holds engine data or an unknown.
-func (n *node) filling() *node {
-	for n.kind == holeNode && n.kids != nil {
-		n = &n.kids[0]
+// resolved returns the value that n has settled to. That is still an outputNode only for engine data or an unknown.
+func (n *valueNode) resolved() *valueNode {
+	for n.kind == outputNode && n.children != nil {
+		n = &n.children[0]
 	}
 	return n
 }
 
-// omitted reports whether a map leaves out the field that holds n.
-func (n *node) omitted(p purpose) bool {
-	n = n.filling()
-	if n.kind == leafNode && p == asExports {
-		_, function := goja.AssertFunction(n.original)
-		return function || goja.IsUndefined(n.original)
+// field returns a map's field, or an empty node.
+func (n *valueNode) field(key string) *valueNode {
+	n = n.resolved()
+	if i := slices.Index(n.keys, key); i >= 0 {
+		return &n.children[i]
 	}
-	return n.kind == leafNode && p == asInputs && goja.IsUndefined(n.original)
-}
-
-// valueError says where in a value something is not data.
-type valueError struct {
-	path    resource.Path
-	problem string
-}
-
-func (e *valueError) Error() string {
-	if len(e.path) == 0 {
-		return "the value " + e.problem
-	}
-	const shownSteps = 12
-	if len(e.path) > shownSteps {
-		return e.path[:shownSteps].String() + "… " + e.problem
-	}
-	return e.path.String() + " " + e.problem
-}
-
-func under(step resource.Step, err error) error {
-	if e, ok := errors.AsType[*valueError](err); ok {
-		e.path = slices.Insert(e.path, 0, step)
-	}
-	return err
-}
-
-// value returns n as data, with each part as secret and as unknown as its output.
-func (n *node) value(p purpose) (resource.Value, error) {
-	switch n.kind {
-	case holeNode:
-		v := n.hole.data
-		var err error
-		if n.hole.unknown {
-			v = resource.Unknown()
-		} else if n.kids != nil {
-			v, err = n.kids[0].value(p)
-		}
-		return v.SecretIf(n.hole.secret), err
-	case listNode:
-		items := make([]resource.Value, len(n.kids))
-		for i := range n.kids {
-			var err error
-			if items[i], err = n.kids[i].value(p); err != nil {
-				return resource.Null(), under(resource.Index(i), err)
-			}
-		}
-		return resource.List(items...), nil
-	case mapNode:
-		fields := make(map[string]resource.Value, len(n.kids))
-		for i, key := range n.keys {
-			if n.kids[i].omitted(p) {
-				continue
-			}
-			var err error
-			if fields[key], err = n.kids[i].value(p); err != nil {
-				return resource.Null(), under(resource.Key(key), err)
-			}
-		}
-		return resource.Map(fields), nil
-	case cycleNode:
-		if p != asInputs {
-			return resource.Null(), nil
-		}
-		return resource.Null(), &valueError{problem: "contains itself"}
-	case deepNode:
-		return resource.Null(), &valueError{problem: fmt.Sprintf("is nested more than %d deep, which is the limit", engine.MaxNesting)}
-	default:
-		return leafValue(n.original, p)
-	}
-}
-
-// fieldsValue is value for what must be a map, or nothing. The map itself is never secret: its fields are.
-func (n *node) fieldsValue(p purpose) (resource.Value, error) {
-	v, err := n.value(p)
-	switch {
-	case err != nil || v.IsUnknown():
-		return v, err
-	case v.Kind() != resource.KindMap && !v.IsNull():
-		return v, fmt.Errorf("expected an object, and got a %s", v.Kind())
-	}
-	fields := make(map[string]resource.Value, v.Len())
-	for key, field := range v.Fields() {
-		if p != asInputs || !field.IsNull() {
-			fields[key] = field
-		}
-	}
-	return resource.Map(fields), nil
-}
-
-func leafValue(v goja.Value, p purpose) (resource.Value, error) {
-	if absent(v) {
-		return resource.Null(), nil
-	}
-	problem := "is not data: use strings, numbers, booleans, arrays and plain objects"
-	if _, function := goja.AssertFunction(v); function {
-		if p != asInputs {
-			return resource.Null(), nil
-		}
-		problem = "is a function. Cairn does not serialise closures: put the code in a file, and pass that as an asset"
-	} else if _, symbol := v.(*goja.Symbol); !symbol {
-		switch plain := v.Export().(type) {
-		case string:
-			return resource.String(plain), nil
-		case bool:
-			return resource.Bool(plain), nil
-		case int64:
-			return resource.Int(plain), nil
-		case *big.Int:
-			return resource.Number(plain.String()), nil
-		case time.Time:
-			return resource.String(plain.UTC().Format("2006-01-02T15:04:05.000Z")), nil
-		case []byte:
-			problem = `is a Buffer: turn it into text, with toString() or toString("base64")`
-		case float64:
-			if !math.IsNaN(plain) && !math.IsInf(plain, 0) {
-				return resource.Float(plain), nil
-			}
-			problem = "is " + v.String() + ", which is not a number that can be stored"
-		}
-	}
-	if p == asOptions {
-		return resource.Null(), nil
-	}
-	return resource.Null(), &valueError{problem: problem}
+	return &valueNode{}
 }

@@ -8,34 +8,36 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // pendingGoal is a resource between its constructor and its registration.
 type pendingGoal struct {
 	*declared
-	goal *engine.Goal
+	declarer *declarer
+	goal     *engine.Goal
 	// props is what the constructor was given, and inputs is that gathered. A component's are never gathered.
 	props           goja.Value
-	inputs, options *node
-	// waitedFor has the resources whose members have been waited for.
+	inputs, options *valueNode
+	// waitedFor has the dependencies whose descendants have been waited for.
 	waitedFor []*declared
-	// warnings has those given so far. The options are read again after transforms.
+	// warnings has those logged so far, so that none is repeated when the options are read again after transforms.
 	warnings []string
 }
 
 // read fills in the goal's inputs and options, and calls done when everything that they wait for is there.
 func (p *pendingGoal) read(options goja.Value, done func()) {
 	ready := countdown(2, done)
-	p.run.gather(p.inputsOf(p.props), asInputs, func(inputs *node) { p.readInputs(inputs, ready) })
-	if absent(options) {
+	p.declarer.collector.gather(p.inputsOf(p.props), asInputs, func(inputs *valueNode) { p.readInputs(inputs, ready) })
+	if jsvm.IsNullish(options) {
 		ready()
 		return
 	}
-	p.run.gather(options, asOptions, func(options *node) { p.readOptions(options, ready) })
+	p.declarer.collector.gather(options, asOptions, func(options *valueNode) { p.readOptions(options, ready) })
 }
 
-// inputsOf returns props, unless they are a component's. Those are not stored, and may wait for its own members.
+// inputsOf returns props, unless they are a component's. Those are not stored, and may wait for its own children.
 func (p *pendingGoal) inputsOf(props goja.Value) goja.Value {
 	if !p.custom {
 		return goja.Undefined()
@@ -43,42 +45,53 @@ func (p *pendingGoal) inputsOf(props goja.Value) goja.Value {
 	return props
 }
 
-func (p *pendingGoal) readInputs(inputs *node, ready func()) {
+func (p *pendingGoal) readInputs(inputs *valueNode, ready func()) {
 	goal := p.goal
 	p.inputs = inputs
 	var err error
 	if goal.Inputs, err = inputs.fieldsValue(asInputs); err != nil {
-		p.fail(err)
+		p.declarer.fail(p.declared, err)
 		return
 	}
 	if goal.Inputs.IsUnknown() {
 		return // there is nothing to plan, and the resource is reported as never having got its inputs
 	}
+	goal.PropertyDependencies = propertyDependencies(inputs, goal.Inputs)
+	ready()
+}
+
+// propertyDependencies returns the resources that each input comes from, or nil if there are none. values is inputs as
+// data.
+func propertyDependencies(inputs *valueNode, values resource.Value) map[string][]resource.URN {
+	// If the inputs as a whole are an Output, each of them comes from that Output's resources.
 	var shared []*declared
 	fields := inputs
-	for ; fields.kind == holeNode; fields = &fields.kids[0] {
-		if shared = union(shared, fields.hole.sources); fields.kids == nil {
+	for fields.kind == outputNode {
+		shared = union(shared, fields.output.sources)
+		if fields.children == nil {
 			break
 		}
+		fields = &fields.children[0]
 	}
 	own := map[string][]*declared{}
 	for i, key := range fields.keys {
-		if sources := fields.kids[i].sources(); len(sources) > 0 {
+		if sources := fields.children[i].sources(); len(sources) > 0 {
 			own[key] = sources
 		}
 	}
-	if len(own)+len(shared) > 0 {
-		goal.PropertyDependencies = map[string][]resource.URN{}
-		for key := range goal.Inputs.Fields() {
-			if _, ok := own[key]; !ok && len(shared) > 0 {
-				own[key] = nil
-			}
-		}
-		for key, sources := range own {
-			goal.PropertyDependencies[key] = urns(union(shared, sources))
+	if len(own)+len(shared) == 0 {
+		return nil
+	}
+	dependencies := map[string][]resource.URN{}
+	if len(shared) > 0 {
+		for key := range values.Fields() {
+			dependencies[key] = urns(shared)
 		}
 	}
-	ready()
+	for key, sources := range own {
+		dependencies[key] = urns(union(shared, sources))
+	}
+	return dependencies
 }
 
 func urns(list []*declared) []resource.URN {
@@ -89,7 +102,7 @@ func urns(list []*declared) []resource.URN {
 	return all
 }
 
-func (p *pendingGoal) readOptions(options *node, ready func()) {
+func (p *pendingGoal) readOptions(options *valueNode, ready func()) {
 	goal := p.goal
 	p.options = options
 	v, err := options.fieldsValue(asOptions)
@@ -100,39 +113,31 @@ func (p *pendingGoal) readOptions(options *node, ready func()) {
 		err = setOptions(goal, v)
 	}
 	if err != nil {
-		p.fail(err)
+		p.declarer.fail(p.declared, err)
 		return
 	}
 	for _, warning := range misspelt(v) {
 		if !slices.Contains(p.warnings, warning) {
 			p.warnings = append(p.warnings, warning)
-			p.run.monitor.Log(event.Warning, "", fmt.Sprintf("%s: %s: %s", goal.Source, p.declared, warning))
+			p.declarer.engine.Log(event.Warning, "", fmt.Sprintf("%s: %s: %s", goal.Source, p.declared, warning))
 		}
 	}
 	dependencies := options.field("dependsOn").sources()
 	dependencies = union(dependencies, options.field("id").sources())
 	goal.DependsOn = urns(dependencies)
 
-	// A second wait for a component could take in a newer member, which may itself wait for this resource.
+	// A second wait for a component could take in a newer child, which may itself wait for this resource.
 	awaited := slices.DeleteFunc(slices.Clone(dependencies), func(d *declared) bool {
 		return slices.Contains(p.waitedFor, d)
 	})
 	p.waitedFor = dependencies
-	afterMembers(awaited, p.declared, ready)
+	afterDescendants(awaited, p.declared, ready)
 }
 
-// field returns a map's field, or an empty node.
-func (n *node) field(key string) *node {
-	n = n.filling()
-	if i := slices.Index(n.keys, key); i >= 0 {
-		return &n.kids[i]
-	}
-	return &node{}
-}
-
-// afterMembers calls done when the resources below the components in a list have been answered. A waiter that lies
-// below such a component itself waits only for what was declared before it, or two members could wait for each other.
-func afterMembers(list []*declared, waiter *declared, done func()) {
+// afterDescendants calls done when the resources below the components in a list have been answered. waiter is the
+// resource that depends on the list, or nil for a function's call. If it lies below such a component itself, it waits
+// only for what was declared before it, or two children could wait for each other.
+func afterDescendants(list []*declared, waiter *declared, done func()) {
 	open := 1
 	next := func() {
 		open--
@@ -142,10 +147,10 @@ func afterMembers(list []*declared, waiter *declared, done func()) {
 	}
 	var visit func(d *declared, limit int)
 	visit = func(d *declared, limit int) {
-		// A component has all its members only when its initialize has ended. One of those members cannot wait for
+		// A component has all its children only when its initialize has ended. One of those children cannot wait for
 		// that, and neither can a function's call, which initialize may be awaiting.
-		outsider := waiter != nil && limit == engine.MaxResources
-		if outsider && d.initializing != nil && !d.initializing.fired {
+		isOutside := waiter != nil && limit == engine.MaxResources
+		if isOutside && d.initializing != nil && !d.initializing.fired {
 			open++
 			d.initializing.when(func() {
 				visit(d, limit)

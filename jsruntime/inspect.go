@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/dop251/goja"
 
@@ -22,23 +21,25 @@ func (b *Bundle) Inspect(ctx context.Context, options Options, trace *lint.Trace
 		trace.Mention(match[2], match[1] != "")
 	}
 	r := newRun(ctx, b, options, trace.Monitor)
-	stack := r.stackBindings()
+	stack := r.stack.bindings()
 	stack["config"] = func(key string, tracked bool) goja.Value {
 		trace.Read(key)
-		return r.config(key, tracked)
+		return r.stack.config(key, tracked)
 	}
-	stack["notice"] = func(rule lint.Rule, message string) { trace.Notice(rule, r.ownPlace(r.frames()).Position, message) }
-	r.modules["host/stack"] = r.object(stack)
-	return r.execute(func(r *run) error {
+	stack["notice"] = func(rule lint.Rule, message string) {
+		trace.Notice(rule, r.callStack.caller().Position, message)
+	}
+	r.sdk.setHostModule("stack", stack)
+	return r.execute(func() error {
 		r.start()
 		for {
-			err := r.drain()
+			err := r.loop.Drain()
 			fault, ok := errors.AsType[*event.ProgramError](err)
 			if !ok {
 				return err
 			}
 			trace.Fault(fault)
-			r.failure, r.rejected = nil, slices.Delete(r.rejected, 0, min(len(r.rejected), 1))
+			r.loop.SkipFailure()
 		}
 	})
 }

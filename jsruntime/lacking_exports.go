@@ -8,50 +8,53 @@ import (
 	"github.com/dop251/goja"
 )
 
-// lack is some exports of one of Pulumi's modules that Cairn's does not have, and why.
-type lack struct{ names, reason string }
+// missingExports are names, with spaces between them, that a module of Pulumi's exports and Cairn's does not, and why.
+type missingExports struct{ names, reason string }
 
 const (
-	internal  = "it is one of the inner workings of Pulumi's SDK"
-	onlyTypes = "it has that module's types, and none of its functions"
+	internalToPulumi = "it is one of the inner workings of Pulumi's SDK"
+	onlyTypes        = "it has that module's types, and none of its functions"
 )
 
-// lackingExports returns what a program calls one of the SDK's modules, and what that lacks. Those that programs are
-// likely to want are in the module itself, as stand-ins. Package differential holds both to the real packages.
-func lackingExports(file string) (label string, lacks []lack) {
+// lackingExports returns the name by which a program knows one of the SDK's modules, and the exports that it lacks.
+// Those that programs are likely to want are not listed here: the module itself has stand-ins for them. Package
+// differential compares both kinds with the real packages.
+func lackingExports(file string) (label string, missing []missingExports) {
 	switch file {
 	case "pulumi/index":
-		return "pulumi", []lack{
+		return "pulumi", []missingExports{
 			{"recover", "an error on the way to an Output fails the run"},
 			{"containsUnknowns isUnknown unknown", "a callback never sees an unknown value"},
 			{`DependencyProviderResource DependencyResource OutputToStringError allAliases deploymentOnlyModule
 				expandProviders getAllResources isGrpcError merge parseResourceReference pkgFromType testingOptions
-				utils`, internal},
+				utils`, internalToPulumi},
 		}
 	case "pulumi/resource":
-		return "pulumi/resource", []lack{{"createUrn mergeOptions rootStackResource", `import it from "@pulumi/pulumi"`}}
+		return "pulumi/resource", []missingExports{
+			{"createUrn mergeOptions rootStackResource", `import it from "@pulumi/pulumi"`},
+		}
 	case "pulumi/log":
-		return "pulumi.log", []lack{{"hasErrors", "an error in the log ends the run"}}
+		return "pulumi.log", []missingExports{{"hasErrors", "an error in the log ends the run"}}
 	case "pulumi/runtime":
-		return "pulumi.runtime", []lack{
+		return "pulumi.runtime", []missingExports{
 			{"call callSingle", "only Pulumi's own plugins have methods"},
 			{"serializeFunctionAsync", "it does not serialise closures"},
-			{runtimeInternals, internal},
+			{runtimeInternals, internalToPulumi},
 		}
 	case "policy/index":
-		return "policy", []lack{
-			{"UnknownValueError getPulumiType isResourcePolicy isStackPolicy unknownCheckingProxy", internal},
+		return "policy", []missingExports{
+			{"UnknownValueError getPulumiType isResourcePolicy isStackPolicy unknownCheckingProxy", internalToPulumi},
 		}
 	case "awsx/ec2/index":
-		return "awsx.ec2", []lack{{"getDefaultVpc getDefaultVpcOutput", "use new awsx.ec2.DefaultVpc"}}
+		return "awsx.ec2", []missingExports{{"getDefaultVpc getDefaultVpcOutput", "use new awsx.ec2.DefaultVpc"}}
 	case "eks/index":
-		return "eks", []lack{
+		return "eks", []missingExports{
 			{"createNodeGroupSecurityGroup", "a NodeGroupV2 that is given no group makes its own"},
 			{"createStorageClass", "declare it with @cairn/provider/kubernetes"},
 			{"getRoleProvider", "give the cluster an aws.Provider that assumes the role"},
 		}
 	case "awsx/types/index", "eks/types/index":
-		return strings.TrimSuffix(file, "/types/index") + ".types", []lack{{"input output", onlyTypes}}
+		return strings.TrimSuffix(file, "/types/index") + ".types", []missingExports{{"input output", onlyTypes}}
 	default:
 		return "", nil
 	}
@@ -71,20 +74,20 @@ const runtimeInternals = `Stack StubErrorHook StubResourceHook awaitFeatureSuppo
 
 // refuseMembers makes reading any of the names from a module fail by name, where it would give undefined and then a
 // bare TypeError. They lie in its prototype, so they cost nothing until they are read.
-func refuseMembers(r *run, module *goja.Object, label string, lacks ...lack) {
-	r.rethrow(module.SetPrototype(r.vm.NewDynamicObject(refusedMembers{r, label, lacks})))
+func (b *boundary) refuseMembers(module *goja.Object, label string, missing ...missingExports) {
+	b.vm.Rethrow(module.SetPrototype(b.vm.NewDynamicObject(refusedMembers{b, label, missing})))
 }
 
 type refusedMembers struct {
-	run   *run
-	label string
-	lacks []lack
+	boundary *boundary
+	label    string
+	missing  []missingExports
 }
 
 func (m refusedMembers) Get(name string) goja.Value {
-	for _, l := range m.lacks {
+	for _, l := range m.missing {
 		if strings.Contains(l.names, name) && slices.Contains(strings.Fields(l.names), name) {
-			refuse(m.run, fmt.Errorf("%s.%s is not available in Cairn: %s", m.label, name, l.reason))
+			m.boundary.refuse(fmt.Errorf("%s.%s is not available in Cairn: %s", m.label, name, l.reason))
 		}
 	}
 	return nil

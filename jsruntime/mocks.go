@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language/mock"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -23,53 +24,61 @@ func (t *tester) setMocks(mocks goja.Value, project, stack, organization string,
 	info := &t.monitor.Run
 	info.Project, info.Stack = cmp.Or(project, info.Project), cmp.Or(stack, info.Stack)
 	info.Organization, info.Preview = cmp.Or(organization, info.Organization), preview
-	t.mocks, t.run.info = mocks, *info
-	for name, value := range (bindings{"project": info.Project, "stack": info.Stack, "organization": info.Organization, "preview": preview}) {
-		t.run.define(t.stack, name, t.run.vm.ToValue(value))
+	t.mocks, t.run.engine.info = mocks, *info
+	changed := bindings{
+		"project": info.Project, "stack": info.Stack, "organization": info.Organization, "preview": preview,
+	}
+	for name, value := range changed {
+		t.run.vm.Define(t.stack, name, t.run.vm.ToValue(value))
 	}
 }
 
 func (t *tester) setConfig(values map[string]string, secretKeys []string, replace bool) {
 	if replace {
-		clear(t.run.info.Config)
+		clear(t.run.engine.info.Config)
 	}
 	for key, text := range values {
-		t.run.info.Config[strings.Replace(key, ":config:", ":", 1)] = resource.String(text).SecretIf(slices.Contains(secretKeys, key))
+		value := resource.String(text).SecretIf(slices.Contains(secretKeys, key))
+		t.run.engine.info.Config[strings.Replace(key, ":config:", ":", 1)] = value
 	}
 }
 
 // config also reads PULUMI_CONFIG, which tests written for Pulumi set before they import the program.
 func (t *tester) config(key string) goja.Value {
 	r := t.run
-	if _, set := r.info.Config[key]; !set {
-		if text := r.sdk("node/process").Get("env").ToObject(r.vm).Get("PULUMI_CONFIG"); !absent(text) {
+	if _, set := r.engine.info.Config[key]; !set {
+		env := r.sdk.load("node/process").Get("env").ToObject(r.vm.Runtime)
+		if text := env.Get("PULUMI_CONFIG"); !jsvm.IsNullish(text) {
 			values, err := resource.ParseJSON(text.String())
 			if err != nil {
-				r.check(fmt.Errorf("PULUMI_CONFIG is not JSON: %w", err))
+				r.vm.Check(fmt.Errorf("PULUMI_CONFIG is not JSON: %w", err))
 			}
-			r.info.Config[key] = values.Field(key)
-			defer delete(r.info.Config, key)
+			r.engine.info.Config[key] = values.Field(key)
+			defer delete(r.engine.info.Config, key)
 		}
 	}
-	return r.config(key, false)
+	return r.stack.config(key, false)
 }
 
-// ask calls a method of a test's mocks on the test's loop, from any goroutine. The answer is null if there is no such
-// method, or it returns nothing.
-func (t *tester) ask(mocks func() goja.Value, method string, args map[string]any, done func(resource.Value, error)) {
+// askMocks calls a method of a test's mocks on the test's loop, from any goroutine. The answer is null if there is no
+// such method, or it returns nothing.
+func (t *tester) askMocks(
+	mocks func() goja.Value, method string, args map[string]any, done func(resource.Value, error),
+) {
 	r := t.run
-	r.post(func() {
+	r.loop.Post(func() {
 		answered := func(result goja.Value) {
-			r.collect(result, asExports, func(root *node) { done(root.value(asExports)) })
+			r.collector.collect(result, asExports, func(root *valueNode) { done(root.value(asExports)) })
 		}
-		threw := func(thrown goja.Value) { done(resource.Null(), r.fault(r.vm.Try(func() { panic(thrown) }))) }
-		r.invoke(r.sdk("globals/testing/program").Get("askMocks"), cmp.Or(mocks(), goja.Undefined()), r.vm.ToValue(method),
-			r.toJS(resource.From(args)), r.vm.ToValue(answered), r.vm.ToValue(threw))
+		threw := func(thrown goja.Value) { done(resource.Null(), r.faults.explain(r.vm.Exception(thrown))) }
+		ask := r.sdk.load("globals/testing/program").Get("askMocks")
+		r.vm.Invoke(ask, cmp.Or(mocks(), goja.Undefined()), r.vm.ToValue(method),
+			r.vm.ToJS(resource.From(args)), r.vm.ToValue(answered), r.vm.ToValue(threw))
 	})
 }
 
-// useMocks has a test's mocks answer a monitor. With merge they add to its stand-ins, and otherwise, as in Pulumi,
-// they are the whole answer. Fail gets what newResource throws.
+// useMocks makes a test's mocks answer for a monitor. With merge they add to its stand-ins, and otherwise, as in
+// Pulumi, they are the whole answer. fail gets what newResource throws.
 func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, fail func(error)) {
 	over := func(standIn, given resource.Value) resource.Value {
 		if !merge {
@@ -85,7 +94,7 @@ func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, 
 			"type": string(goal.Type), "name": goal.Name, "inputs": goal.Inputs, "custom": goal.Custom,
 			"provider": string(goal.Provider), "id": cmp.Or(goal.ReadID.Text(), goal.ImportID),
 		}
-		t.ask(mocks, "newResource", args, func(answer resource.Value, err error) {
+		t.askMocks(mocks, "newResource", args, func(answer resource.Value, err error) {
 			if err != nil {
 				fail(err)
 			}
@@ -103,7 +112,7 @@ func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, 
 	}
 	m.Invoked = func(call engine.Call, result resource.Value, done func(resource.Value, error)) {
 		args := map[string]any{"token": call.Token, "inputs": call.Args, "provider": string(call.Provider)}
-		t.ask(mocks, "call", args, func(answer resource.Value, err error) {
+		t.askMocks(mocks, "call", args, func(answer resource.Value, err error) {
 			if !answer.IsNull() {
 				result = over(result, answer)
 			}
@@ -128,25 +137,26 @@ func unknownElsewhere(kind resource.Type, outputs resource.Value) resource.Value
 func (t *tester) runProgram(settings string, mocks goja.Value) *goja.Promise {
 	r := t.run
 	given, err := resource.ParseJSON(settings)
-	r.check(err)
-	if absent(mocks) {
+	r.vm.Check(err)
+	if jsvm.IsNullish(mocks) {
 		mocks = t.mocks
 	}
 	stack := cmp.Or(given.Field("stack").Text(), "test")
 	m := &mock.Monitor{Run: engine.Info{
-		Organization: r.info.Organization, Project: t.options.Project, Stack: stack,
+		Organization: r.engine.info.Organization, Project: t.options.Project, Stack: stack,
 		Root: resource.RootURN(stack, t.options.Project), Preview: given.Field("preview").IsTrue(),
 	}}
-	ctx, cancel := context.WithCancelCause(r.ctx)
+	ctx, cancel := context.WithCancelCause(r.loop.Context())
 	m.Logged = func(severity event.Severity, message string) {
-		if t.log(severity, message); severity == event.Error {
+		t.log(severity, message)
+		if severity == event.Error {
 			cancel(errors.New("the program logged an error: " + message))
 		}
 	}
 	t.useMocks(m, func() goja.Value { return mocks }, true, cancel)
 
 	promise, resolve, reject := r.vm.NewPromise()
-	answer, caller := r.request(), r.ownPlace(r.frames())
+	answer, caller := r.loop.Request(), r.callStack.caller()
 	go func() {
 		defer cancel(nil)
 		result, err := t.deploy(ctx, m, given)
@@ -155,9 +165,9 @@ func (t *tester) runProgram(settings string, mocks goja.Value) *goja.Promise {
 				err = r.bundle.faultAt(caller, err.Error())
 			}
 			if err != nil {
-				r.rethrow(reject(t.carried(err)))
+				r.vm.Rethrow(reject(t.toThrow(err)))
 			} else {
-				r.rethrow(resolve(r.toJS(result)))
+				r.vm.Rethrow(resolve(r.vm.ToJS(result)))
 			}
 		})
 	}()
@@ -200,18 +210,24 @@ func (t *tester) deploy(ctx context.Context, m *mock.Monitor, given resource.Val
 	record := m.Record()
 	if len(record.Twice) > 0 {
 		goal := record.Twice[0]
-		return resource.Null(), &event.ProgramError{Source: goal.Source, Message: fmt.Sprintf("%s %q is declared twice", goal.Type.Short(), goal.Name)}
+		message := fmt.Sprintf("%s %q is declared twice", goal.Type.Short(), goal.Name)
+		return resource.Null(), &event.ProgramError{Source: goal.Source, Message: message}
 	}
 	var resources []any
 	for _, urn := range slices.Sorted(maps.Keys(record.Goals)) {
 		result, _ := results.Load(urn)
 		resources = append(resources, declaredValue(record.Goals[urn], result.(engine.Result)))
 	}
-	return resource.From(map[string]any{"resources": resources, "outputs": record.Outputs, "secretOutputs": secretNames(record.Outputs)}), nil
+	return resource.From(map[string]any{
+		"resources": resources, "outputs": record.Outputs, "secretOutputs": secretNames(record.Outputs),
+	}), nil
 }
 
 func declaredValue(goal engine.Goal, result engine.Result) map[string]any {
-	dependencies := slices.Concat(goal.DependsOn, slices.Concat(slices.Collect(maps.Values(goal.PropertyDependencies))...))
+	dependencies := slices.Clone(goal.DependsOn)
+	for _, urns := range goal.PropertyDependencies {
+		dependencies = append(dependencies, urns...)
+	}
 	slices.Sort(dependencies)
 	declared := map[string]any{
 		"urn": string(result.URN), "type": string(goal.Type), "name": goal.Name, "id": result.ID,

@@ -8,23 +8,26 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // output is a Pulumi Output. It lives in Go, with no promise or Proxy, because outputs are most of the cost of a
-// large program. It has no failed state: an error on the way to an output fails the run.
+// large program. It has no failed state: an error in computing an output fails the run.
 type output struct {
-	run *run
+	owner *outputs
 	signal
 	content
 }
 
 // content is what an output settles to.
 type content struct {
-	// value is nil if the content is still the engine's data, which keeps digits, and secrets and unknowns at depth.
+	// value is nil while the content is still the engine's data. That keeps what a JavaScript value would lose: all
+	// the digits of a long number, and which of its parts are secret or unknown.
 	value goja.Value
 	data  resource.Value
-	// secret and unknown cover the whole. Data may have more of either inside.
+	// secret and unknown are about the content as a whole. Parts of data may be secret or unknown though they are false.
 	secret, unknown bool
 	// sources are the resources that the content comes from. The slice is shared, and never changed.
 	sources []*declared
@@ -71,27 +74,49 @@ func fromData(v resource.Value, sources []*declared) content {
 	return content{data: v, secret: v.IsSecret(), unknown: v.IsUnknown(), sources: sources}
 }
 
-func (r *run) contentJS(c content) goja.Value {
+// outputs makes the Outputs of one runtime, and passes them to and from JavaScript.
+type outputs struct {
+	vm     *jsvm.VM
+	loop   *eventloop.Loop
+	engine *engineLink
+	sdk    *sdkLoader
+	// prototype is nil until the SDK's Output class has been loaded.
+	prototype *goja.Object
+	// promised has the outputs that wait for a promise.
+	promised map[*output]struct{}
+}
+
+// contentJS returns settled content as a program sees it.
+func (s *outputs) contentJS(c content) goja.Value {
 	if c.value != nil {
 		return c.value
 	}
-	return r.toJS(c.data)
+	return s.vm.ToJS(c.data)
 }
 
-func (r *run) newOutput() *output { return &output{run: r} }
+// pending returns an output that has yet to settle.
+func (s *outputs) pending() *output { return &output{owner: s} }
+
+// settled returns an output with the given content, for JavaScript.
+func (s *outputs) settled(c content) goja.Value {
+	o := s.pending()
+	o.settle(c)
+	return s.expose(o)
+}
 
 // expose gives an output to JavaScript.
-func (r *run) expose(o *output) goja.Value {
-	if r.outputPrototype == nil {
-		r.outputPrototype = r.sdk("pulumi/output").Get("Output").ToObject(r.vm).Get("prototype").ToObject(r.vm)
+func (s *outputs) expose(o *output) goja.Value {
+	if s.prototype == nil {
+		class := s.sdk.load("pulumi/output").Get("Output").ToObject(s.vm.Runtime)
+		s.prototype = class.Get("prototype").ToObject(s.vm.Runtime)
 	}
-	object := r.vm.NewDynamicObject(o)
-	r.rethrow(object.SetPrototype(r.outputPrototype))
+	object := s.vm.NewDynamicObject(o)
+	s.vm.Rethrow(object.SetPrototype(s.prototype))
 	return object
 }
 
-// outputOf returns the output that v is, or a new one if v is a promise, or else nil.
-func (r *run) outputOf(v goja.Value) *output {
+// of returns the output that v is, or a new one if v is a promise, or else nil.
+func (s *outputs) of(v goja.Value) *output {
 	object, ok := v.(*goja.Object)
 	if !ok {
 		return nil
@@ -100,37 +125,38 @@ func (r *run) outputOf(v goja.Value) *output {
 	case reflect.TypeFor[*output]():
 		return object.Export().(*output)
 	case reflect.TypeFor[*goja.Promise]():
-		return r.await(object)
+		return s.await(object)
 	}
 	return nil
 }
 
-func (r *run) await(promise *goja.Object) *output {
-	o := r.newOutput()
-	r.promised[o] = struct{}{}
+func (s *outputs) await(promise *goja.Object) *output {
+	o := s.pending()
+	s.promised[o] = struct{}{}
 	// The reactions only queue tasks: a call into JavaScript from here would run promise jobs inside this one.
 	fulfilled := func(call goja.FunctionCall) goja.Value {
 		value := call.Argument(0)
-		r.later(func() {
-			delete(r.promised, o)
+		s.loop.Later(func() {
+			delete(s.promised, o)
 			o.follow(value, content{})
 		})
 		return goja.Undefined()
 	}
 	rejected := func(call goja.FunctionCall) goja.Value {
 		reason := call.Argument(0)
-		r.ready = slices.Insert(r.ready, 0, func() { panic(reason) })
+		s.loop.Next(func() { panic(reason) })
 		return goja.Undefined()
 	}
 	then, _ := goja.AssertFunction(promise.Get("then"))
-	_, err := then(promise, r.vm.ToValue(fulfilled), r.vm.ToValue(rejected))
-	r.rethrow(err)
+	_, err := then(promise, s.vm.ToValue(fulfilled), s.vm.ToValue(rejected))
+	s.vm.Rethrow(err)
 	return o
 }
 
-func (r *run) abandonPromises() {
-	for o := range r.promised {
-		delete(r.promised, o)
+// abandonPromises settles as unknown every output that still waits for a promise.
+func (s *outputs) abandonPromises() {
+	for o := range s.promised {
+		delete(s.promised, o)
 		o.settle(content{unknown: true})
 	}
 }
@@ -138,7 +164,7 @@ func (r *run) abandonPromises() {
 // follow settles o with v, or with what v comes to if it is an output or a promise. The result is as secret as
 // origin, and comes from origin's resources too.
 func (o *output) follow(v goja.Value, origin content) {
-	inner := o.run.outputOf(v)
+	inner := o.owner.of(v)
 	if inner == nil {
 		o.settle(content{value: v, secret: origin.hasSecret(), sources: origin.sources})
 		return
@@ -150,19 +176,19 @@ func (o *output) follow(v goja.Value, origin content) {
 	})
 }
 
-// apply returns the output of calling f with o's value, unless that is unknown. A pure f is the SDK's own, and
-// declares nothing.
+// apply returns the output of calling f with o's value, unless that is unknown. pure says that f is the SDK's own and
+// declares nothing, so that skipping it hides no resource.
 func (o *output) apply(f goja.Value, pure bool) *output {
-	r, result := o.run, o.run.newOutput()
-	s := max(r.scope, inApply)
+	s, result := o.owner, o.owner.pending()
+	scope := max(s.loop.Scope(), eventloop.InApply)
 	o.when(func() {
-		r.later(r.callback(s, func() {
+		s.loop.Later(s.loop.Callback(scope, func() {
 			if !o.hasUnknown() {
-				result.follow(r.invoke(f, r.contentJS(o.content)), o.content)
+				result.follow(s.vm.Invoke(f, s.contentJS(o.content)), o.content)
 				return
 			}
 			if !pure {
-				r.skip()
+				s.engine.skip()
 			}
 			result.settle(content{unknown: true, secret: o.hasSecret(), sources: o.sources})
 		}))
@@ -172,7 +198,7 @@ func (o *output) apply(f goja.Value, pure bool) *output {
 
 // lift returns the output of one property of o's value. A known part of partly unknown data is known.
 func (o *output) lift(key string) *output {
-	r, result := o.run, o.run.newOutput()
+	s, result := o.owner, o.owner.pending()
 	o.when(func() {
 		switch {
 		case o.unknown:
@@ -183,8 +209,8 @@ func (o *output) lift(key string) *output {
 			result.settle(part)
 		default:
 			var part goja.Value
-			if whole := r.contentJS(o.content); !absent(whole) {
-				part = whole.ToObject(r.vm).Get(key)
+			if whole := s.contentJS(o.content); !jsvm.IsNullish(whole) {
+				part = whole.ToObject(s.vm.Runtime).Get(key)
 			}
 			if part == nil {
 				part = goja.Undefined()
@@ -211,13 +237,14 @@ func member(v resource.Value, key string) resource.Value {
 // Get lifts every property but the Output class's own, and those that code probes objects for.
 func (o *output) Get(key string) goja.Value {
 	switch key {
-	case "apply", "get", "toString", "toJSON", "valueOf", "constructor", "hasOwnProperty", "then", "promise", "isKnown", "isSecret":
+	case "apply", "get", "toString", "toJSON", "valueOf", "constructor", "hasOwnProperty",
+		"then", "promise", "isKnown", "isSecret":
 		return nil
 	}
 	if strings.HasPrefix(key, "__") {
 		return nil
 	}
-	return o.run.expose(o.lift(key))
+	return o.owner.expose(o.lift(key))
 }
 
 func (*output) Set(string, goja.Value) bool { return false }
@@ -241,89 +268,11 @@ func distinct(list []*declared) []*declared {
 	return slices.Compact(list)
 }
 
-// unwrap returns the output of v with every output and promise inside it replaced by its value.
-func (r *run) unwrap(v goja.Value) *output {
-	result := r.newOutput()
-	r.collect(v, asValues, func(root *node) { result.settle(root.content(r)) })
-	return result
-}
-
-func (r *run) outputBindings() bindings {
-	subject := func(call goja.FunctionCall) *output {
-		if o := r.outputOf(call.Argument(0)); o != nil {
-			return o
-		}
-		panic(r.vm.NewTypeError("expected an Output"))
-	}
-	applier := func(pure bool) func(goja.FunctionCall) goja.Value {
-		return func(call goja.FunctionCall) goja.Value {
-			if _, ok := goja.AssertFunction(call.Argument(1)); !ok {
-				panic(r.vm.NewTypeError("apply takes a function"))
-			}
-			return r.expose(subject(call).apply(call.Argument(1), pure))
-		}
-	}
-	return bindings{
-		"unwrap": func(call goja.FunctionCall) goja.Value { return r.expose(r.unwrap(call.Argument(0))) },
-		"apply":  applier(false),
-		"derive": applier(true),
-		"lift": func(call goja.FunctionCall) goja.Value {
-			return r.expose(subject(call).lift(call.Argument(1).String()))
-		},
-		"withSecrecy": func(call goja.FunctionCall) goja.Value {
-			return r.expose(subject(call).withSecrecy(call.Argument(1).ToBoolean()))
-		},
-		"conceal": func(call goja.FunctionCall) goja.Value {
-			o, result := subject(call), r.newOutput()
-			o.when(func() {
-				c := o.content
-				c.secret = true
-				result.settle(c)
-			})
-			return r.expose(result)
-		},
-		"observe": func(call goja.FunctionCall) goja.Value {
-			o, f := subject(call), call.Argument(1)
-			task := r.callback(r.scope, func() { r.invoke(f, o.state()) })
-			o.when(func() { r.later(task) })
-			return goja.Undefined()
-		},
-		"peek": func(call goja.FunctionCall) goja.Value {
-			if o := subject(call); o.fired {
-				return o.state()
-			}
-			return goja.Undefined()
-		},
-		"deferred": func(goja.FunctionCall) goja.Value {
-			o := r.newOutput()
-			r.deferrals = append(r.deferrals, deferral{o, r.ownPlace(r.frames())})
-			return r.vm.NewArray(r.expose(o), func(source goja.Value) { o.follow(source, content{}) })
-		},
-	}
-}
-
+// state returns a settled output as sdk/host/output.d.ts describes it.
 func (o *output) state() goja.Value {
 	value := goja.Undefined()
 	if !o.hasUnknown() {
-		value = o.run.contentJS(o.content)
+		value = o.owner.contentJS(o.content)
 	}
-	return o.run.object(bindings{"value": value, "known": !o.hasUnknown(), "secret": o.hasSecret()})
-}
-
-func (o *output) withSecrecy(secret bool) *output {
-	r, result := o.run, o.run.newOutput()
-	o.when(func() {
-		c := o.content
-		c.secret, c.data = secret, c.data.Reveal()
-		if secret && !c.unknown {
-			// What is not data cannot be echoed as data either, so an error here leaves nothing to scrub.
-			r.collect(r.contentJS(c), asExports, func(root *node) {
-				if v, err := root.value(asExports); err == nil {
-					r.monitor.MarkSecret(v.AsSecret())
-				}
-			})
-		}
-		result.settle(c)
-	})
-	return result
+	return o.owner.vm.Object(bindings{"value": value, "known": !o.hasUnknown(), "secret": o.hasSecret()})
 }

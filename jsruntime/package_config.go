@@ -14,15 +14,15 @@ const configModule = "config"
 
 // packageConfig is a module such as gcp.config: the stack's settings for a package's default provider.
 type packageConfig struct {
-	run *run
-	pkg *names.Package
+	loader *packageLoader
+	pkg    *names.Package
 }
 
 // Get looks in the stack's config, then in the setting's variables, then at its default.
 func (c *packageConfig) Get(name string) goja.Value {
-	r := c.run
+	l := c.loader
 	if name == "__esModule" {
-		return r.vm.ToValue(true)
+		return l.vm.ToValue(true)
 	}
 	if isProbe(name) {
 		return nil
@@ -30,32 +30,32 @@ func (c *packageConfig) Get(name string) goja.Value {
 	field, err := c.settings().Input(c.pkg.Name+"."+configModule, name)
 	text, isSet := c.stackSetting(name)
 	if !isSet {
-		refuse(r, err)
-		text, isSet = firstVariable(r.options.Environ, field.DefaultEnv)
+		l.boundary.refuse(err)
+		text, isSet = firstVariable(l.environ, field.DefaultEnv)
 	}
 	switch {
 	case !isSet && field.Default == nil:
 		return goja.Undefined()
 	case !isSet:
-		return r.toJS(resource.From(field.Default))
+		return l.vm.ToJS(resource.From(field.Default))
 	case field == nil || field.Type.Shape == names.ShapeString:
-		return r.vm.ToValue(text)
+		return l.vm.ToValue(text)
 	}
 	parsed, err := resource.ParseJSON(text)
 	if err != nil {
-		return r.vm.ToValue(text) // the provider refuses it in its own words
+		return l.vm.ToValue(text) // the provider refuses it in its own words
 	}
-	return r.toJS(parsed)
+	return l.vm.ToJS(parsed)
 }
 
 func (c *packageConfig) settings() *names.Object {
 	provider, err := c.pkg.Provider()
-	refuse(c.run, err)
+	c.loader.boundary.refuse(err)
 	return provider.Fields
 }
 
 func (c *packageConfig) stackSetting(name string) (string, bool) {
-	found, ok := c.run.config(c.pkg.Name+":"+name, false).(*goja.Object)
+	found, ok := c.loader.stack.config(c.pkg.Name+":"+name, false).(*goja.Object)
 	if !ok {
 		return "", false
 	}

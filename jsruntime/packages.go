@@ -2,6 +2,7 @@ package jsruntime
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -9,35 +10,52 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/providers/names"
 )
 
+// packageLoader makes the modules of provider packages, such as @pulumi/aws, from their tables of names.
+type packageLoader struct {
+	vm       *jsvm.VM
+	loop     *eventloop.Loop
+	boundary *boundary
+	sdk      *sdkLoader
+	declarer *declarer
+	// stack and environ hold the settings that a module such as gcp.config shows.
+	stack   *stackModule
+	environ []string
+	// derive is Options.Derived.
+	derive func(ctx context.Context, name string) (*names.Package, error)
+	loaded moduleCache
+}
+
 // namespace is one module of a provider package. It makes each class and function when that is first read.
 type namespace struct {
-	run     *run
+	loader  *packageLoader
 	pkg     *names.Package
 	module  string
 	members map[string]goja.Value
 }
 
-// packageModule returns a module of a provider package. The namespace is its prototype, because `import * as aws`
+// module returns a module of a provider package. The namespace is its prototype, because `import * as aws`
 // copies own properties one by one and keeps the prototype as it is. Code from tsc would copy too, were it not
 // marked as an ES module.
-func (r *run) packageModule(pkg *names.Package, module string) *goja.Object {
+func (l *packageLoader) module(pkg *names.Package, module string) *goja.Object {
 	module = strings.ToLower(module)
-	return r.once(pkg.Import+"/"+module, func() *goja.Object {
+	return l.loaded.once(pkg.Import+"/"+module, func() *goja.Object {
 		if _, err := pkg.Members(module); err != nil {
-			// The extras may have a module that the table lacks, such as aws.config.
+			// The SDK may add a module that the table lacks, such as aws.config.
 			if file, ok := sdkFile(pkg.Name + "/" + module); ok {
-				return r.sdk(file)
+				return l.sdk.load(file)
 			}
 			if module == configModule && pkg == names.ByName(pkg.Name) {
-				return r.vm.CreateObject(r.vm.NewDynamicObject(&packageConfig{r, pkg}))
+				return l.vm.CreateObject(l.vm.NewDynamicObject(&packageConfig{l, pkg}))
 			}
-			refuse(r, err)
+			l.boundary.refuse(err)
 		}
-		members := map[string]goja.Value{"__esModule": r.vm.ToValue(true)}
-		exports := r.vm.CreateObject(r.vm.NewDynamicObject(&namespace{r, pkg, module, members}))
+		members := map[string]goja.Value{"__esModule": l.vm.ToValue(true)}
+		exports := l.vm.CreateObject(l.vm.NewDynamicObject(&namespace{l, pkg, module, members}))
 		members["default"] = exports
 		return exports
 	})
@@ -55,22 +73,23 @@ func moduleOfFile(pkg *names.Package, file string) string {
 	folder, name := path.Split(strings.TrimSuffix(file, ".js"))
 	module := cmp.Or(strings.TrimSuffix(folder, "/"), pkg.Root)
 	members, err := pkg.Members(module)
-	if err == nil && name == "index" || slices.ContainsFunc(members, func(m names.Member) bool {
-		return m.Kind != names.KindModule && strings.EqualFold(m.Name, name)
-	}) {
+	hasFile := func(m names.Member) bool { return m.Kind != names.KindModule && strings.EqualFold(m.Name, name) }
+	if err == nil && name == "index" || slices.ContainsFunc(members, hasFile) {
 		return module
 	}
 	return file
 }
 
-func (r *run) derivedPackage(name string) *goja.Object {
-	return r.once(names.DerivedPrefix+name, func() *goja.Object {
-		if r.options.Derived == nil {
-			refuse(r, fmt.Errorf("%s%s is not available: list it under `providers:` in the project file", names.DerivedPrefix, name))
+// derived returns the package "@cairn/provider/<name>".
+func (l *packageLoader) derived(name string) *goja.Object {
+	return l.loaded.once(names.DerivedPrefix+name, func() *goja.Object {
+		if l.derive == nil {
+			const advice = "list it under `providers:` in the project file"
+			l.boundary.refuse(fmt.Errorf("%s%s is not available: %s", names.DerivedPrefix, name, advice))
 		}
-		pkg, err := r.options.Derived(r.ctx, name)
-		refuse(r, err)
-		return r.packageModule(pkg, pkg.Root)
+		pkg, err := l.derive(l.loop.Context(), name)
+		l.boundary.refuse(err)
+		return l.module(pkg, pkg.Root)
 	})
 }
 
@@ -84,8 +103,9 @@ func (n *namespace) Get(name string) goja.Value {
 	}
 	value, err := n.make(name)
 	if err != nil {
-		if value = n.extra(name); value == nil {
-			refuse(n.run, err)
+		value = n.extra(name)
+		if value == nil {
+			n.loader.boundary.refuse(err)
 		}
 	}
 	n.members[name] = value
@@ -103,28 +123,28 @@ func (n *namespace) extra(name string) goja.Value {
 		return nil
 	}
 	if name == "types" && n.module == n.pkg.Root {
-		types := n.run.object(bindings{"enums": n.members["default"]})
-		refuseMembers(n.run, types, n.pkg.Name+".types", lack{"input output", onlyTypes})
+		types := n.loader.vm.Object(bindings{"enums": n.members["default"]})
+		n.loader.boundary.refuseMembers(types, n.pkg.Name+".types", missingExports{"input output", onlyTypes})
 		return types
 	}
 	// vault.config has classes as well as settings.
-	if settings := (&packageConfig{n.run, n.pkg}); n.module == configModule && settings.Has(name) {
+	if settings := (&packageConfig{n.loader, n.pkg}); n.module == configModule && settings.Has(name) {
 		return settings.Get(name)
 	}
 	if name == configModule && n.module == n.pkg.Root {
-		return n.run.packageModule(n.pkg, name)
+		return n.loader.module(n.pkg, name)
 	}
 	if file, ok := sdkFile(n.pkg.Name + "/" + name); ok && n.module == "" {
-		return n.run.sdk(file)
+		return n.loader.sdk.load(file)
 	}
 	if file, ok := sdkFile(n.pkg.Name + "/" + cmp.Or(n.module, "index")); ok {
-		return n.run.sdk(file).Get(name)
+		return n.loader.sdk.load(file).Get(name)
 	}
 	return nil
 }
 
 func (n *namespace) make(name string) (goja.Value, error) {
-	r := n.run
+	l := n.loader
 	member, err := n.pkg.Member(n.module, name)
 	if plain, ok := strings.CutSuffix(name, "Output"); ok && err != nil {
 		if function, err := n.pkg.Member(n.module, plain); err == nil && function.Kind == names.KindFunction {
@@ -135,7 +155,7 @@ func (n *namespace) make(name string) (goja.Value, error) {
 	case err != nil:
 		return nil, err
 	case member.Kind == names.KindModule:
-		return r.packageModule(n.pkg, member.Token), nil
+		return l.module(n.pkg, member.Token), nil
 	case member.Kind == names.KindFunction:
 		return n.generate("promiseFunction", member.Token), nil
 	}
@@ -144,9 +164,9 @@ func (n *namespace) make(name string) (goja.Value, error) {
 	case err != nil:
 		return nil, err
 	case member.Kind == names.KindEnum:
-		enum := r.vm.NewObject()
+		enum := l.vm.NewObject()
 		for _, v := range entry.Values {
-			r.define(enum, v.Name, r.vm.ToValue(v.Value))
+			l.vm.Define(enum, v.Name, l.vm.ToValue(v.Value))
 		}
 		return enum, nil
 	case member.Kind == names.KindProvider:
@@ -156,15 +176,15 @@ func (n *namespace) make(name string) (goja.Value, error) {
 }
 
 func (n *namespace) generate(maker, token string) goja.Value {
-	return n.run.invoke(n.run.sdk("pulumi/generated").Get(maker), n.run.vm.ToValue(token))
+	return n.loader.vm.Invoke(n.loader.sdk.load("pulumi/generated").Get(maker), n.loader.vm.ToValue(token))
 }
 
 func (n *namespace) class(maker, token string, entry *names.Entry) goja.Value {
-	r := n.run
-	class := r.invoke(r.sdk("pulumi/generated").Get(maker), r.vm.ToValue(token), classFacts(r, n.pkg, entry))
-	prototype := class.ToObject(n.run.vm).Get("prototype").ToObject(n.run.vm)
+	l := n.loader
+	class := l.vm.Invoke(l.sdk.load("pulumi/generated").Get(maker), l.vm.ToValue(token), classFacts(l.vm, n.pkg, entry))
+	prototype := class.ToObject(n.loader.vm.Runtime).Get("prototype").ToObject(n.loader.vm.Runtime)
 	for _, name := range entry.Outputs() {
-		n.run.defineOutput(prototype, name)
+		n.loader.declarer.defineOutput(prototype, name)
 	}
 	return class
 }
@@ -172,7 +192,7 @@ func (n *namespace) class(maker, token string, entry *names.Entry) goja.Value {
 func (n *namespace) Has(name string) bool { return slices.Contains(n.Keys(), name) }
 
 func (n *namespace) Keys() []string {
-	members, _ := n.pkg.Members(n.module) // packageModule has checked the module
+	members, _ := n.pkg.Members(n.module) // packageLoader.module has checked the module
 	keys := make([]string, len(members))
 	for i, m := range members {
 		keys[i] = m.Name

@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/engine/policy"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -30,25 +31,28 @@ type pack struct {
 
 	// verdict is that of the running call.
 	verdict policy.Verdict
-	// reading says that a remediation's result is being read, in which an unknown is passed on and defers nothing.
+	// reading says that a remediation's result is being read, so an unknown in it is passed on as it is. At any other
+	// time, reading an unknown defers the policy.
 	reading bool
 }
 
 // Pack runs a bundle that declares a PolicyPack, in a runtime of its own, and returns its rules. What the pack logs
 // goes to log, without secrets.
-func (b *Bundle) Pack(ctx context.Context, options Options, info engine.Info, log func(event.Severity, string)) (policy.Pack, error) {
+func (b *Bundle) Pack(
+	ctx context.Context, options Options, info engine.Info, log func(event.Severity, string),
+) (policy.Pack, error) {
 	p := &pack{}
 	p.secrets.Add(resource.Map(info.Config))
 	const refusal = "a policy pack cannot declare resources or call providers"
 	p.run = newRun(ctx, b, options, &mock.Monitor{
 		Run:        info,
 		Logged:     func(severity event.Severity, text string) { log(severity, p.secrets.Scrub(text)) },
-		Registered: func(engine.Goal, engine.Result, func(engine.Result)) { p.run.fail(errors.New(refusal)) },
+		Registered: func(engine.Goal, engine.Result, func(engine.Result)) { p.run.loop.Fail(errors.New(refusal)) },
 		Invoked: func(_ engine.Call, _ resource.Value, done func(resource.Value, error)) {
 			done(resource.Null(), errors.New(refusal))
 		},
 	})
-	p.run.modules["host/policy"] = p.run.object(bindings{"serve": p.serve})
+	p.run.sdk.setHostModule("policy", bindings{"serve": p.serve})
 	if err := p.enter(ctx, p.run.start); err != nil {
 		return policy.Pack{}, err
 	}
@@ -65,7 +69,8 @@ func (b *Bundle) Pack(ctx context.Context, options Options, info engine.Info, lo
 		if rule.Level, err = policy.ParseLevel(declared.Field("level").Text()); err != nil {
 			return made, fmt.Errorf("the policy %s: %w", rule.Name, err)
 		}
-		for kind, check := range map[string]*policy.Check{"fix": &rule.Fix, "resource": &rule.Resource, "stack": &rule.Stack} {
+		checks := map[string]*policy.Check{"fix": &rule.Fix, "resource": &rule.Resource, "stack": &rule.Stack}
+		for kind, check := range checks {
 			if declared.Field(kind).IsTrue() {
 				*check = func(ctx context.Context, call policy.Call) (policy.Verdict, error) {
 					return p.check(ctx, i, kind, call)
@@ -79,24 +84,26 @@ func (b *Bundle) Pack(ctx context.Context, options Options, info engine.Info, lo
 
 func (p *pack) serve(manifest string, evaluate goja.Value) {
 	if p.evaluate != nil {
-		p.run.check(errors.New("a folder holds one PolicyPack, and this is a second"))
+		p.run.vm.Check(errors.New("a folder holds one PolicyPack, and this is a second"))
 	}
 	var err error
 	p.manifest, err = resource.ParseJSON(manifest)
-	p.run.check(err)
+	p.run.vm.Check(err)
 	p.evaluate = evaluate
 }
 
-// enter runs the loop dry after queue has given it work.
+// enter drains the loop after queue has given it work, whatever became of the call before.
 func (p *pack) enter(ctx context.Context, queue func()) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, policyTimeLimit, fmt.Errorf("it ran for more than %v", policyTimeLimit))
 	defer cancel()
 	r := p.run
-	r.ctx, r.failure, r.rejected, r.ready = ctx, nil, nil, nil
+	r.loop.SetContext(ctx)
+	r.loop.ClearFailures()
+	r.loop.DropReady()
 	r.vm.ClearInterrupt()
-	err := r.guarded(func(r *run) error {
+	err := r.interruptibly(func() error {
 		queue()
-		return r.drain()
+		return r.loop.Drain()
 	})
 	if fault, ok := errors.AsType[*event.ProgramError](err); ok {
 		fault.Message = p.secrets.Scrub(fault.Message)
@@ -113,21 +120,25 @@ func (p *pack) check(ctx context.Context, index int, kind string, call policy.Ca
 		"report":  p.report,
 		"reading": func() { p.reading = true },
 		"end": func(inputs goja.Value) {
-			if absent(inputs) {
+			if jsvm.IsNullish(inputs) {
 				ended = true
 				return
 			}
-			r.collect(inputs, asInputs, func(root *node) {
+			r.collector.collect(inputs, asInputs, func(root *valueNode) {
 				v, err := root.fieldsValue(asInputs)
-				r.check(err)
-				p.verdict.Inputs, ended = p.secrets.Mark(withDigits(v, call.Inputs).SecretLike(call.Inputs)), true
+				r.vm.Check(err)
+				p.verdict.Inputs = p.secrets.Mark(withDigits(v, call.Inputs).SecretLike(call.Inputs))
+				ended = true
 			})
 		},
 	}
 	err := p.enter(ctx, func() {
-		r.later(func() { r.invoke(p.evaluate, r.vm.ToValue(index), r.vm.ToValue(kind), p.callJS(call), r.object(reply)) })
+		r.loop.Later(func() {
+			r.vm.Invoke(p.evaluate, r.vm.ToValue(index), r.vm.ToValue(kind), p.callJS(call), r.vm.Object(reply))
+		})
 	})
-	switch _, thrown := errors.AsType[*event.ProgramError](err); {
+	_, thrown := errors.AsType[*event.ProgramError](err)
+	switch {
 	case p.verdict.Unknown != "" && (err == nil || thrown):
 		return policy.Verdict{Findings: p.verdict.Findings, Unknown: p.verdict.Unknown}, nil
 	case err == nil && !ended:
@@ -142,7 +153,7 @@ func (p *pack) report(message, urn, level string) {
 	if level != "" {
 		var err error
 		finding.Level, err = policy.ParseLevel(level)
-		p.run.check(err)
+		p.run.vm.Check(err)
 	}
 	if p.verdict.Unknown == "" {
 		p.verdict.Findings = append(p.verdict.Findings, finding)

@@ -13,9 +13,11 @@ import (
 func (p *pack) callJS(call policy.Call) goja.Value {
 	r := p.run
 	members := bindings{
-		"config":      r.toJS(call.Config),
+		"config":      r.vm.ToJS(call.Config),
 		"stackConfig": p.stackConfig,
-		"cost":        r.object(bindings{"before": call.Spend.Before, "monthly": call.Spend.Monthly, "unpriced": call.Spend.Unpriced}),
+		"cost": r.vm.Object(bindings{
+			"before": call.Spend.Before, "monthly": call.Spend.Monthly, "unpriced": call.Spend.Unpriced,
+		}),
 	}
 	if call.URN != "" {
 		members["resource"] = p.subjectJS(call.Subject, call.Inputs)
@@ -25,19 +27,19 @@ func (p *pack) callJS(call policy.Call) goja.Value {
 		resources[i] = p.subjectJS(s, overlay(s.Inputs, s.Outputs))
 	}
 	members["resources"] = r.vm.NewArray(resources...)
-	return r.object(members)
+	return r.vm.Object(members)
 }
 
 func (p *pack) stackConfig(key string) goja.Value {
-	for _, full := range []string{p.run.info.Project + ":" + key, key} {
-		if v, ok := p.run.info.Config[full]; ok {
-			return p.run.toJS(v)
+	for _, full := range []string{p.run.engine.info.Project + ":" + key, key} {
+		if v, ok := p.run.engine.info.Config[full]; ok {
+			return p.run.vm.ToJS(v)
 		}
 	}
 	return goja.Undefined()
 }
 
-// overlay returns a resource's outputs, with its inputs wherever those say more.
+// overlay returns a resource's outputs, with its input in place of each that is missing or unknown.
 func overlay(inputs, outputs resource.Value) resource.Value {
 	if outputs.Kind() != resource.KindMap {
 		return inputs
@@ -53,31 +55,34 @@ func overlay(inputs, outputs resource.Value) resource.Value {
 func (p *pack) subjectJS(s policy.Subject, props resource.Value) *goja.Object {
 	r := p.run
 	object := p.identityJS(s.URN, props)
-	r.lazy(object, "opts", func() goja.Value { return r.toJS(policyOptions(s)) })
+	r.vm.Lazy(object, "opts", func() goja.Value { return r.vm.ToJS(policyOptions(s)) })
 	if s.Provider != nil {
-		r.lazy(object, "provider", func() goja.Value { return p.identityJS(s.Provider.URN, s.Provider.Inputs) })
+		r.vm.Lazy(object, "provider", func() goja.Value { return p.identityJS(s.Provider.URN, s.Provider.Inputs) })
 	}
 	if s.Cost.Priced() {
-		r.define(object, "monthlyCost", r.vm.ToValue(s.Cost.Monthly))
+		r.vm.Define(object, "monthlyCost", r.vm.ToValue(s.Cost.Monthly))
 	}
-	r.lazy(object, "edges", func() goja.Value {
+	r.vm.Lazy(object, "edges", func() goja.Value {
 		byProperty := map[string]any{}
 		for name, urns := range s.Goal.PropertyDependencies {
 			byProperty[name] = texts(urns)
 		}
-		return r.toJS(resource.From(map[string]any{"parent": string(s.Change.Parent), "all": texts(s.Change.Dependencies), "byProperty": byProperty}))
+		return r.vm.ToJS(resource.From(map[string]any{
+			"parent": string(s.Change.Parent), "all": texts(s.Change.Dependencies), "byProperty": byProperty,
+		}))
 	})
 	return object
 }
 
 func (p *pack) identityJS(urn resource.URN, props resource.Value) *goja.Object {
-	object := p.run.object(bindings{"urn": string(urn), "type": string(urn.Type()), "name": urn.Name()})
+	object := p.run.vm.Object(bindings{"urn": string(urn), "type": string(urn.Type()), "name": urn.Name()})
 	if props.IsUnknown() {
 		p.put(object, "props", props, resource.Keys("props"))
 		return object
 	}
-	p.run.lazy(object, "props", func() goja.Value {
-		if p.secrets.Add(props); props.IsNull() {
+	p.run.vm.Lazy(object, "props", func() goja.Value {
+		p.secrets.Add(props)
+		if props.IsNull() {
 			return p.run.vm.NewObject()
 		}
 		return p.valueJS(props, nil)
@@ -96,9 +101,11 @@ func policyOptions(s policy.Subject) resource.Value {
 		}
 	}
 	options := map[string]any{
-		"protect": s.Protect, "ignoreChanges": ignored, "aliases": aliases, "additionalSecretOutputs": s.Goal.SecretOutputs,
+		"protect": s.Protect, "ignoreChanges": ignored, "aliases": aliases,
+		"additionalSecretOutputs": s.Goal.SecretOutputs,
 		"customTimeouts": map[string]any{
-			"createSeconds": s.Goal.Timeouts.Create.Seconds(), "updateSeconds": s.Goal.Timeouts.Update.Seconds(),
+			"createSeconds": s.Goal.Timeouts.Create.Seconds(),
+			"updateSeconds": s.Goal.Timeouts.Update.Seconds(),
 			"deleteSeconds": s.Goal.Timeouts.Delete.Seconds(),
 		},
 	}
@@ -121,10 +128,10 @@ func texts(urns []resource.URN) []string {
 	return all
 }
 
-// valueJS is toJS, with each unknown a property that cannot be read.
+// valueJS is VM.ToJS, with each unknown a property that cannot be read.
 func (p *pack) valueJS(v resource.Value, at resource.Path) goja.Value {
 	if !v.HasUnknown() {
-		return p.run.toJS(v)
+		return p.run.vm.ToJS(v)
 	}
 	object := p.run.vm.NewObject()
 	if v.Kind() == resource.KindList {
@@ -142,16 +149,14 @@ func (p *pack) valueJS(v resource.Value, at resource.Path) goja.Value {
 func (p *pack) put(object *goja.Object, key string, v resource.Value, at resource.Path) {
 	r := p.run
 	if !v.IsUnknown() {
-		r.define(object, key, p.valueJS(v, at))
+		r.vm.Define(object, key, p.valueJS(v, at))
 		return
 	}
-	r.getter(object, key, func(goja.Value) goja.Value {
+	r.vm.Getter(object, key, func(goja.Value) goja.Value {
 		if p.reading {
-			o := r.newOutput()
-			o.settle(fromData(v, nil))
-			return r.expose(o)
+			return r.outputs.settled(fromData(v, nil))
 		}
 		p.verdict.Unknown = p.secrets.Scrub(at.String())
-		panic(r.newError(p.verdict.Unknown + " cannot be known during the preview"))
+		panic(r.vm.NewError(p.verdict.Unknown + " cannot be known during the preview"))
 	})
 }

@@ -1,230 +1,235 @@
 package jsruntime
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
+	"github.com/cairn/cairn/jsruntime/internal/nodejs"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// maxCallDepth is about what Node allows.
-const maxCallDepth = 10_000
+// bindings are the members of an object that Go gives to JavaScript.
+type bindings = jsvm.Bindings
 
-// Options is the world that a program runs in.
-type Options struct {
-	// Dir is the project's folder, as an absolute path.
-	Dir string
-	// WorkDir is the program's working directory, as an absolute path. The default is Dir.
-	WorkDir string
-	// Environ is the program's environment, as KEY=value.
-	Environ []string
-	// Credentials are more variables, which a program gets only by naming them, and its children do not inherit.
-	Credentials []string
-	// Derived returns the package "@cairn/provider/<name>". If it is nil, there are none.
-	Derived func(ctx context.Context, name string) (*names.Package, error)
-	// Dynamic is the provider that the engine has for DynamicPackage, if any. It serves one run.
-	Dynamic *Dynamic
-}
-
-func (o Options) workDir() string { return cmp.Or(o.WorkDir, o.Dir) }
-
-// Program returns the bundle as the engine runs it. Every run starts in a fresh runtime, and many may run at once.
-func (b *Bundle) Program(options Options) engine.Program { return program{b, options} }
-
-type program struct {
-	bundle  *Bundle
-	options Options
-}
-
-func (p program) Run(ctx context.Context, m engine.Monitor) error {
-	ctx, stop := limitMemory(ctx)
-	defer stop()
-	m = withAliases(m, p.bundle.stored.Aliases)
-	return newRun(ctx, p.bundle, p.options, m).execute(func(r *run) error {
-		if p.options.Dynamic != nil {
-			p.options.Dynamic.attach(r)
-		}
-		r.start()
-		return r.finishProcess()
-	})
-}
-
-// run is one execution of a bundle. Only the goroutine that called execute touches it, except through post.
+// run is one execution of a bundle, in a runtime of its own. It wires the parts together, starts the program and
+// decides when that has ended. No part refers back to it.
+//
+// Every part belongs to the goroutine that runs the event loop, which at first is the one that called execute. Other
+// goroutines reach the parts only through the loop's Post and Request, and through providerServer.
 type run struct {
-	ctx     context.Context
 	bundle  *Bundle
 	options Options
-	monitor engine.Monitor
-	info    engine.Info
-	vm      *goja.Runtime
+	vm      *jsvm.VM
+	loop    *eventloop.Loop
+	engine  engineLink
 
-	loop
-	flow
-	service
-	modules map[string]*goja.Object
-	// outputPrototype is nil until the SDK's Output class has been loaded.
-	outputPrototype *goja.Object
-	resources       map[*goja.Object]*declared
-	// declarations has every resource, in the program's order.
-	declarations []*declared
-	// promised has the outputs that wait for a promise.
-	promised map[*output]struct{}
-	// deferrals has the outputs that wait for the program to resolve them.
-	deferrals []deferral
-	// transformer runs a resource's transforms. It is nil until the program has one.
-	transformer goja.Value
-	// skipped says that some callback was not run, because its value is unknown.
-	skipped bool
-	// emitEnd emits an event on process. It is nil until the program listens for one.
-	emitEnd goja.Value
+	callStack callStack
+	faults    faults
+	boundary  boundary
 
-	places      map[file.Position]place
-	frameBuffer []goja.StackFrame
+	sdk      sdkLoader
+	importer importer
+	packages packageLoader
+
+	resources    resourceTable
+	outputs      outputs
+	outputModule outputModule
+	collector    collector
+	declarer     declarer
+	transforms   transforms
+	functions    functionCaller
+	stack        stackModule
+
+	process   nodejs.Process
+	providers providerServer
 }
 
 func newRun(ctx context.Context, bundle *Bundle, options Options, m engine.Monitor) *run {
-	r := &run{
-		ctx: ctx, bundle: bundle, options: options, monitor: m, info: m.Info(), vm: goja.New(),
-		modules:   map[string]*goja.Object{},
-		resources: map[*goja.Object]*declared{},
-		promised:  map[*output]struct{}{},
-		places:    map[file.Position]place{},
-	}
-	r.wake = make(chan struct{}, 1)
-	r.flow.vm, r.subscriptions = r.vm, map[*subscription]struct{}{}
-	r.baton, r.servers, r.answers = make(chan struct{}, 1), map[string]goja.Value{}, map[string]resource.Value{}
-	r.vm.SetMaxCallStackSize(maxCallDepth)
-	r.vm.SetAsyncContextTracker(&r.flow)
-	r.vm.SetPromiseRejectionTracker(r.trackRejection)
-	r.gate, _ = goja.AssertFunction(r.vm.ToValue(func(goja.FunctionCall) goja.Value {
-		r.entering()
-		return goja.Undefined()
-	}))
-	r.defineGlobals()
+	r := &run{bundle: bundle, options: options, vm: jsvm.New(), engine: engineLink{Monitor: m, info: m.Info()}}
+	hooks := eventloop.Hooks{Explain: r.faults.explain, BeforeWait: r.providers.endStuckCalls}
+	r.loop = eventloop.New(ctx, r.vm, bundleName, hooks)
+	r.wireFaults()
+	r.wireModules()
+	r.wireResources()
+	r.wireProcess()
+	defineGlobals(r.vm, &r.sdk, &r.callStack)
 	return r
 }
 
-// execute runs body, and ends the program's child processes and busy loops when it returns or the context ends.
-func (r *run) execute(body func(*run) error) error {
-	defer func() {
-		for _, call := range r.calls {
-			call.programFailure = r.failure
-		}
-		r.ended, r.monitor, r.failure = true, &recollection{}, nil
-		r.baton <- struct{}{}
-	}()
-	return r.guarded(body)
+func (r *run) wireFaults() {
+	r.callStack = callStack{vm: r.vm, bundle: r.bundle, dir: r.options.Dir, places: map[file.Position]place{}}
+	r.faults = faults{vm: r.vm, bundle: r.bundle, callStack: &r.callStack, sdk: &r.sdk}
+	r.boundary = boundary{
+		vm: r.vm, loop: r.loop, bundle: r.bundle, engine: &r.engine, callStack: &r.callStack, faults: &r.faults,
+		sdk: &r.sdk, reached: r.providers.boundaryReached,
+	}
 }
 
-// guarded is execute for a runtime that is entered again afterwards.
-func (r *run) guarded(body func(*run) error) error {
-	ctx, cancel := context.WithCancel(r.ctx)
+func (r *run) wireModules() {
+	r.sdk = sdkLoader{
+		vm: r.vm, boundary: &r.boundary, require: r.importer.require, hostModule: r.hostModule, loaded: moduleCache{},
+	}
+	r.importer = importer{vm: r.vm, callStack: &r.callStack, boundary: &r.boundary, sdk: &r.sdk, packages: &r.packages}
+	r.packages = packageLoader{
+		vm: r.vm, loop: r.loop, boundary: &r.boundary, sdk: &r.sdk, declarer: &r.declarer, stack: &r.stack,
+		environ: r.options.Environ, derive: r.options.Derived, loaded: moduleCache{},
+	}
+}
+
+func (r *run) wireResources() {
+	r.resources = resourceTable{byObject: map[*goja.Object]*declared{}}
+	r.outputs = outputs{vm: r.vm, loop: r.loop, engine: &r.engine, sdk: &r.sdk, promised: map[*output]struct{}{}}
+	r.collector = collector{vm: r.vm, loop: r.loop, outputs: &r.outputs, resources: &r.resources}
+	r.outputModule = outputModule{
+		vm: r.vm, loop: r.loop, engine: &r.engine, callStack: &r.callStack, outputs: &r.outputs, collector: &r.collector,
+	}
+	r.transforms = transforms{
+		vm: r.vm, loop: r.loop, outputs: &r.outputs, collector: &r.collector, resources: &r.resources,
+	}
+	r.declarer = declarer{
+		vm: r.vm, loop: r.loop, bundle: r.bundle, engine: &r.engine, callStack: &r.callStack, outputs: &r.outputs,
+		collector: &r.collector, resources: &r.resources, transforms: &r.transforms,
+	}
+	r.functions = functionCaller{
+		vm: r.vm, loop: r.loop, engine: &r.engine, outputs: &r.outputs, collector: &r.collector,
+		answered: r.providers.rememberAnswer,
+	}
+	r.stack = stackModule{
+		vm: r.vm, loop: r.loop, engine: &r.engine, callStack: &r.callStack, resources: &r.resources,
+		dir: r.options.Dir, workDir: r.options.workDir(), dynamic: r.options.Dynamic,
+	}
+}
+
+func (r *run) wireProcess() {
+	r.process = nodejs.Process{
+		VM: r.vm, Loop: r.loop, WorkDir: r.options.workDir(),
+		Environ: r.options.Environ, Credentials: r.options.Credentials,
+		CredentialRead: func(value string) { r.engine.MarkUntracked(resource.String(value).AsSecret()) },
+		ErrorHere:      func(message string) error { return r.faults.inFrames(r.callStack.frames(), message) },
+	}
+	if r.options.Dynamic != nil {
+		r.process.ProviderContext = r.options.Dynamic.stopped
+	}
+	r.providers = providerServer{
+		vm: r.vm, loop: r.loop, bundle: r.bundle, info: r.engine.info, faults: &r.faults, collector: &r.collector,
+		resources: &r.resources, process: &r.process, dynamic: r.options.Dynamic,
+		loopFree: make(chan struct{}, 1), dispatchers: map[string]goja.Value{}, answers: map[string]resource.Value{},
+	}
+}
+
+// hostModule returns what Go gives the SDK under a name.
+func (r *run) hostModule(name string) bindings {
+	switch name {
+	case "output":
+		return r.outputModule.bindings()
+	case "resource":
+		members := r.declarer.bindings()
+		members["setTransformer"] = r.transforms.setTransformer
+		members["call"], members["callPromise"] = r.functions.callForOutput, r.functions.callForPromise
+		return members
+	case "stack":
+		return r.stack.bindings()
+	case "dynamic":
+		return r.providers.bindings()
+	case "boundary":
+		return bindings{"reach": r.boundary.reach}
+	case "timers":
+		return nodejs.Timers(r.vm, r.loop, func() resource.Position { return r.callStack.caller().Position })
+	case "bytes":
+		return nodejs.Bytes(r.vm, r.boundary.refuse)
+	case "files":
+		return nodejs.Files(r.vm, r.options.workDir())
+	case "process":
+		return r.process.Bindings()
+	case "policy": // a pack's run has this module from the start
+		r.boundary.refuse(errors.New("@pulumi/policy's PolicyPack and Secret are available only in a policy pack"))
+	case "url":
+		return nodejs.URL(r.vm)
+	}
+	panic(r.vm.NewError("the SDK has no host module " + name))
+}
+
+// execute runs body as the whole program. Afterwards the runtime only serves its dynamic providers.
+func (r *run) execute(body func() error) error {
+	defer func() {
+		r.engine.Monitor = &replayMonitor{}
+		r.providers.endProgram()
+	}()
+	return r.interruptibly(body)
+}
+
+// interruptibly runs body, and stops the program's child processes and busy loops when it returns or the context ends.
+func (r *run) interruptibly(body func() error) error {
+	ctx, cancel := context.WithCancel(r.loop.Context())
 	defer cancel()
-	r.ctx = ctx
-	defer context.AfterFunc(ctx, func() { r.interrupt(context.Cause(ctx)) })()
-	return body(r)
+	r.loop.SetContext(ctx)
+	defer context.AfterFunc(ctx, func() { r.providers.interrupt(context.Cause(ctx)) })()
+	return body()
 }
 
 // start queues the program's top level.
 func (r *run) start() {
-	r.later(func() {
+	r.loop.Later(func() {
 		compiled, err := r.bundle.compiled()
 		if err != nil {
-			r.fail(r.bundle.compileFault(err))
+			r.loop.Fail(r.bundle.compileFault(err))
 			return
 		}
-		require, glue := prepareBundle(r)
+		for _, warning := range r.bundle.stored.Warnings {
+			r.engine.Log(event.Warning, "", warning)
+		}
+		r.boundary.defineMissingGlobals()
+		if !r.bundle.IsFirstFormat() && usesLocales(r.bundle.stored.Code) {
+			r.vm.Invoke(r.sdk.load("globals/locale").Get("install"))
+		}
+		exporter := stackExporter{vm: r.vm, loop: r.loop, bundle: r.bundle, engine: &r.engine, collector: &r.collector}
+		require, glue := r.importer.bundleArguments(exporter.export)
 		main, err := r.vm.RunProgram(compiled)
-		r.rethrow(err)
-		r.outputOf(r.invoke(main, require, glue))
+		r.vm.Rethrow(err)
+		// With a top-level await the result is a promise, which the run must wait for.
+		r.outputs.of(r.vm.Invoke(main, require, glue))
 	})
 }
 
-// finish runs the loop dry, and decides whether the program has ended or is only stuck.
+// finish drains the loop, and decides whether the program has ended or is only stuck.
 func (r *run) finish() error {
-	if err := r.drain(); err != nil {
+	if err := r.loop.Drain(); err != nil {
 		return err
 	}
 	stuck := r.unfinished()
 	// A promise that waits on a skipped callback stands for an unknown, and a preview can still show what uses it.
-	for r.info.Preview && r.skipped && len(r.promised) > 0 {
-		r.later(r.abandonPromises)
-		if err := r.drain(); err != nil {
+	for r.engine.info.Preview && r.engine.skipped && len(r.outputs.promised) > 0 {
+		r.loop.Later(r.outputs.abandonPromises)
+		if err := r.loop.Drain(); err != nil {
 			return err
 		}
 	}
 	if stuck == nil {
-		warnOfIdleWork(r)
+		r.warnOfIdleWork()
 	}
 	return stuck
 }
 
-func (r *run) unfinished() error {
-	var fault *event.ProgramError
-	for _, d := range r.declarations {
-		if !d.fired {
-			fault = r.bundle.faultAt(d.place, fmt.Sprintf("%v: %s never got its inputs. They wait for a promise that nothing will resolve, or for the resource itself", engine.ErrUnfinished, d))
-			break
-		}
-	}
-	if fault == nil && r.waiting > 0 {
-		fault = &event.ProgramError{Message: engine.ErrUnfinished.Error() + ": it waits for a promise that nothing will resolve"}
-		if n := len(r.declarations); n > 0 {
-			last := r.declarations[n-1]
-			fault.Message += fmt.Sprintf(". The last resource that it declared is %s, at %s", last, last.place.Position)
-		}
-	}
-	if fault == nil && r.gathering > 0 {
-		fault = &event.ProgramError{Message: engine.ErrUnfinished.Error() + ": it waits for an Output that nothing will resolve"}
-	}
-	if fault == nil {
-		return nil
-	}
-	fault.Cause = engine.ErrUnfinished
-	return fault
+// engineLink is the engine as the parts of one run see it. When the program ends, its Monitor is replaced by one that
+// tells the engine nothing.
+type engineLink struct {
+	engine.Monitor
+	info engine.Info
+	// skipped says that some callback was not run, because its value is unknown.
+	skipped bool
 }
 
 // skip notes that code which waits for an unknown will not run.
-func (r *run) skip() {
-	if !r.skipped {
-		r.skipped = true
-		r.monitor.SkippedCallback()
+func (e *engineLink) skip() {
+	if !e.skipped {
+		e.skipped = true
+		e.SkippedCallback()
 	}
-}
-
-// export takes the entry module's exports as the stack's outputs.
-func (r *run) export(namespace *goja.Object) {
-	// A bundle of the first format was deployed as it is, and a rollback or a dynamic provider may need it again.
-	if err := uncalledMain(namespace); err != nil && !r.bundle.IsFirstFormat() {
-		r.fail(err)
-		return
-	}
-	r.gather(r.stackOutputs(namespace), asExports, func(root *node) {
-		outputs, err := root.fieldsValue(asExports)
-		if err != nil {
-			r.fail(&event.ProgramError{Message: "the stack's outputs: " + err.Error()})
-			return
-		}
-		r.monitor.RegisterOutputs(r.info.Root, outputs)
-	})
-}
-
-// stackOutputs finds the exports in a module's namespace. A CommonJS module's arrive as the default export, beside
-// copies of their properties; those, or a lone default export, may be a function that returns the outputs.
-func (r *run) stackOutputs(namespace *goja.Object) goja.Value {
-	whole, ok := namespace.Get("default").(*goja.Object)
-	if !ok || whole.ClassName() == "Array" || len(namedExports(namespace, whole)) > 0 {
-		return namespace
-	}
-	if _, function := goja.AssertFunction(whole); function {
-		return r.invoke(whole)
-	}
-	return whole
 }

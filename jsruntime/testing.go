@@ -24,7 +24,7 @@ import (
 const (
 	// loadTimeLimit bounds a test file's top level.
 	loadTimeLimit = 2 * time.Minute
-	// timeoutGrace is how long past its timeout a test may keep the loop from turning, before its file is ended.
+	// timeoutGrace is how long past its timeout a test may block the event loop, before its file is ended.
 	timeoutGrace = 5 * time.Second
 )
 
@@ -42,7 +42,7 @@ type TestOptions struct {
 	Filter *regexp.Regexp
 }
 
-// tester runs one test file. Only the run's goroutine touches it, but for logs.
+// tester runs one test file. Any goroutine may call log, askMocks and deploy. The rest belongs to the event loop.
 type tester struct {
 	run     *run
 	monitor *mock.Monitor
@@ -78,7 +78,7 @@ func Test(ctx context.Context, file string, options TestOptions) []suite.Test {
 		})
 		defer t.watchdog.Stop()
 		t.prepare(ctx, bundle)
-		err = t.run.execute(t.drive)
+		err = t.run.execute(t.runTests)
 	}
 	if err != nil {
 		t.end(suite.Failed, err)
@@ -88,49 +88,58 @@ func Test(ctx context.Context, file string, options TestOptions) []suite.Test {
 
 func (t *tester) prepare(ctx context.Context, bundle *Bundle) {
 	// These are the names that Pulumi's mocks start with.
-	info := engine.Info{Organization: "organization", Project: "project", Stack: "stack", Config: map[string]resource.Value{}}
+	info := engine.Info{
+		Organization: "organization", Project: "project", Stack: "stack", Config: map[string]resource.Value{},
+	}
 	t.monitor = &mock.Monitor{Run: info, Logged: t.log}
 	t.run = newRun(ctx, bundle, t.options.Options, t.monitor)
-	t.useMocks(t.monitor, func() goja.Value { return t.mocks }, false, t.run.fail)
+	t.useMocks(t.monitor, func() goja.Value { return t.mocks }, false, t.run.loop.Fail)
 
-	stack := t.run.stackBindings()
-	stack["config"], stack["testing"] = t.config, t.run.object(bindings{"setMocks": t.setMocks, "setConfig": t.setConfig})
-	t.stack = t.run.object(stack)
-	t.run.modules["host/stack"] = t.stack
-	t.run.modules["host/testing"] = t.run.object(bindings{
-		"matches":    func(name string) bool { return t.options.Filter == nil || t.options.Filter.MatchString(name) },
-		"begin":      t.begin,
-		"end":        func(status suite.Status, thrown goja.Value) { t.end(status, t.faultOf(status, thrown)) },
-		"allow":      t.allow,
-		"busy":       func() bool { return t.run.requests > t.abandoned },
-		"finish":     func() { t.finished = true; t.run.fail(errFinished) },
+	stack := t.run.stack.bindings()
+	stack["config"] = t.config
+	stack["testing"] = t.run.vm.Object(bindings{"setMocks": t.setMocks, "setConfig": t.setConfig})
+	t.stack = t.run.sdk.setHostModule("stack", stack)
+	t.run.sdk.setHostModule("testing", bindings{
+		"matches": func(name string) bool { return t.options.Filter == nil || t.options.Filter.MatchString(name) },
+		"begin":   t.begin,
+		"end":     func(status suite.Status, thrown goja.Value) { t.end(status, t.faultOf(status, thrown)) },
+		"allow":   t.allow,
+		"busy":    func() bool { return t.run.loop.Counts().Requests > t.abandoned },
+		"finish": func() {
+			t.finished = true
+			t.run.loop.Fail(errFinished)
+		},
 		"diff":       diffLines,
 		"runProgram": t.runProgram,
 	})
 }
 
-// drive loads the file and runs its tests. What is thrown outside a test's own calls, as in an apply callback, stops
+// runTests loads the file and runs its tests. What is thrown outside a test's own calls, as in an apply callback, stops
 // the loop; it is then handed to the running test, and the loop goes on.
-func (t *tester) drive(r *run) error {
-	api := func(name string, args ...goja.Value) { r.invoke(r.sdk("globals/testing/runner").Get(name), args...) }
-	r.later(func() { r.invoke(r.sdk("globals/testing/api").Get("install")) })
+func (t *tester) runTests() error {
+	r := t.run
+	callRunner := func(name string, args ...goja.Value) {
+		r.vm.Invoke(r.sdk.load("globals/testing/runner").Get(name), args...)
+	}
+	r.loop.Later(func() { r.vm.Invoke(r.sdk.load("globals/testing/api").Get("install")) })
 	r.start()
-	if err := r.drain(); err != nil {
+	if err := r.loop.Drain(); err != nil {
 		return err
 	}
-	r.later(func() { api("runAll") })
+	r.loop.Later(func() { callRunner("runAll") })
 	for {
-		err := r.drain()
+		err := r.loop.Drain()
 		switch {
 		case t.finished:
 			return nil
-		case r.ctx.Err() != nil:
-			return context.Cause(r.ctx)
+		case r.loop.Context().Err() != nil:
+			return context.Cause(r.loop.Context())
 		case err == nil:
-			err = errors.New("it waits for something that will never come: a promise, an unknown Output, or a call of done")
+			err = errors.New("it waits for something that will never come: " +
+				"a promise, an unknown Output, or a call of done")
 		}
-		r.failure, r.rejected = nil, nil
-		r.later(func() { api("abort", t.carried(err)) })
+		r.loop.ClearFailures()
+		r.loop.Later(func() { callRunner("abort", t.toThrow(err)) })
 	}
 }
 
@@ -139,13 +148,15 @@ type failure struct{ err error }
 
 const failureKey = "__cairnFailure"
 
-func (t *tester) carried(err error) *goja.Object {
+// toThrow returns an Error that holds a Go error, which faultOf takes out again.
+func (t *tester) toThrow(err error) *goja.Object {
 	message := err.Error()
 	if fault, ok := errors.AsType[*event.ProgramError](err); ok {
 		message = fault.Message
 	}
-	thrown := t.run.newError(message)
-	t.run.rethrow(thrown.DefineDataProperty(failureKey, t.run.vm.ToValue(&failure{err}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	thrown := t.run.vm.NewError(message)
+	held := t.run.vm.ToValue(&failure{err})
+	t.run.vm.Rethrow(thrown.DefineDataProperty(failureKey, held, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return thrown
 }
 
@@ -156,16 +167,17 @@ func (t *tester) faultOf(status suite.Status, thrown goja.Value) error {
 	if object, ok := thrown.(*goja.Object); ok && object.Get(failureKey) != nil {
 		return object.Get(failureKey).Export().(*failure).err
 	}
-	return t.run.fault(t.run.vm.Try(func() { panic(thrown) }))
+	return t.run.faults.explain(t.run.vm.Exception(thrown))
 }
 
 func (t *tester) begin(name string) {
-	t.current, t.started, t.abandoned = suite.Test{Name: name}, time.Now(), t.run.requests
+	t.current, t.started, t.abandoned = suite.Test{Name: name}, time.Now(), t.run.loop.Counts().Requests
 }
 
 // allow sets the time that the running hook or test has left. 0 is no limit.
 func (t *tester) allow(milliseconds float64) {
-	if t.watchdog.Stop(); milliseconds > 0 {
+	t.watchdog.Stop()
+	if milliseconds > 0 {
 		t.watchdog.Reset(time.Duration(min(milliseconds, 1<<31))*time.Millisecond + timeoutGrace)
 	}
 }
@@ -173,10 +185,12 @@ func (t *tester) allow(milliseconds float64) {
 func (t *tester) end(status suite.Status, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.current.Status, t.current.Duration, t.current.Logs, t.logs = status, time.Since(t.started), t.logs, nil
+	t.current.Status, t.current.Duration = status, time.Since(t.started)
+	t.current.Logs, t.logs = t.logs, nil
 	if err != nil {
 		fault, _ := errors.AsType[*event.ProgramError](err)
-		t.current.Failure = cmp.Or(fault, &event.ProgramError{Message: strings.ReplaceAll(err.Error(), t.options.Dir+string(filepath.Separator), "")})
+		message := strings.ReplaceAll(err.Error(), t.options.Dir+string(filepath.Separator), "")
+		t.current.Failure = cmp.Or(fault, &event.ProgramError{Message: message})
 	}
 	t.results = append(t.results, t.current)
 }

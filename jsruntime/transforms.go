@@ -8,56 +8,74 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/jsruntime/internal/eventloop"
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// transformAndRegister runs once the inputs, the options and the parent are there. As in Pulumi, a stack's transform
+// transforms passes resources through the program's transforms. The SDK calls those; this type does the waiting
+// between them, and reads the goal again from their result.
+type transforms struct {
+	vm        *jsvm.VM
+	loop      *eventloop.Loop
+	outputs   *outputs
+	collector *collector
+	resources *resourceTable
+	// transformer is the SDK's function that runs a resource's transforms. It is nil until the program has one.
+	transformer goja.Value
+}
+
+func (r *transforms) setTransformer(transformer goja.Value) { r.transformer = transformer }
+
+// applyAndRegister runs once the inputs, the options and the parent are there. As in Pulumi, a stack's transform
 // applies if it has been registered by then, and none applies to a read.
-func (p *pendingGoal) transformAndRegister() {
-	r := p.run
+func (r *transforms) applyAndRegister(p *pendingGoal) {
 	if r.transformer == nil || !p.goal.ReadID.IsNull() {
-		p.register(p.goal)
+		p.declarer.register(p.declared, p.goal)
 		return
 	}
-	scope := inProgram
+	scope := eventloop.InProgram
 	if p.goal.InApply {
-		scope = inApply
+		scope = eventloop.InApply
 	}
-	r.later(r.callback(scope, func() {
-		t := &transforming{pendingGoal: p, sources: map[string][]*declared{}}
-		result := r.invoke(r.transformer, p.object, r.object(bindings{"first": t.firstArguments, "next": t.nextArguments}))
-		if absent(result) {
-			p.register(p.goal)
+	r.loop.Later(r.loop.Callback(scope, func() {
+		t := &transformingGoal{pendingGoal: p, transforms: r, sources: map[string][]*declared{}}
+		arguments := r.vm.Object(bindings{"first": t.firstArguments, "next": t.nextArguments})
+		result := r.vm.Invoke(r.transformer, p.object, arguments)
+		if jsvm.IsNullish(result) {
+			p.declarer.register(p.declared, p.goal)
 			return
 		}
-		transformed := r.outputOf(result)
+		transformed := r.outputs.of(result)
 		transformed.when(func() {
 			if !transformed.unknown {
-				t.finish(transformed.value.ToObject(r.vm))
+				t.finish(transformed.value.ToObject(r.vm.Runtime))
 			}
 		})
 	}))
 }
 
-// transforming is a resource on its way through its transforms.
-type transforming struct {
+// transformingGoal is a resource on its way through its transforms.
+type transformingGoal struct {
 	*pendingGoal
-	// sources has the resources that each input has come from so far. A transform gets plain values, which do not say.
+	transforms *transforms
+	// sources has the resources that each input has come from so far. A transform gets plain values, so its
+	// result has lost that.
 	sources map[string][]*declared
 }
 
 // firstArguments returns the props and options that the first transform starts from.
-func (t *transforming) firstArguments() goja.Value {
-	options := cmp.Or(t.options, &node{})
+func (t *transformingGoal) firstArguments() goja.Value {
+	options := cmp.Or(t.options, &valueNode{})
 	arguments := t.arguments(t.props, t.inputs, options)
 	// Pulumi tells where an input comes from only if the resource has transforms of its own.
-	if t.custom && len(options.field("transforms").filling().kids) > 0 {
-		props := arguments.Get("props").ToObject(t.run.vm)
+	if t.custom && len(options.field("transforms").resolved().children) > 0 {
+		props := arguments.Get("props").ToObject(t.transforms.vm.Runtime)
 		for key, sources := range t.sources {
 			if value := props.Get(key); value != nil {
-				o := t.run.newOutput()
+				o := t.outputs.pending()
 				o.follow(value, content{sources: sources})
-				t.run.define(props, key, t.run.expose(o))
+				t.transforms.vm.Define(props, key, t.outputs.expose(o))
 			}
 		}
 	}
@@ -65,45 +83,47 @@ func (t *transforming) firstArguments() goja.Value {
 }
 
 // nextArguments waits for what one transform has returned, and gives it as the next one is to see it.
-func (t *transforming) nextArguments(props, opts goja.Value) *goja.Promise {
-	r := t.run
+func (t *transformingGoal) nextArguments(props, opts goja.Value) *goja.Promise {
+	r := t.transforms
 	promise, resolve, _ := r.vm.NewPromise()
-	r.gather(t.inputsOf(props), asInputs, func(inputs *node) {
-		r.gather(opts, asOptions, func(options *node) { r.rethrow(resolve(t.arguments(props, inputs, options))) })
+	r.collector.gather(t.inputsOf(props), asInputs, func(inputs *valueNode) {
+		r.collector.gather(opts, asOptions, func(options *valueNode) {
+			r.vm.Rethrow(resolve(t.arguments(props, inputs, options)))
+		})
 	})
 	return promise
 }
 
 // arguments returns gathered inputs and options as a transform sees them. A component's props stay as they are.
-func (t *transforming) arguments(props goja.Value, inputs, options *node) *goja.Object {
-	r := t.run
-	fields := inputs.filling()
+func (t *transformingGoal) arguments(props goja.Value, inputs, options *valueNode) *goja.Object {
+	r := t.transforms
+	fields := inputs.resolved()
 	for i, key := range fields.keys {
-		if sources := fields.kids[i].sources(); len(sources) > 0 {
+		if sources := fields.children[i].sources(); len(sources) > 0 {
 			t.sources[key] = union(t.sources[key], sources)
 		}
 	}
 	if t.custom {
-		props = objectOrEmpty(r, settledView(r, inputs))
+		props = objectOrEmpty(r.vm, r.settledView(inputs))
 	}
 	var dependsOn []any
 	for _, d := range union(options.field("dependsOn").sources(), inputs.sources()) {
 		dependsOn = append(dependsOn, d.object)
 	}
-	opts := objectOrEmpty(r, settledView(r, options))
-	r.define(opts, "dependsOn", r.vm.NewArray(dependsOn...))
-	return r.object(bindings{"props": props, "opts": opts})
+	opts := objectOrEmpty(r.vm, r.settledView(options))
+	r.vm.Define(opts, "dependsOn", r.vm.NewArray(dependsOn...))
+	return r.vm.Object(bindings{"props": props, "opts": opts})
 }
 
-func objectOrEmpty(r *run, v goja.Value) *goja.Object {
+func objectOrEmpty(vm *jsvm.VM, v goja.Value) *goja.Object {
 	if object, ok := v.(*goja.Object); ok {
 		return object
 	}
-	return r.vm.NewObject()
+	return vm.NewObject()
 }
 
 // finish makes the goal again from what the last transform returned, and registers it.
-func (t *transforming) finish(result *goja.Object) {
+func (t *transformingGoal) finish(result *goja.Object) {
 	before := t.goal
 	t.goal = &engine.Goal{
 		Type: before.Type, Name: before.Name, Custom: before.Custom, InApply: before.InApply, Source: before.Source,
@@ -124,36 +144,36 @@ func (t *transforming) finish(result *goja.Object) {
 			slices.Sort(from)
 			t.goal.PropertyDependencies[key] = slices.Compact(from)
 		}
-		t.register(t.goal)
+		t.declarer.register(t.declared, t.goal)
 	})
 }
 
 // settledView returns a copy of a gathered value in which only secrets and unknowns are still Outputs.
-func settledView(r *run, n *node) goja.Value {
+func (r *transforms) settledView(n *valueNode) goja.Value {
 	switch {
-	case r.resourceOf(n.original) != nil:
+	case r.resources.of(n.original) != nil:
 		return n.original
-	case n.kind == holeNode && (n.hole.secret || n.hole.unknown):
+	case n.kind == outputNode && (n.output.secret || n.output.unknown):
 		if n.original.ExportType() == reflect.TypeFor[*output]() {
 			return n.original
 		}
-		return r.expose(n.hole)
-	case n.kind == holeNode && n.kids == nil:
-		return dataView(r, n.hole.data)
-	case n.kind == holeNode:
-		return settledView(r, &n.kids[0])
+		return r.outputs.expose(n.output)
+	case n.kind == outputNode && n.children == nil:
+		return r.dataView(n.output.data)
+	case n.kind == outputNode:
+		return r.settledView(&n.children[0])
 	case n.kind == listNode:
-		items := make([]any, len(n.kids))
-		for i := range n.kids {
-			items[i] = settledView(r, &n.kids[i])
+		items := make([]any, len(n.children))
+		for i := range n.children {
+			items[i] = r.settledView(&n.children[i])
 		}
 		return r.vm.NewArray(items...)
 	case n.kind == mapNode:
 		object := r.vm.CreateObject(n.original.(*goja.Object).Prototype())
 		for i, key := range n.keys {
-			// An alias's `parent: undefined` says something, so only inputs lose what is undefined.
-			if key == "parent" || !n.kids[i].omitted(asInputs) {
-				r.define(object, key, settledView(r, &n.kids[i]))
+			// An alias's `parent: undefined` means the stack itself, so only inputs lose what is undefined.
+			if key == "parent" || !n.children[i].omitted(asInputs) {
+				r.vm.Define(object, key, r.settledView(&n.children[i]))
 			}
 		}
 		return object
@@ -163,26 +183,24 @@ func settledView(r *run, n *node) goja.Value {
 }
 
 // dataView is settledView for the engine's data. A number that JavaScript would round stays an Output too.
-func dataView(r *run, v resource.Value) goja.Value {
+func (r *transforms) dataView(v resource.Value) goja.Value {
 	rounded := v.Kind() == resource.KindNumber && !resource.Float(v.Float()).Equal(v)
 	switch {
 	case v.IsSecret() || v.IsUnknown() || rounded:
-		o := r.newOutput()
-		o.settle(fromData(v, nil))
-		return r.expose(o)
+		return r.outputs.settled(fromData(v, nil))
 	case v.Kind() == resource.KindList:
 		items := make([]any, v.Len())
 		for i, item := range v.Items() {
-			items[i] = dataView(r, item)
+			items[i] = r.dataView(item)
 		}
 		return r.vm.NewArray(items...)
 	case v.Kind() == resource.KindMap:
 		object := r.vm.NewObject()
 		for key, field := range v.Fields() {
-			r.define(object, key, dataView(r, field))
+			r.vm.Define(object, key, r.dataView(field))
 		}
 		return object
 	default:
-		return r.toJS(v)
+		return r.vm.ToJS(v)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/cairn/cairn/jsruntime/internal/bundler"
 )
 
 var transpile = flag.Bool("transpile", false, "rewrite transpiled.txt")
@@ -23,7 +25,7 @@ func TestTranspiledSDKIsCurrent(t *testing.T) {
 		}
 		source, err := fs.ReadFile(SDK(), file)
 		result := esbuild.Transform(string(source), esbuild.TransformOptions{
-			Loader: esbuild.LoaderTS, Format: esbuild.FormatCommonJS, Target: esbuild.ES2022, Supported: gojaSupports(),
+			Loader: esbuild.LoaderTS, Format: esbuild.FormatCommonJS, Target: esbuild.ES2022, Supported: bundler.GojaSupports(),
 			Banner: `"use strict";`, MinifyWhitespace: true,
 		})
 		if len(result.Errors) > 0 {

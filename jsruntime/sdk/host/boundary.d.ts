@@ -1,4 +1,4 @@
-// What boundary_reached.go gives the SDK.
+// What boundary.go gives the SDK.
 
 /** Fails the run, even if the error that the caller throws next is caught. */
 export function reach(error: Error): void;

@@ -1,4 +1,5 @@
-// What node_bytes.go gives the SDK. Encodings and hashes go by Node's names, and one that is not there throws.
+// What internal/nodejs/bytes.go gives the SDK.
+// Encodings and hashes go by Node's names, and one that is not there throws.
 
 export function encode(text: string, encoding: string): ArrayBuffer;
 export function decode(data: Uint8Array, encoding: string): string;

@@ -1,4 +1,5 @@
-// What node_files.go gives the SDK. Relative paths start at the project's folder, and errors have Node's codes.
+// What internal/nodejs/files.go gives the SDK.
+// Relative paths start at the project's folder, and errors have Node's codes.
 
 export function read(path: string): ArrayBuffer;
 export function write(path: string, data: Uint8Array, flag: string, mode: number): void;

@@ -1,4 +1,5 @@
-// What output.go gives the SDK. Outputs live in Go; the Output class is only their prototype.
+// What output_module.go gives the SDK.
+// Outputs live in Go; the Output class is only their prototype.
 
 export interface State {
   /** Undefined if not known. */

@@ -1,4 +1,4 @@
-// What node_process.go gives the SDK.
+// What internal/nodejs/process.go gives the SDK.
 
 export const environ: readonly string[];
 /** Cairn's own credentials, in the same form. */

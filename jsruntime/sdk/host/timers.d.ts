@@ -1,4 +1,4 @@
-// What loop.go gives the SDK.
+// What internal/nodejs/timers.go gives the SDK.
 
 export type Handle = { readonly timer: unique symbol };
 

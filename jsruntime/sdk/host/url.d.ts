@@ -1,4 +1,4 @@
-// What node_url.go gives the SDK.
+// What internal/nodejs/url.go gives the SDK.
 
 export interface Parts {
   protocol: string;

@@ -1,4 +1,4 @@
-package jsruntime
+package nodejs
 
 import (
 	"crypto/hmac"
@@ -20,29 +20,32 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 )
 
 // maxRandomBytes is far above any key or name, and below what could exhaust memory.
 const maxRandomBytes = 1 << 26
 
-func (r *run) bytesBindings() bindings {
+// Bytes returns the module host/bytes. refuse throws its error, if not nil, for what Node has and Cairn lacks.
+func Bytes(vm *jsvm.VM, refuse func(error)) jsvm.Bindings {
 	buffer := func(data []byte, err error) goja.ArrayBuffer {
-		r.check(err)
-		return r.vm.NewArrayBuffer(data)
+		vm.Check(err)
+		return vm.NewArrayBuffer(data)
 	}
 	algorithm := func(name string) func() hash.Hash {
 		h, err := hashNamed(name)
 		if nodeHash.MatchString(name) {
-			refuse(r, err)
+			refuse(err)
 		}
-		r.check(err)
+		vm.Check(err)
 		return h
 	}
 	sum := func(h hash.Hash, data []byte) goja.ArrayBuffer {
 		h.Write(data)
-		return r.vm.NewArrayBuffer(h.Sum(nil))
+		return vm.NewArrayBuffer(h.Sum(nil))
 	}
-	return bindings{
+	return jsvm.Bindings{
 		"encode": func(text, encoding string) goja.ArrayBuffer { return buffer(encodeText(text, encoding)) },
 		"decode": decodeText,
 		"graphemes": func(text string) []string {
@@ -53,13 +56,15 @@ func (r *run) bytesBindings() bindings {
 			return clusters
 		},
 		"digest": func(name string, data []byte) goja.ArrayBuffer { return sum(algorithm(name)(), data) },
-		"hmac":   func(name string, key, data []byte) goja.ArrayBuffer { return sum(hmac.New(algorithm(name), key), data) },
+		"hmac": func(name string, key, data []byte) goja.ArrayBuffer {
+			return sum(hmac.New(algorithm(name), key), data)
+		},
 		"pbkdf2": func(name string, password, salt []byte, rounds, length int) goja.ArrayBuffer {
 			return buffer(pbkdf2.Key(algorithm(name), string(password), salt, rounds, length))
 		},
 		"random": func(n int) goja.ArrayBuffer {
 			if n < 0 || n > maxRandomBytes {
-				r.check(fmt.Errorf("the number of random bytes must be between 0 and %d", maxRandomBytes))
+				vm.Check(fmt.Errorf("the number of random bytes must be between 0 and %d", maxRandomBytes))
 			}
 			data := make([]byte, n)
 			_, err := rand.Read(data)
@@ -68,7 +73,8 @@ func (r *run) bytesBindings() bindings {
 	}
 }
 
-// nodeHash matches the families of hashes that Node has. It throws for any other name too.
+// nodeHash matches the families of hashes that Node has. For any other name Node throws too, so a
+// program may rightly catch that error.
 var nodeHash = regexp.MustCompile(`(?i)sha|md|blake|sm3`)
 
 func hashNamed(name string) (func() hash.Hash, error) {
@@ -90,7 +96,8 @@ func hashNamed(name string) (func() hash.Hash, error) {
 	case "sha3512":
 		return func() hash.Hash { return sha3.New512() }, nil
 	}
-	return nil, fmt.Errorf("the hash %q is not available in Cairn, which has md5, sha1, sha224, sha256, sha384, sha512, sha3-256 and sha3-512", name)
+	return nil, fmt.Errorf("the hash %q is not available in Cairn, "+
+		"which has md5, sha1, sha224, sha256, sha384, sha512, sha3-256 and sha3-512", name)
 }
 
 // encodeText is as lenient as Node, which skips what is not base64 and stops at what is not hex.

@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"errors"
@@ -20,7 +20,7 @@ func (b *builder) esModule() (built, error) {
 		linked, err = b.linkWithNames(b.options(ts, b.loadAsWritten))
 	}
 	linked.Code = useInterop(linked.Code, linked.SourceMap, classHelpers(ts))
-	linked.unlikeFirstFormat = dependsOnTSConfig(linked.Code)
+	linked.UnlikeFirstFormat = dependsOnTSConfig(linked.Code)
 	return linked, err
 }
 

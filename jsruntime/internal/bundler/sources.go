@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"bytes"
@@ -24,7 +24,7 @@ const (
 	maxSources    = 32 << 20
 )
 
-// limitError is the one fault worth showing of a build that has it.
+// limitError says that the sources are too large. It is shown alone, since other errors may only follow from it.
 type limitError string
 
 func (e limitError) Error() string { return string(e) }
@@ -76,7 +76,7 @@ func (s *sourceFiles) read(path string) (string, error) {
 	if userfile.IsUTF16(data) {
 		return "", &userfile.Error{Path: name, Line: 1, Message: "the file is saved as UTF-16: save it as UTF-8"}
 	}
-	if inPackage(name) && !utf8.Valid(data) {
+	if InPackage(name) && !utf8.Valid(data) {
 		// The user cannot mend a package, where the cause is most often an author's name in a comment.
 		s.warnNotUTF8(name)
 		data = []byte(string(bytes.Runes(data)))
@@ -130,7 +130,7 @@ func (s *sourceFiles) holdsESModules(dir string) bool {
 	}
 	manifest, err := readManifest(dir)
 	answer = manifest.Type == "module"
-	if name := s.name(filepath.Join(dir, "package.json")); manifest.notUTF8 && !inPackage(name) {
+	if name := s.name(filepath.Join(dir, "package.json")); manifest.notUTF8 && !InPackage(name) {
 		s.warnNotUTF8(name)
 	}
 	if errors.Is(err, os.ErrNotExist) && filepath.Dir(dir) != dir {
@@ -183,7 +183,8 @@ func loaderFor(path string) (esbuild.Loader, error) {
 	}
 }
 
-func inPackage(file string) bool { return strings.Contains("/"+file, "/node_modules/") }
+// InPackage reports whether a file, named with forward slashes, lies in node_modules.
+func InPackage(file string) bool { return strings.Contains("/"+file, "/node_modules/") }
 
 func (s *sourceFiles) sortedWarnings() []string { return slices.Sorted(slices.Values(s.warnings)) }
 

@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"maps"
@@ -32,7 +32,7 @@ func (m *module) transpile(ts typeScript) []esbuild.Message {
 		Format:            esbuild.FormatCommonJS,
 		Platform:          esbuild.PlatformNode,
 		Target:            esbuild.ES2022,
-		Supported:         gojaSupports(),
+		Supported:         GojaSupports(),
 		Sourcemap:         esbuild.SourceMapExternal,
 		LegalComments:     esbuild.LegalCommentsNone,
 		IgnoreAnnotations: true,

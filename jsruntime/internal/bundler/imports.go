@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"bytes"
@@ -15,9 +15,9 @@ import (
 // typeImport matches the start of an import that is only for types, which esbuild would not report.
 var typeImport = regexp.MustCompile(`\b(import|export)\s+type\s+([{*]|[\w$]+\s+from\b)`)
 
-// ImportsOf lists the imports of Pulumi's and Cairn's packages in one source file, whether the file uses them or
-// not. It also serves a file that is being written: of one with a syntax error, it reads the statements above that.
-func ImportsOf(dir, path string) ([]string, error) {
+// ImportsOf lists the wanted import paths of one source file, whether the file uses them or not. A file that names no
+// package of Pulumi's or Cairn's is not parsed. Of a file with a syntax error, it reads the statements above the error.
+func ImportsOf(dir, path string, wanted func(importPath string) bool) ([]string, error) {
 	// A project's folder may hold files that are no part of any program, such as a built site. They can be large, or
 	// in any encoding.
 	if info, err := os.Stat(path); err != nil || info.Size() > maxSourceFile {
@@ -35,7 +35,7 @@ func ImportsOf(dir, path string) ([]string, error) {
 	// Each try leaves out one more statement. A template of many lines looks like many, so there is a limit.
 	const tries = 20
 	for range tries {
-		paths, faultLine := scanImports(filepath.Base(path), loader, text)
+		paths, faultLine := scanImports(filepath.Base(path), loader, text, wanted)
 		if faultLine == 0 {
 			return paths, nil
 		}
@@ -45,12 +45,14 @@ func ImportsOf(dir, path string) ([]string, error) {
 }
 
 // scanImports returns the line of the first syntax error, if there is one.
-func scanImports(name string, loader esbuild.Loader, text string) (paths []string, faultLine int) {
+func scanImports(
+	name string, loader esbuild.Loader, text string, wanted func(string) bool,
+) (paths []string, faultLine int) {
 	var mu sync.Mutex
 	note := func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if _, node := nodeModule(args.Path); isProvided(args.Path) && !node {
+		if wanted(args.Path) {
 			paths = append(paths, args.Path)
 		}
 		return esbuild.OnResolveResult{External: true}, nil

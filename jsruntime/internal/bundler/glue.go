@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"fmt"
@@ -16,8 +16,8 @@ const (
 	testGlue      = "<test>"
 )
 
-// isGlue reports whether a name in a source map or a metafile is one of the glue's modules.
-func isGlue(file string) bool { return strings.HasPrefix(file, glueNamespace+":") }
+// IsGlue reports whether a name in a source map or a metafile is one of the glue's modules.
+func IsGlue(file string) bool { return strings.HasPrefix(file, glueNamespace+":") }
 
 func glueCode(path string) string {
 	switch path {
@@ -51,10 +51,10 @@ func (b *builder) resolveGlue(args esbuild.OnResolveArgs) (esbuild.OnResolveResu
 		return esbuild.OnResolveResult{Path: entryGlue, Namespace: glueNamespace}, nil
 	case b.test && slices.Contains(testFrameworks, args.Path):
 		return esbuild.OnResolveResult{Path: testGlue, Namespace: glueNamespace}, nil
-	case !isProvided(args.Path):
+	case !b.runtime.Provides(args.Path):
 		return esbuild.OnResolveResult{}, nil
 	}
-	if err := checkImport(args.Path, inPackage(filepath.ToSlash(args.Importer))); err != nil {
+	if err := b.runtime.CheckImport(args.Path, InPackage(filepath.ToSlash(args.Importer))); err != nil {
 		return esbuild.OnResolveResult{Errors: []esbuild.Message{{Text: err.Error()}}}, nil
 	}
 	return esbuild.OnResolveResult{Path: args.Path, Namespace: glueNamespace}, nil

@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ import (
 //	var db = require("./db");    →    var db; function __importAt1() { db = require("./db"); }
 //	setUp();                          setUp(); __importAt1();
 
-// deferredImport starts the name of a function that holds an import.
-const deferredImport = "__importAt"
+// DeferredImport starts the name of a function that holds an import.
+const DeferredImport = "__importAt"
 
 // hoistedImport matches what esbuild makes of an import or of `export ... from`, and gives the variable, if any.
 var hoistedImport = regexp.MustCompile(`^(?:var ([\w$]+) = (?:__toESM\d*\()?|__reExport\d*\([\w$]+, )require\(".*\);$`)
@@ -78,7 +78,7 @@ func importsInPlace(code, sourceMap string) string {
 		if next >= 0 {
 			before = statements[next].index
 		}
-		name := fmt.Sprint(deferredImport, imported.index)
+		name := fmt.Sprint(DeferredImport, imported.index)
 		lines[imported.index] = asFunction(name, lines[imported.index])
 		calls[before] += name + "(); "
 	}

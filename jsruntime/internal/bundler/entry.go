@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"fmt"
@@ -7,14 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dop251/goja"
 	esbuild "github.com/evanw/esbuild/pkg/api"
-
-	"github.com/cairn/cairn/engine/event"
 )
 
-// A program that declares nothing deletes everything. So whatever is only mistaken for a program is refused here: a
-// data file, an empty file, and a main function that nothing would call.
+// A program that declares nothing deletes every resource. So a file that may only have been mistaken for the program
+// is refused here: a data file, or an empty file.
 
 // entryError is a fault in the choice of the entry point, which has no place in any file.
 type entryError string
@@ -87,38 +84,4 @@ func mainExport(exports any) string {
 	}
 	file, _ := exports.(string)
 	return file
-}
-
-// uncalledMain returns an error if the entry module's default export is a function that will not be called, because
-// named exports stand beside it. Pulumi refuses that in an ES module, and in CommonJS never calls a default export.
-func uncalledMain(namespace *goja.Object) error {
-	main, ok := namespace.Get("default").(*goja.Object)
-	if !ok || !isFunction(main) || strings.HasPrefix(main.String(), "class") {
-		return nil
-	}
-	named := namedExports(namespace, main)
-	if len(named) == 0 {
-		return nil
-	}
-	const message = "the entry file exports both a default function and %s, so the function would never be called: " +
-		"return the outputs from the function, or call it yourself and keep only named exports"
-	return &event.ProgramError{Message: fmt.Sprintf(message, strings.Join(named, ", "))}
-}
-
-// namedExports lists what a module exports beside its default export. A CommonJS module arrives as the default export
-// with copies of its properties, which do not count. Nor does a type that is exported again, which is undefined.
-func namedExports(namespace, whole *goja.Object) []string {
-	return slices.DeleteFunc(namespace.Keys(), func(key string) bool {
-		value := namespace.Get(key)
-		if key == "default" || goja.IsUndefined(value) {
-			return true
-		}
-		// Every function has a name and a length, so having the key does not make it a copy.
-		return whole.Get(key) != nil && (!isFunction(whole) || value.SameAs(whole.Get(key)))
-	})
-}
-
-func isFunction(v goja.Value) bool {
-	_, ok := goja.AssertFunction(v)
-	return ok
 }

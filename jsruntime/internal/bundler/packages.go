@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"errors"
@@ -40,7 +40,7 @@ func linkPackages(b *builder, names []string) (built, error) {
 	}
 	options := b.options(typeScript{}, func(path string) (esbuild.OnLoadResult, error) {
 		file, err := b.loadAsWritten(path)
-		if isTypeScript(file.Loader) || !inPackage(b.files.name(path)) {
+		if isTypeScript(file.Loader) || !InPackage(b.files.name(path)) {
 			err = errPackagesApart
 		}
 		return file, err

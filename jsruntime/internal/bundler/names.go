@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"encoding/json"

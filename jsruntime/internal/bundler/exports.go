@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"slices"
@@ -13,7 +13,7 @@ func checkExports(b *builder, ts typeScript) error {
 	// Only the linker's word on imports is wanted, and this kind of decorator may stand in the most places.
 	ts.legacyDecorators = true
 	options := b.options(ts, func(path string) (esbuild.OnLoadResult, error) {
-		if inPackage(b.files.name(path)) {
+		if InPackage(b.files.name(path)) {
 			// A package is not read. The linker lets any name be imported from this, since it cannot list those of fs.
 			return esbuild.OnLoadResult{Contents: new(`export * from "fs"; export default null`)}, nil
 		}

@@ -1,4 +1,4 @@
-package jsruntime
+package nodejs
 
 import (
 	"errors"
@@ -12,27 +12,35 @@ import (
 	"syscall"
 
 	"github.com/dop251/goja"
+
+	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 )
 
 // resolve finds a program's path from its working directory. The process never changes directory, since it may run
 // many stacks at once.
-func (r *run) resolve(name string) string {
+func resolve(workDir, name string) string {
 	if filepath.IsAbs(name) || name == "" {
 		return name
 	}
-	return r.options.workDir() + string(filepath.Separator) + name
+	return workDir + string(filepath.Separator) + name
 }
 
 // systemError returns an error as Node words it, with the code that programs test for.
-func (r *run) systemError(err error, call, name string) *goja.Object {
+func systemError(vm *jsvm.VM, err error, call, name string) *goja.Object {
 	code := "EIO"
 	for _, known := range []struct {
 		err  error
 		code string
 	}{
 		// The order matters: ENOTDIR is also a missing path on Windows, and ENOTEMPTY is also ErrExist.
-		{fs.ErrNotExist, "ENOENT"}, {exec.ErrNotFound, "ENOENT"}, {syscall.ENOTEMPTY, "ENOTEMPTY"}, {syscall.EISDIR, "EISDIR"},
-		{syscall.ENOTDIR, "ENOTDIR"}, {syscall.EINVAL, "EINVAL"}, {fs.ErrExist, "EEXIST"}, {fs.ErrPermission, "EACCES"},
+		{fs.ErrNotExist, "ENOENT"},
+		{exec.ErrNotFound, "ENOENT"},
+		{syscall.ENOTEMPTY, "ENOTEMPTY"},
+		{syscall.EISDIR, "EISDIR"},
+		{syscall.ENOTDIR, "ENOTDIR"},
+		{syscall.EINVAL, "EINVAL"},
+		{fs.ErrExist, "EEXIST"},
+		{fs.ErrPermission, "EACCES"},
 	} {
 		if errors.Is(err, known.err) {
 			code = known.code
@@ -42,18 +50,19 @@ func (r *run) systemError(err error, call, name string) *goja.Object {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
-	thrown := r.newError(fmt.Sprintf("%s: %v, %s '%s'", code, err, call, name))
+	thrown := vm.NewError(fmt.Sprintf("%s: %v, %s '%s'", code, err, call, name))
 	for key, value := range map[string]string{"code": code, "syscall": call, "path": name} {
-		r.define(thrown, key, r.vm.ToValue(value))
+		vm.Define(thrown, key, vm.ToValue(value))
 	}
 	return thrown
 }
 
-func (r *run) fileBindings() bindings {
+// Files returns the module host/files. Relative paths start at workDir.
+func Files(vm *jsvm.VM, workDir string) jsvm.Bindings {
 	// on runs one operation on a path.
 	on := func(call, name string, operation func(path string) error) {
-		if err := operation(r.resolve(name)); err != nil {
-			panic(r.systemError(err, call, name))
+		if err := operation(resolve(workDir, name)); err != nil {
+			panic(systemError(vm, err, call, name))
 		}
 	}
 	text := func(call string, operation func(string) (string, error)) func(string) string {
@@ -65,11 +74,11 @@ func (r *run) fileBindings() bindings {
 			return result
 		}
 	}
-	return bindings{
+	return jsvm.Bindings{
 		"read": func(name string) (content goja.ArrayBuffer) {
 			on("open", name, func(path string) error {
 				data, err := os.ReadFile(path)
-				content = r.vm.NewArrayBuffer(data)
+				content = vm.NewArrayBuffer(data)
 				return err
 			})
 			return content
@@ -85,7 +94,9 @@ func (r *run) fileBindings() bindings {
 			on("stat", name, func(path string) error {
 				info, err := stat(path)
 				if err == nil {
-					status = r.object(bindings{"mode": unixMode(info.Mode()), "size": info.Size(), "mtimeMs": info.ModTime().UnixMilli()})
+					status = vm.Object(jsvm.Bindings{
+						"mode": unixMode(info.Mode()), "size": info.Size(), "mtimeMs": info.ModTime().UnixMilli(),
+					})
 				}
 				return err
 			})
@@ -96,11 +107,11 @@ func (r *run) fileBindings() bindings {
 			on("scandir", name, func(path string) error {
 				entries, err := os.ReadDir(path)
 				for _, entry := range entries {
-					items = append(items, r.object(bindings{"name": entry.Name(), "mode": unixMode(entry.Type())}))
+					items = append(items, vm.Object(jsvm.Bindings{"name": entry.Name(), "mode": unixMode(entry.Type())}))
 				}
 				return err
 			})
-			return r.vm.NewArray(items...)
+			return vm.NewArray(items...)
 		},
 		"makeFolder": func(name string, mode uint32, recursive bool) {
 			mkdir := os.Mkdir
@@ -117,7 +128,7 @@ func (r *run) fileBindings() bindings {
 			on("rm", name, remove)
 		},
 		"rename": func(from, to string) {
-			on("rename", from, func(path string) error { return os.Rename(path, r.resolve(to)) })
+			on("rename", from, func(path string) error { return os.Rename(path, resolve(workDir, to)) })
 		},
 		"symlink": func(target, name string) {
 			on("symlink", name, func(path string) error { return os.Symlink(target, path) })

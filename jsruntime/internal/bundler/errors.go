@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 // maxBuildErrors is how many of a program's syntax and import errors are shown at once.
 const maxBuildErrors = 5
 
-// buildError words what esbuild and its plugins reported.
+// buildError turns what esbuild and its plugins reported into the program's error.
 func buildError(files *sourceFiles, messages []esbuild.Message) error {
 	for _, m := range messages {
 		switch m.Detail.(type) {
@@ -36,12 +36,12 @@ func buildError(files *sourceFiles, messages []esbuild.Message) error {
 func buildFault(files *sourceFiles, m esbuild.Message) *event.ProgramError {
 	unreadable, _ := m.Detail.(*userfile.Error)
 	fault := &event.ProgramError{Message: m.Text}
-	if unreadable == nil && m.Location != nil && !isGlue(m.Location.File) {
+	if unreadable == nil && m.Location != nil && !IsGlue(m.Location.File) {
 		// esbuild reads package.json itself, and takes a wrong encoding there for wrong syntax.
 		text, err := files.read(filepath.Join(files.dir, m.Location.File))
 		unreadable, _ = errors.AsType[*userfile.Error](err)
 		fault.Source = resource.Position{File: m.Location.File, Line: m.Location.Line, Column: m.Location.Column + 1}
-		fault.Excerpt = excerpt(text, m.Location.Line)
+		fault.Excerpt = Excerpt(text, m.Location.Line)
 	}
 	if unreadable != nil {
 		at := resource.Position{File: unreadable.Path, Line: unreadable.Line}

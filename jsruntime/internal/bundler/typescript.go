@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"encoding/json"
@@ -105,7 +105,7 @@ func (t typeScript) decided() map[string]any {
 // supports returns the syntax that esbuild must rewrite. Defined fields become calls, so that the interop helper
 // defineField can keep `readonly url!: Output<string>` from erasing what the base class set.
 func (t typeScript) supports() map[string]bool {
-	syntax := gojaSupports()
+	syntax := GojaSupports()
 	if t.defineFields {
 		syntax["class-field"] = false
 	}
@@ -127,8 +127,8 @@ func (t typeScript) warnings() []string {
 	return warnings
 }
 
-// gojaSupports lists the syntax of ES2022 that esbuild must rewrite for goja.
-func gojaSupports() map[string]bool {
+// GojaSupports lists the syntax of ES2022 that esbuild must rewrite for goja.
+func GojaSupports() map[string]bool {
 	return map[string]bool{"async-generator": false, "for-await": false, "dynamic-import": false, "hashbang": false}
 }
 

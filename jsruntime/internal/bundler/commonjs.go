@@ -1,4 +1,4 @@
-package jsruntime
+package bundler
 
 import (
 	"encoding/json"
@@ -60,7 +60,7 @@ type moduleSet struct {
 
 	mu      sync.Mutex
 	modules map[string]*module
-	// packageFiles names the files so left that the modules import.
+	// packageFiles names the files in node_modules that the modules import, if linksPackages is set.
 	packageFiles []string
 }
 
@@ -70,7 +70,7 @@ func (s *moduleSet) load(path string) (esbuild.OnLoadResult, error) {
 		return esbuild.OnLoadResult{}, errESModule
 	}
 	name := s.files.name(path)
-	if s.linksPackages && inPackage(name) && path != s.entryFile {
+	if s.linksPackages && InPackage(name) && path != s.entryFile {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.packageFiles = append(s.packageFiles, name)
@@ -184,7 +184,7 @@ func (s *moduleSet) join(graph importGraph, packages built) built {
 		}
 		write(m.code)
 		write("},\n")
-		joined.unlikeFirstFormat = joined.unlikeFirstFormat || m.unlikeFirstFormat
+		joined.UnlikeFirstFormat = joined.UnlikeFirstFormat || m.unlikeFirstFormat
 	}
 	if s.test {
 		write(fmt.Sprintf("%q(exports, require, module) { %s },\n", glueNamespace+":"+testGlue, glueCode(testGlue)))
@@ -211,8 +211,8 @@ func (g importGraph) links() map[string]map[string]string {
 	links := map[string]map[string]string{}
 	for name, input := range g {
 		for _, imported := range input.Imports {
-			provided := isGlue(imported.Path) && imported.Path != glueNamespace+":"+testGlue
-			if isGlue(name) || provided || imported.External {
+			provided := IsGlue(imported.Path) && imported.Path != glueNamespace+":"+testGlue
+			if IsGlue(name) || provided || imported.External {
 				continue
 			}
 			if links[name] == nil {
