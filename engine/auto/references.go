@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state"
@@ -20,9 +19,8 @@ import (
 )
 
 const (
-	referencePackage = "pulumi"
-	linksDocument    = "links"
-	linksFormat      = 1
+	linksDocument = "links"
+	linksFormat   = 1
 )
 
 // Reference is a stack whose outputs another reads.
@@ -150,9 +148,10 @@ func (c *change) recordLinks(ctx context.Context, read *references, outputsChang
 	return c.stored().Documents().Put(ctx, linksDocument, data)
 }
 
-// references is a Host that serves StackReference itself, and notes what it has read.
+// references reads other stacks for one run, and notes what it has read.
 type references struct {
-	providers.Host
+	// Host serves every package but "pulumi".
+	Host   providers.Host
 	reader *Stack
 	// previewing lets planned outputs stand in for those of a stack that has only been previewed.
 	previewing bool
@@ -161,20 +160,6 @@ type references struct {
 	marks map[string]string
 	// asked names every stack that was read, even if only its planned outputs were.
 	asked []string
-}
-
-func (r *references) Resolve(ctx context.Context, want providers.Setup) (providers.Setup, error) {
-	if want.Package == referencePackage {
-		return providers.Setup{Package: referencePackage, Config: resource.Map(nil)}, nil
-	}
-	return r.Host.Resolve(ctx, want)
-}
-
-func (r *references) Open(ctx context.Context, setup providers.Setup) (providers.Provider, error) {
-	if setup.Package == referencePackage {
-		return referenceProvider{r}, nil
-	}
-	return r.Host.Open(ctx, setup)
 }
 
 func (r *references) stacks() []string {
@@ -209,46 +194,3 @@ func (r *references) outputs(ctx context.Context, ref string) (*Stack, resource.
 	}
 	return other, summary.Outputs, nil
 }
-
-// referenceProvider serves the pulumi package. A StackReference is only ever read, and a Stash exists only in state.
-type referenceProvider struct{ *references }
-
-var errOnlyReferences = errors.New("the pulumi package has no resource or function but StackReference and Stash")
-
-func (p referenceProvider) Import(ctx context.Context, req providers.ImportRequest) (*resource.Object, error) {
-	if req.URN.Type() == stashType {
-		return nil, errors.New("a Stash exists only in state, so there is none to import")
-	}
-	other, sealed, err := p.outputs(ctx, req.ID)
-	if err != nil {
-		return nil, err
-	}
-	outputs, unopened, err := p.openAtHand(ctx, other, sealed)
-	if err != nil {
-		return nil, err
-	}
-	var secretNames []resource.Value
-	for name, v := range sealed.Fields() {
-		if v.HasSecret() {
-			secretNames = append(secretNames, resource.String(name))
-		}
-	}
-	inputs := resource.Map(nil).With("name", resource.String(req.ID))
-	properties := inputs.With("outputs", outputs).With("secretOutputNames", resource.List(secretNames...))
-	if len(unopened) > 0 {
-		properties = properties.With(engine.UnopenedOutputs, resource.List(unopened...))
-	}
-	return &resource.Object{ID: resource.String(req.ID), Inputs: inputs, Outputs: properties}, nil
-}
-
-func (referenceProvider) Read(_ context.Context, req providers.ObjectRequest) (*providers.Reading, error) {
-	return &providers.Reading{Live: &req.Object, Recorded: req.Object.Outputs}, nil
-}
-
-func (referenceProvider) Find(context.Context, resource.URN, resource.Value) (*resource.Object, error) {
-	return nil, nil
-}
-
-func (referenceProvider) Delete(context.Context, providers.ObjectRequest) error { return nil }
-func (referenceProvider) Stop(context.Context) error                            { return nil }
-func (referenceProvider) Close() error                                          { return nil }

@@ -146,7 +146,7 @@ func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, e
 	}
 	r.stack = engine.Stack{
 		Organization: organization, Project: o.Project.Name, Name: o.Name, Config: in.config, Snapshot: snapshot,
-		Host: r.references, Events: events, Parallel: w.options.Parallel,
+		Host: r.references.host(), Events: events, Parallel: w.options.Parallel,
 		FileVariables: in.variableNames, OldProgram: in.fromHistory,
 		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known, Log: log,
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/providers/builtin/pulumi"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -11,7 +12,7 @@ import (
 // wanted, and is empty for all. That stack's key is asked for only if this takes in a secret that is not yet open.
 func referencedOutputs(r *run, reference engine.Result, wanted resource.Path) (resource.Value, error) {
 	needsKey := false
-	for _, name := range reference.Outputs.Field(engine.UnopenedOutputs).Items() {
+	for _, name := range reference.Outputs.Field(pulumi.UnopenedOutputs).Items() {
 		needsKey = needsKey || len(wanted) == 0 || wanted.Root() == name.Text()
 	}
 	if !needsKey {
@@ -20,7 +21,7 @@ func referencedOutputs(r *run, reference engine.Result, wanted resource.Path) (r
 	var answer resource.Value
 	var failure error
 	answered := make(chan struct{})
-	call := engine.Call{Token: engine.OpenStackOutputs, Args: resource.Map(nil).With("stack", reference.ID)}
+	call := engine.Call{Token: pulumi.OpenStackOutputs, Args: resource.Map(nil).With("stack", reference.ID)}
 	r.monitor.Invoke(call, func(v resource.Value, err error) {
 		answer, failure = v, err
 		close(answered)
