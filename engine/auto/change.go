@@ -112,7 +112,7 @@ func (c *change) opened() (*state.Snapshot, error) {
 func (c *change) describe(runErr error) state.Update {
 	u, at := c.update, c.commit()
 	u.Commit, u.Dirty, u.Repository = at.hash, at.dirty, at.repository
-	if u.Bundle != "" {
+	if u.Bundle != "" || u.Details[unkeptDetail] != "" {
 		u.Message = cmp.Or(u.Message, at.subject)
 	}
 	switch {

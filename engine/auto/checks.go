@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/suite"
-	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -36,66 +34,21 @@ func (p *Project) Test(ctx context.Context, options TestOptions) ([]suite.File, 
 	if p.Err != nil {
 		return nil, p.Err
 	}
-	paths, err := p.testFiles(options.Paths)
-	if err != nil {
-		return nil, err
-	}
-	runtime := p.offlineRuntime()
-	settings := jsruntime.TestOptions{Options: runtime, Project: p.Name, Filter: options.Filter, Config: p.testConfig}
-	settings.Entry, settings.TSConfig = p.file.Main, p.file.TSConfig
-	settings.Program = sync.OnceValues(func() (engine.Program, error) {
-		bundle, err := (&Stack{Project: p}).build(ctx)
+	offline := p.forLanguage(nil)
+	build := sync.OnceValues(func() (engine.Program, error) {
+		program, err := p.build(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return p.programOf(bundle, runtime), nil
+		return program.Prepare(language.Operation{Project: offline}).Program, nil
 	})
-	var files []suite.File
-	for _, path := range paths {
-		file := suite.File{Path: path, Tests: jsruntime.Test(ctx, path, settings)}
-		if ctx.Err() != nil {
-			return files, ErrStopped
-		}
-		if relative, err := filepath.Rel(p.Dir, path); err == nil {
-			file.Path = filepath.ToSlash(relative)
-		}
-		if files = append(files, file); options.Done != nil {
-			options.Done(file)
-		}
+	files, err := p.runtime().Test(ctx, offline, language.Tests{
+		Paths: options.Paths, Filter: options.Filter, Done: options.Done, Program: build, Config: p.testConfig,
+	})
+	if err != nil && errors.Is(err, ctx.Err()) {
+		return files, ErrStopped
 	}
-	return files, nil
-}
-
-// offlineRuntime opens a provider only for the schema of a package that has no table.
-func (p *Project) offlineRuntime() jsruntime.Options {
-	return jsruntime.Options{Dir: p.Dir, WorkDir: p.file.WorkDir(), Environ: p.workspace.env, Derived: p.host(nil, nil).Package}
-}
-
-func (p *Project) testFiles(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		paths = []string{p.Dir}
-	}
-	var files []string
-	for _, path := range paths {
-		path, err := filepath.Abs(path)
-		if err != nil {
-			return nil, err
-		}
-		found := []string{path}
-		info, err := os.Stat(path)
-		if err == nil && info.IsDir() {
-			found, err = suite.Discover(path)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("no test files in %s: name one like index.test.ts", path)
-		}
-		files = append(files, found...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
+	return files, err
 }
 
 // testConfig adds the declared defaults. A key that is required and not given fails only if the program reads it.
@@ -132,29 +85,27 @@ func (p *Project) Lint(ctx context.Context, stack string) ([]lint.Finding, error
 	if _, err := p.file.Guardrails(); err != nil {
 		return nil, err
 	}
-	bundle, err := (&Stack{Project: p}).build(ctx)
+	program, err := p.build(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, lintTimeLimit, fmt.Errorf("the program ran for more than %v", lintTimeLimit))
+	tooLong := fmt.Errorf("the program ran for more than %v", lintTimeLimit)
+	ctx, cancel := context.WithTimeoutCause(ctx, lintTimeLimit, tooLong)
 	defer cancel()
 	checked, environ := lintStack(ctx, p, stack, file)
-	runtime, trace := p.offlineRuntime(), lint.NewTrace(p.file, checked)
-	runtime.Environ = environ
-	derive, derived := runtime.Derived, []*names.Package{}
-	runtime.Derived = func(ctx context.Context, name string) (*names.Package, error) {
+	trace := lint.NewTrace(p.file, checked)
+	offline := p.forLanguage(nil)
+	offline.Environ = environ
+	derive := offline.Derived
+	var derived []*names.Package
+	offline.Derived = func(ctx context.Context, name string) (*names.Package, error) {
 		pkg, err := derive(ctx, name)
 		if err == nil {
 			derived = append(derived, pkg)
 		}
 		return pkg, err
 	}
-	if js, ok := bundle.(*jsruntime.Bundle); ok {
-		err = js.Inspect(ctx, runtime, trace)
-	} else {
-		err = trace.Run(ctx, p.programOf(bundle, runtime))
-	}
-	if err != nil {
+	if err := program.Lint(ctx, offline, trace); err != nil {
 		return nil, err
 	}
 	return trace.Findings(func(token string) *names.Entry {

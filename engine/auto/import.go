@@ -81,7 +81,7 @@ func (s *Stack) PreviewImport(ctx context.Context, objects []ImportObject, optio
 		found.Records, found.entry.Put = append(found.Records, read.Record), append(found.entry.Put, read.Entry.Put...)
 		additions = append(additions, codegen.Addition{Record: read.Record, Parent: spec.Parent, Provider: spec.Provider})
 	}
-	code := codegen.Declare(additions...)
+	code := s.Project.runtime().Declare(additions)
 	found.Code, found.Secrets = code.Source, slices.Sorted(maps.Keys(code.Secrets))
 	return found, nil
 }

@@ -4,46 +4,71 @@ import (
 	"context"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/language/yamlprogram"
+	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/jsruntime"
-	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/state"
 )
 
-// bundle is a program as history keeps it: a *jsruntime.Bundle or a *yamlprogram.Bundle.
-type bundle interface {
-	Digest() string
-	Bytes() []byte
-	Files() []string
+// builtInLanguages lists the languages that programs can be written in. The first is the default.
+func builtInLanguages() language.Registry {
+	components := func(p language.Project) component.Library { return jsruntime.Components(jsruntime.OptionsFor(p)) }
+	return language.Registry{
+		jsruntime.Language{},
+		yamlprogram.Language{Scripts: jsruntime.Language{}, Components: components},
+	}
 }
 
-// javaScriptSource says where a stack's JavaScript or TypeScript program is.
-func javaScriptSource(s *Stack) jsruntime.Source {
-	file := s.Project.file
+// runtime returns the project's language.
+func (p *Project) runtime() language.Runtime { return p.workspace.languages.For(p.file) }
+
+// forLanguage describes the project to its language, outside any stack's run. Events hears of providers that are
+// installed for their schemas, and may be nil.
+func (p *Project) forLanguage(events event.Sink) language.Project {
+	return language.Project{File: p.file, Environ: p.workspace.env, Derived: p.host(events).Package}
+}
+
+// build reads the program in the project's files.
+func (p *Project) build(ctx context.Context) (language.Program, error) {
+	if err := p.file.CheckProgram(); err != nil {
+		return nil, err
+	}
+	return p.runtime().Build(ctx, p.forLanguage(nil))
+}
+
+// buildProgram reads the text that WithSource gave, or else the project's files.
+func buildProgram(ctx context.Context, s *Stack) (language.Program, error) {
 	if s.source != "" {
-		return jsruntime.Source{Dir: s.Project.Dir, Text: s.source, TSConfig: file.TSConfig}
+		return jsruntime.Language{Text: s.source}.Build(ctx, s.Project.forLanguage(nil))
 	}
-	return jsruntime.Source{Dir: s.Project.Dir, Entry: file.Main, TSConfig: file.TSConfig}
+	return s.Project.build(ctx)
 }
 
-func parseBundle(data []byte) (bundle, error) {
-	if yamlprogram.IsBundle(data) {
-		return yamlprogram.ParseBundle(data)
-	}
-	return jsruntime.ParseBundle(data)
-}
-
-// programOf takes JavaScript's options, of which YAML needs a part.
-func (p *Project) programOf(b bundle, options jsruntime.Options) engine.Program {
-	if js, ok := b.(*jsruntime.Bundle); ok {
-		return js.Program(options)
-	}
-	listed := func(ctx context.Context, name string) (*names.Package, error) {
-		if _, ok := p.file.Providers[name]; !ok {
-			return nil, nil
+// fitToStack lets a program adapt to what earlier releases left in its stack.
+func fitToStack(ctx context.Context, o *session, in inputs, events event.Sink) (language.Program, error) {
+	openTrials := func() (language.TrialPreview, error) {
+		sealed, err := o.Snapshot(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return options.Derived(ctx, name)
+		snapshot, err := state.OpenSnapshot(sealed, o.key)
+		if err != nil {
+			return nil, err
+		}
+		return func(program language.Program) (*plan.Plan, error) {
+			trial := in
+			trial.program = program
+			r := o.wire(snapshot, &trial, true, nil)
+			r.references.previewing = true
+			return engine.Preview(ctx, r.stack, r.program, engine.Options{})
+		}, nil
 	}
-	return b.(*yamlprogram.Bundle).Program(yamlprogram.Options{
-		Dir: options.Dir, WorkDir: options.WorkDir, Derived: listed, Components: jsruntime.Components(options),
+	fitted, err := in.program.FitTo(ctx, language.Deployed{
+		Name: o.String(), Stored: o.stored(), OpenTrials: openTrials,
+		Warn: func(message string) { emit(events, event.Warning, message) },
 	})
+	return fitted, o.explain(err)
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/template"
 	"github.com/cairn/cairn/providers/names"
@@ -142,7 +141,7 @@ func (w *Workspace) NewProject(ctx context.Context, o NewProjectOptions) (*Proje
 		undo()
 		return nil, err
 	}
-	if p.file.Runtime != yamlprogram.Runtime {
+	if p.runtime().Info().NeedsTypes {
 		if _, _, err := p.WriteTypes(ctx, nil, o.Events); err != nil {
 			emit(o.Events, event.Warning, fmt.Sprintf("editor types were not written: %v; `cairn types` tries again", err))
 		}

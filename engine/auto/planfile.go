@@ -140,7 +140,7 @@ func (f *planFile) decode(key state.Crypter) (*plan.Plan, error) {
 // SavePlan writes a plan for LoadPlan to read, perhaps on another machine. It holds no secret in clear, and of the
 // program only its digest.
 func (s *Stack) SavePlan(ctx context.Context, p *Plan, w io.Writer) error {
-	if p.partial || p.Rollback > 0 || p.inputs.bundle == nil && !p.Destroy {
+	if p.partial || p.Rollback > 0 || p.inputs.program == nil && !p.Destroy {
 		return errors.New("only a finished preview of the project's own files can be saved")
 	}
 	open, err := s.open(ctx)
@@ -198,7 +198,7 @@ func (s *Stack) checkPins(ctx context.Context, pins plan.Pins, in *inputs) error
 		return err
 	case snapshot.Lineage != pins.Lineage || snapshot.Serial != pins.Serial:
 		moved = "state"
-	case in.bundleDigest() != pins.Bundle:
+	case in.programDigest() != pins.Bundle:
 		moved = "program"
 	case in.configPin != pins.Config:
 		moved = "config"

@@ -1,7 +1,6 @@
 package auto
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,10 +13,10 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/policy"
 	"github.com/cairn/cairn/engine/project"
-	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -48,8 +47,8 @@ type guardrails struct {
 type boundPack struct {
 	// origin says where the pack was named, for errors.
 	origin, dir string
-	// bundle is nil for the built-in pack.
-	bundle     *jsruntime.Bundle
+	// start is nil for the built-in pack.
+	start      language.Pack
 	config     resource.Value
 	exemptions []project.Exemption
 }
@@ -83,7 +82,7 @@ func (s *Stack) bindPacks(files []project.Guardrails) ([]boundPack, error) {
 	var exemptions []project.Exemption
 	bind := func(origin, base, path string, config resource.Value) error {
 		b := boundPack{origin: origin, config: config, exemptions: slices.Clone(exemptions)}
-		if err := b.build(base, path); err != nil {
+		if err := b.build(s.workspace().languages, base, path); err != nil {
 			return fmt.Errorf("%s: %w", origin, err)
 		}
 		packs = append(packs, b)
@@ -131,7 +130,7 @@ func within(dir, path string) string {
 	return path
 }
 
-func (b *boundPack) build(base, path string) (err error) {
+func (b *boundPack) build(languages language.Registry, base, path string) (err error) {
 	if path == policy.BaselinePath {
 		return nil
 	}
@@ -145,11 +144,7 @@ func (b *boundPack) build(base, path string) (err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if runtime := cmp.Or(manifest.Field("runtime").Text(), manifest.Field("runtime").Field("name").Text(), "nodejs"); runtime != "nodejs" && runtime != "bun" {
-		return fmt.Errorf("its runtime is %s, and Cairn runs packs in JavaScript and TypeScript", runtime)
-	}
-	tsconfig := manifest.Field("runtime").Field("options").Field("tsconfig").Text()
-	b.bundle, err = jsruntime.Source{Dir: b.dir, Entry: manifest.Field("main").Text(), TSConfig: tsconfig}.Build()
+	b.start, err = languages.BuildPack(b.dir, manifest)
 	return err
 }
 
@@ -163,8 +158,8 @@ func (s *Stack) guard(ctx context.Context, r *run, in *inputs, preview bool, app
 	for _, b := range in.guardrails.packs {
 		pack := policy.Baseline()
 		var err error
-		if b.bundle != nil {
-			pack, err = b.bundle.Pack(ctx, jsruntime.Options{Dir: b.dir, Environ: s.workspace().env}, info, func(severity event.Severity, message string) {
+		if b.start != nil {
+			pack, err = b.start(ctx, s.workspace().env, info, func(severity event.Severity, message string) {
 				emit(r.stack.Events, severity, filepath.Base(b.dir)+": "+message)
 			})
 		}

@@ -38,8 +38,8 @@ type Plan struct {
 // Sources returns the absolute paths of the program's own files.
 func (p *Plan) Sources() []string {
 	var paths []string
-	if p.inputs.bundle != nil {
-		for _, file := range p.inputs.bundle.Files() {
+	if p.inputs.program != nil {
+		for _, file := range p.inputs.program.Files() {
 			paths = append(paths, filepath.Join(p.dir, filepath.FromSlash(file)))
 		}
 	}
@@ -159,7 +159,7 @@ func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error
 	if err == nil {
 		err = loss.checkPlan(made, options.Events)
 	}
-	made.Pins.Bundle, made.Pins.Config = in.bundleDigest(), in.configPin
+	made.Pins.Bundle, made.Pins.Config = in.programDigest(), in.configPin
 	p := &Plan{Plan: made, inputs: in, dir: o.Project.Dir, reads: r.references.stacks(), partial: err != nil, blocked: onlyPolicy(err)}
 	p.Cost = in.guardrails.book.Review(made.Changes)
 	if err == nil {

@@ -70,7 +70,7 @@ func (p *Project) eachProvider(ctx context.Context, options ProviderOptions, act
 	if err != nil {
 		return nil, err
 	}
-	installer, host := p.installer(serial(options.Events)), p.host(nil, nil)
+	installer, host := p.installer(serial(options.Events)), p.host(nil)
 	providers := []Provider{}
 	for _, name := range packages {
 		want, err := host.Want(name)

@@ -26,17 +26,20 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 		return nil, err
 	}
 	if ran == nil || ran.Bundle == "" {
-		return nil, fmt.Errorf("history holds no program for version %d of %s; `cairn stack history` lists the versions", version, s)
+		return nil, noProgramError(ctx, s, version, ran)
 	}
-	in := &inputs{config: map[string]resource.Value{}, fromHistory: true}
-	if in.bundle, err = open.bundle(ctx, ran.Bundle); err != nil {
+	bundle, err := open.loadBundle(ctx, ran.Bundle)
+	if err != nil {
 		return nil, err
 	}
 	now, err := s.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	in.bundle = withLaterURNs(in.bundle, then, now)
+	in := &inputs{config: map[string]resource.Value{}, fromHistory: true}
+	if in.program, err = s.workspace().languages.Restore(bundle, then, now); err != nil {
+		return nil, err
+	}
 	if err := open.addVariables(in); err != nil {
 		return nil, err
 	}
@@ -65,12 +68,23 @@ func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.S
 	return p, err
 }
 
-func (o *session) bundle(ctx context.Context, name string) (bundle, error) {
-	data, err := o.stored().Artifact(ctx, name, o.key)
-	if err != nil {
-		return nil, o.explain(err)
+// noProgramError says why a version cannot be rolled back to. Ran is the update that last ran a program, or nil.
+func noProgramError(ctx context.Context, s *Stack, version int, ran *Update) error {
+	missing := fmt.Sprintf("history holds no program for version %d of %s", version, s)
+	runtime := ""
+	if ran != nil {
+		if stored, _, err := s.stored().Version(ctx, ran.Version); err == nil { // otherwise the plain refusal serves
+			runtime = stored.Details[unkeptDetail]
+		}
 	}
-	return parseBundle(data)
+	if runtime == "" {
+		return fmt.Errorf("%s; `cairn stack history` lists the versions", missing)
+	}
+	sources := "the files of that version"
+	if ran.Commit != "" && !ran.Dirty {
+		sources = "commit " + ran.Commit
+	}
+	return fmt.Errorf("%s, since it keeps none of `runtime: %s`; check out %s and run `cairn up`", missing, runtime, sources)
 }
 
 // caveats says how the result of a rollback will still differ from the version that it returns to.

@@ -55,7 +55,7 @@ func (s *Stack) PreviewImportTerraform(ctx context.Context, data []byte, options
 	for name, provider := range s.Project.file.Providers {
 		sources[name] = provider.Source
 	}
-	converted, err := terraform.Convert(ctx, r.stack, data, terraform.Options{Sources: sources, Derive: s.Project.host(nil, nil).Package})
+	converted, err := terraform.Convert(ctx, r.stack, data, terraform.Options{Sources: sources, Derive: s.Project.host(nil).Package})
 	if err != nil {
 		return nil, err
 	}

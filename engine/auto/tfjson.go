@@ -13,7 +13,7 @@ func (s *Stack) TerraformJSON(ctx context.Context, p *Plan) (any, error) {
 	if p.partial {
 		return nil, errors.New("the plan does not come from a preview that succeeded")
 	}
-	installed := s.Project.host(nil, nil)
+	installed := s.Project.host(nil)
 	return tfjson.Encode(p.Plan, func(kind resource.Type) (tfjson.Class, error) {
 		a, provider, err := installed.Attributes(ctx, kind)
 		if a == nil {

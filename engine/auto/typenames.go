@@ -40,7 +40,7 @@ func (p *Project) fullToken(ctx context.Context, name string, events event.Sink)
 	}
 	// Any provider can also be imported under its schema's names, as "@cairn/provider/aws" is.
 	var entry *names.Entry
-	derived, err := p.host(events, nil).Package(ctx, t.Package())
+	derived, err := p.host(events).Package(ctx, t.Package())
 	if err == nil {
 		entry, err = derived.Entry(string(t))
 	}

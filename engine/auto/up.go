@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -120,7 +121,7 @@ func (s *Stack) approval(options UpOptions) (engine.Deploy, error) {
 		return d, errors.New("the plan does not come from a preview that succeeded")
 	case p.Project != s.Project.Name || p.Stack != s.Name:
 		return d, fmt.Errorf("the plan is for %s/%s, not %s", p.Project, p.Stack, s)
-	case !p.Destroy && p.inputs.bundle == nil && s.program == nil:
+	case !p.Destroy && p.inputs.program == nil && s.program == nil:
 		return d, errors.New("the plan was made from a Go program; apply it through the stack that WithProgram returned")
 	default:
 		d.Plan, d.Scope = p.Plan, p.Scope
@@ -143,10 +144,11 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 	if err != nil {
 		return nil, err
 	}
-	r := c.wire(snapshot, in, !destroy, c.observed(c.update.Kind, c.publishProgress(approval.Plan)))
-	r.keepBundle = func() error {
-		_, err := c.putBundle(in, r)
-		return err
+	keeper := &bundleKeeper{lock: c.lock, key: c.key, program: in.program, secretConfig: resource.Map(in.config).HasSecret()}
+	events := c.observed(c.update.Kind, c.publishProgress(approval.Plan))
+	r := c.wireKeeping(snapshot, in, !destroy, events, keeper.keepEarly)
+	if in.program != nil {
+		r.program = keeper.watch(r.program)
 	}
 	if err := useProgramSettings(ctx, c.session, r); err != nil {
 		return nil, c.explain(err)
@@ -172,14 +174,15 @@ func (c *change) deploy(ctx context.Context, in *inputs, approval engine.Deploy,
 		c.update.Counts[string(op)] = n
 	}
 	linked := make(chan error)
+	finished := runErr == nil && !slices.ContainsFunc(outcome.Changes, isHeld)
 	go func() {
-		finished := runErr == nil && !slices.ContainsFunc(outcome.Changes, isHeld)
 		linked <- c.recordLinks(ctx, r.references, !outputsOf(snapshot).Equal(outcome.Outputs), finished)
 	}()
 	if !destroy {
 		c.update.Config = resource.Map(in.config)
-		c.keepBundle(in, r)
-		markUpgraded(&c.update, in, runErr == nil && !slices.ContainsFunc(outcome.Changes, isHeld))
+	}
+	if in.program != nil {
+		c.recordProgram(keeper, finished)
 	}
 	if err := <-linked; err != nil {
 		emit(c.events, event.Warning, "the list of stacks that this one reads was not saved: "+err.Error())
@@ -197,22 +200,22 @@ func isHeld(c *plan.Change) bool { return c.Held != "" }
 
 func storesSecret(c *plan.Change) bool { return c.IsStep() && c.After.HasSecret() }
 
-// keepBundle puts the program in history. That waits for the end of the run, because only then is it known whether
+// recordProgram puts the program in history. That waits for the end of the run, because only then is it known whether
 // the program's text may hold a secret, and must be sealed.
-func (c *change) keepBundle(in *inputs, r *run) {
-	if in.bundle == nil {
-		return
+func (c *change) recordProgram(keeper *bundleKeeper, finished bool) {
+	details := map[string]string{}
+	maps.Copy(details, keeper.program.HistoryDetails(finished))
+	name, err := keeper.keep()
+	switch {
+	case err != nil:
+		const warning = "the program was not kept in history, so this version cannot be rolled back to: "
+		emit(c.events, event.Warning, warning+err.Error())
+	case name == "":
+		details[unkeptDetail] = c.Project.file.Runtime
+	default:
+		c.update.Bundle = name
 	}
-	name, err := c.putBundle(in, r)
-	if err != nil {
-		emit(c.events, event.Warning, "the program was not kept in history, so this version cannot be rolled back to: "+err.Error())
-		return
-	}
-	c.update.Bundle = name
-}
-
-func (c *change) putBundle(in *inputs, r *run) (string, error) {
-	return c.lock.PutArtifact(in.bundle.Bytes(), c.key.Used() || r.madeSecret.Load() || resource.Map(in.config).HasSecret())
+	c.update.Details = details
 }
 
 // publishProgress returns the change's Sink, which also tells whoever looks at the lock how far the run has come.

@@ -3,16 +3,12 @@ package auto
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/language/yamlprogram"
-	"github.com/cairn/cairn/jsruntime"
-	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/providers/host"
 	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/providers/terraform/install"
@@ -22,11 +18,9 @@ import (
 
 // inputs is what a run is made from, besides state. A Plan keeps its own, so that what was reviewed is what runs.
 type inputs struct {
-	// bundle is nil for a destroy, and for a program written in Go.
-	bundle bundle
-	// upgraded says that the stack holds nothing of the way the first release ran JavaScript.
-	upgraded bool
-	config   map[string]resource.Value
+	// program is nil for a destroy, and for a program written in Go.
+	program language.Program
+	config  map[string]resource.Value
 	// configPin is a digest of the config as it is stored, with ciphertext for its secrets, so none can be guessed.
 	configPin string
 	// naming is nil if the config has no rules for automatic names, or the run makes no object.
@@ -42,13 +36,14 @@ type inputs struct {
 	fromHistory bool
 }
 
-// inputs reads the config and, for a run that needs it, bundles the program.
+// inputs reads the config and, for a run that needs it, builds the program.
 func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sink) (*inputs, error) {
 	for _, warning := range settingWarnings(o) {
 		emit(events, event.Warning, warning)
 	}
-	if withProgram && o.program == nil && o.Project.file.Runtime != yamlprogram.Runtime {
-		if warning := manifestWarning(o.Project.file.WorkDir()); warning != "" {
+	builds := withProgram && o.program == nil
+	if builds {
+		for _, warning := range o.Project.runtime().Warnings(o.Project.forLanguage(nil)) {
 			emit(events, event.Warning, warning)
 		}
 	}
@@ -57,8 +52,8 @@ func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sin
 	})
 	in := &inputs{configPin: digest(pinned.String())}
 	var err error
-	if withProgram {
-		if in.bundle, err = o.build(ctx); err != nil {
+	if builds {
+		if in.program, err = buildProgram(ctx, o.Stack); err != nil {
 			return nil, err
 		}
 	}
@@ -73,35 +68,17 @@ func (o *session) inputs(ctx context.Context, withProgram bool, events event.Sin
 	if err := o.addVariables(in); err != nil {
 		return nil, err
 	}
-	return in, upgrade(ctx, o, in, events)
+	if builds {
+		in.program, err = fitToStack(ctx, o, *in, events)
+	}
+	return in, err
 }
 
-func (s *Stack) build(ctx context.Context) (bundle, error) {
-	file := s.Project.file
-	switch {
-	case s.program != nil:
-		return nil, nil
-	case s.source != "":
-		return javaScriptSource(s).Build()
-	}
-	if err := file.CheckProgram(); err != nil {
-		return nil, err
-	}
-	switch {
-	case file.Runtime == yamlprogram.Runtime:
-		return yamlprogram.Build(ctx, file, s.workspace().env)
-	case file.Runtime != "nodejs" && file.Runtime != "bun":
-		return nil, fmt.Errorf("%s: Cairn runs JavaScript and TypeScript (runtime: nodejs) and YAML (runtime: yaml), not %q", file.Path(), file.Runtime)
-	default:
-		return javaScriptSource(s).Build()
-	}
-}
-
-func (in *inputs) bundleDigest() string {
-	if in.bundle == nil {
+func (in *inputs) programDigest() string {
+	if in.program == nil {
 		return ""
 	}
-	return in.bundle.Digest()
+	return in.program.Digest()
 }
 
 // run is the parts of one engine operation, put together.
@@ -110,61 +87,60 @@ type run struct {
 	// program is nil if the operation runs none.
 	program    engine.Program
 	references *references
-	// madeSecret says that the program marked a value as secret, which its text may hold.
-	madeSecret atomic.Bool
-	// keepBundle is set for a deploy. A dynamic resource calls it before its record names the bundle.
-	keepBundle func() error
 }
 
-// wire prepares an engine operation on a snapshot whose secrets are open.
+// wire prepares an engine operation that stores nothing, on a snapshot whose secrets are open.
 func (o *session) wire(snapshot *state.Snapshot, in *inputs, withProgram bool, events event.Sink) *run {
+	return o.wireKeeping(snapshot, in, withProgram, events, nil)
+}
+
+// wireKeeping is wire for a deploy, whose program may ask for its bundle to be kept.
+func (o *session) wireKeeping(
+	snapshot *state.Snapshot, in *inputs, withProgram bool, events event.Sink, keepBundle func() error,
+) *run {
 	w, events := o.workspace(), serial(events)
-	r := &run{references: &references{reader: o.Stack, marks: map[string]string{}}}
-	js := jsruntime.Options{Dir: o.Project.Dir, WorkDir: o.Project.file.WorkDir(), Environ: in.environ}
-	js.Credentials = w.ownEnv().Credentials()
 	known := &resource.SecretTexts{}
 	log := runLog(w.options.Log, o.String(), in.environ, known)
-	dynamic := func(context.Context, providers.Setup) (providers.Provider, error) { return js.Dynamic, nil }
-	installed := o.Project.hostWith(events, host.Options{
-		Naming: in.naming, Env: in.environ, Secrets: known, Log: log,
-		Extra: map[string]host.Factory{jsruntime.DynamicPackage: dynamic},
-	})
-	js.Derived = installed.Package
-	js.Dynamic = jsruntime.NewDynamic(jsruntime.DynamicOptions{
-		Options: js, Project: o.Project.Name, Config: in.config, Snapshot: snapshot, Events: scrubbed(events, known),
-		Keep: func(*jsruntime.Bundle) error { return r.keepBundle() },
-		Load: func(ctx context.Context, digest string) (*jsruntime.Bundle, error) {
-			data, err := o.stored().Artifact(ctx, digest, o.key)
-			if err != nil {
-				return nil, o.explain(err)
-			}
-			return jsruntime.ParseBundle(data)
+	installed := o.Project.hostWith(events, host.Options{Naming: in.naming, Env: in.environ, Secrets: known, Log: log})
+	operation := language.Operation{
+		Project: language.Project{
+			File: o.Project.file, Environ: in.environ, Credentials: w.ownEnv().Credentials(), Derived: installed.Package,
 		},
-	})
-	if r.references.Host = w.options.Host; w.options.Host == nil {
-		r.references.Host = installed
+		Config: in.config, Snapshot: snapshot, Events: scrubbed(events, known), KeepBundle: keepBundle,
+		LoadBundle: o.loadBundle,
+	}
+	var prepared language.Prepared
+	switch {
+	case in.program != nil:
+		prepared = in.program.Prepare(operation)
+	case withProgram:
+		prepared.Program = o.program
+	}
+
+	r := &run{references: &references{Host: w.options.Host, reader: o.Stack, marks: map[string]string{}}}
+	if w.options.Host == nil {
+		r.references.Host = w.languages.Host(installed, operation, prepared)
+	}
+	if prepared.Program != nil {
+		r.program = language.WithClassAliases(prepared.Program)
 	}
 	r.stack = engine.Stack{
 		Organization: organization, Project: o.Project.Name, Name: o.Name, Config: in.config, Snapshot: snapshot,
 		Host: r.references.host(), Events: events, Parallel: w.options.Parallel,
-		FileVariables: in.variableNames, OldProgram: in.fromHistory,
+		FileVariables: in.variableNames, OldProgram: in.fromHistory, BlindToCallbacks: prepared.BlindToCallbacks,
 		Variables: in.variables, Credentials: credentialTexts(w.ownEnv(), o.access()), Secrets: known, Log: log,
-	}
-	switch {
-	case in.bundle != nil:
-		r.program = watched{o.Project.programOf(in.bundle, js), &r.madeSecret}
-	case withProgram:
-		r.program = o.program
-	}
-	if r.program != nil {
-		r.program = withClassAliases{r.program}
 	}
 	return r
 }
 
+func (o *session) loadBundle(ctx context.Context, digest string) ([]byte, error) {
+	data, err := o.stored().Artifact(ctx, digest, o.key)
+	return data, o.explain(err)
+}
+
 // host returns the project's real providers.
-func (p *Project) host(events event.Sink, extra map[string]host.Factory) *host.Host {
-	return p.hostWith(events, host.Options{Env: p.workspace.env, Extra: extra})
+func (p *Project) host(events event.Sink) *host.Host {
+	return p.hostWith(events, host.Options{Env: p.workspace.env})
 }
 
 // hostWith completes options from the project and its workspace.
@@ -199,24 +175,4 @@ func (p *Project) installer(events event.Sink) *install.Installer {
 			}
 		},
 	})
-}
-
-// watched is a program that says whether it made a secret.
-type watched struct {
-	engine.Program
-	madeSecret *atomic.Bool
-}
-
-type watchedMonitor struct {
-	engine.Monitor
-	madeSecret *atomic.Bool
-}
-
-func (p watched) Run(ctx context.Context, m engine.Monitor) error {
-	return p.Program.Run(ctx, watchedMonitor{m, p.madeSecret})
-}
-
-func (m watchedMonitor) MarkSecret(v resource.Value) {
-	m.madeSecret.Store(true)
-	m.Monitor.MarkSecret(v)
 }

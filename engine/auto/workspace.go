@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/secrets"
@@ -60,9 +61,10 @@ type Options struct {
 type Workspace struct {
 	options Options
 	// env is what children get. Cairn's own credentials are only in options.Env.
-	env     Env
-	root    string
-	folders Folders
+	env       Env
+	root      string
+	folders   Folders
+	languages language.Registry
 
 	mu     sync.Mutex
 	stores map[storeKey]*state.Store
@@ -99,7 +101,8 @@ func Open(_ context.Context, options Options) (*Workspace, error) {
 	}
 	return &Workspace{
 		options: options, env: Env(options.Env).WithoutCredentials(), root: project.Root(dir), folders: folders,
-		stores: map[storeKey]*state.Store{}, access: map[accessKey]*secrets.Access{},
+		languages: builtInLanguages(),
+		stores:    map[storeKey]*state.Store{}, access: map[accessKey]*secrets.Access{},
 	}, nil
 }
 

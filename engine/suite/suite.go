@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,8 +62,30 @@ var (
 	sourceFile = regexp.MustCompile(`\.([cm]?[jt]sx?|json|ya?ml)$`)
 )
 
-// Discover lists the test files below dir, as absolute paths if dir is one.
-func Discover(dir string) ([]string, error) { return walk(dir, testFile) }
+// Discover returns the absolute paths of the test files that paths name, as files or as folders to look in.
+func Discover(paths []string) ([]string, error) {
+	var files []string
+	for _, path := range paths {
+		path, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		found := []string{path}
+		info, err := os.Stat(path)
+		if err == nil && info.IsDir() {
+			found, err = walk(path, testFile)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("no test files in %s: name one like index.test.ts", path)
+		}
+		files = append(files, found...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
 
 // Fingerprint returns text that changes when a source file below dir is saved, added or removed.
 func Fingerprint(dir string) string {

@@ -1,4 +1,4 @@
-package auto
+package language
 
 import "testing"
 
@@ -9,7 +9,7 @@ func TestAdmitsMajor(t *testing.T) {
 		"^7": true, "7.1.3": true, "~7.60": true, ">7.1 <7.5": true, ">=5": true, "^5 || ^7": true, "*": true,
 		"7.0.0-alpha.1": true, "": true, "latest": true, "workspace:*": true, "file:../aws": true,
 	} {
-		if got := admitsMajor(npmRange, 7); got != want {
+		if got := AdmitsMajor(npmRange, 7); got != want {
 			t.Errorf("%q admits version 7: got %v, want %v", npmRange, got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package auto
+package language
 
 import (
 	"context"
@@ -9,8 +9,10 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// withClassAliases is a program, in any language, whose resources have the aliases that Pulumi's classes carry. So
-// changing aws.s3.BucketV2 to aws.s3.Bucket keeps the bucket.
+// WithClassAliases gives a program's resources the aliases that Pulumi's classes carry. So changing aws.s3.BucketV2 to
+// aws.s3.Bucket keeps the bucket, in any language.
+func WithClassAliases(program engine.Program) engine.Program { return withClassAliases{program} }
+
 type withClassAliases struct{ engine.Program }
 
 func (p withClassAliases) Run(ctx context.Context, m engine.Monitor) error {

@@ -1,4 +1,4 @@
-package auto
+package jsruntime
 
 import (
 	"context"
@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/event"
+	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/jsruntime"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -30,41 +28,32 @@ const oldWayWarning = "%s runs its program as the release that deployed it did, 
 	"move a statement that stands above an import below it, or have a transformation pass by the resources that it " +
 	"has never changed"
 
-// upgrade chooses the bundle that a stack's JavaScript program runs as.
-func upgrade(ctx context.Context, o *session, in *inputs, events event.Sink) error {
-	present, ok := in.bundle.(*jsruntime.Bundle)
-	if !ok {
-		return nil
+// FitTo chooses between the present way of running the program and the first release's.
+func (p builtProgram) FitTo(ctx context.Context, stack language.Deployed) (language.Program, error) {
+	upgraded, err := isUpgraded(ctx, stack.Stored)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	if in.upgraded, err = isUpgraded(ctx, o.stored()); in.upgraded || err != nil {
-		return o.explain(err)
+	if upgraded {
+		p.stackUpgraded = true
+		return p, nil
 	}
-	former := javaScriptSource(o.Stack).BuildFirstFormat(present)
+	former := p.source.BuildFirstFormat(p.bundle)
 	if former == nil {
-		return nil
+		return p, nil
 	}
-	sealed, err := o.Snapshot(ctx)
+	preview, err := stack.OpenTrials()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	snapshot, err := state.OpenSnapshot(sealed, o.key)
-	if err != nil {
-		return o.explain(err)
+	chosen, harm := chooseBundle(p.bundle, former, func(b *Bundle) (*plan.Plan, error) {
+		return preview(builtProgram{bundle: b})
+	})
+	if harm != "" {
+		stack.Warn(fmt.Sprintf(oldWayWarning, stack.Name, harm))
 	}
-	preview := func(b *jsruntime.Bundle) (*plan.Plan, error) {
-		trial := *in
-		trial.bundle = b
-		r := o.wire(snapshot, &trial, true, nil)
-		r.references.previewing = true
-		return engine.Preview(ctx, r.stack, r.program, engine.Options{})
-	}
-	chosen, reason := chooseBundle(present, former, preview)
-	if reason != "" {
-		emit(events, event.Warning, fmt.Sprintf(oldWayWarning, o, reason))
-	}
-	in.bundle = chosen
-	return ctx.Err()
+	p.bundle = chosen
+	return p, ctx.Err()
 }
 
 // isUpgraded reports whether a stack is empty, or its last deploy has the mark.
@@ -88,19 +77,19 @@ func isUpgraded(ctx context.Context, stack *state.Stack) (bool, error) {
 	return false, nil
 }
 
-// markUpgraded marks a deploy of a stack that had the mark, or that has now reached every resource the present way.
-func markUpgraded(update *state.Update, in *inputs, whole bool) {
-	js, ok := in.bundle.(*jsruntime.Bundle)
-	if ok && !js.IsFirstFormat() && (in.upgraded || whole) {
-		update.Details = map[string]string{upgradedDetail: "true"}
+// HistoryDetails marks a deploy of a stack that had the mark, or that has now reached every resource the present way.
+func (p builtProgram) HistoryDetails(complete bool) map[string]string {
+	if !p.bundle.IsFirstFormat() && (p.stackUpgraded || complete) {
+		return map[string]string{upgradedDetail: "true"}
 	}
+	return nil
 }
 
 // chooseBundle returns present, with aliases, unless that harms the stack where former does not. It then returns
 // former, and the harm in words.
 func chooseBundle(
-	present, former *jsruntime.Bundle, preview func(*jsruntime.Bundle) (*plan.Plan, error),
-) (chosen *jsruntime.Bundle, harm string) {
+	present, former *Bundle, preview func(*Bundle) (*plan.Plan, error),
+) (chosen *Bundle, harm string) {
 	now, err := preview(present)
 	if err == nil && !slices.ContainsFunc(now.Changes, endsRecord) {
 		return present, ""
@@ -216,7 +205,7 @@ func groupByPlace(
 			continue
 		}
 		kind := c.URN.Type()
-		if c.Role == plan.Component || kind.Package() == jsruntime.DynamicPackage {
+		if c.Role == plan.Component || kind.Package() == DynamicPackage {
 			kind = ""
 		}
 		key := fmt.Sprint(c.Source, c.Role, kind, " ", likeness(c))
@@ -227,9 +216,8 @@ func groupByPlace(
 
 // withLaterURNs lets a program of the first format, which history holds, find the records that an upgrade has since
 // renamed. Then is the state that the program left.
-func withLaterURNs(old bundle, then, now *state.Snapshot) bundle {
-	js, ok := old.(*jsruntime.Bundle)
-	if !ok || !js.IsFirstFormat() {
+func withLaterURNs(old *Bundle, then, now *state.Snapshot) *Bundle {
+	if !old.IsFirstFormat() {
 		return old
 	}
 	urns := map[resource.Instance]resource.URN{}
@@ -242,5 +230,5 @@ func withLaterURNs(old bundle, then, now *state.Snapshot) bundle {
 			aliases[record.URN] = urn
 		}
 	}
-	return js.WithAliases(aliases)
+	return old.WithAliases(aliases)
 }
