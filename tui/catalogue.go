@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/engine/template"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -26,7 +27,8 @@ type Catalogue struct {
 // catalogue lists templates, and makes a project from one.
 type catalogue struct {
 	pane
-	rows list.List[*template.Template]
+	workspace *workspace
+	rows      list.List[*template.Template]
 	// asked is nil when the catalogue was opened from the home screen.
 	asked     *Catalogue
 	loaded    bool
@@ -34,16 +36,9 @@ type catalogue struct {
 	nameWidth int
 }
 
-func newCatalogue(m *model, asked *Catalogue) *catalogue {
-	c := &catalogue{asked: asked}
-	c.pane = pane{m: m, keys: "global", nav: &c.rows}
-	return c
-}
-
-// newProjectCommand leads from the home screen to the catalogue.
-func (m *model) newProjectCommand(hint string) command {
-	c := do(keys.NewProject, hint, func() { m.push(newCatalogue(m, nil)) }).changing()
-	c.headless = func() string { return commandLine("new", "TEMPLATE") }
+func newCatalogue(w *workspace, asked *Catalogue) *catalogue {
+	c := &catalogue{workspace: w, asked: asked}
+	c.pane = pane{ui: w.ui, keySection: "global", nav: &c.rows}
 	return c
 }
 
@@ -51,7 +46,7 @@ func (c *catalogue) enter() {
 	if c.asked != nil {
 		c.show(c.asked.Templates, nil)
 	} else {
-		fetch(c.m, c.m.workspace.Templates, c.show)
+		job.Fetch(c.ui.jobs, c.workspace.Templates, c.show)
 	}
 }
 
@@ -74,7 +69,7 @@ func (c *catalogue) layout() layout {
 		l.sheet = sheet{title: strong(t.Title), corner: muted(cmp.Or(t.Catalogue, "built in")), key: t}
 		l.sheet.body = func(context.Context, int) []styled.Line { return describeTemplate(t) }
 	} else if !c.loaded {
-		l.notice = c.m.loading("Reading the catalogues")
+		l.notice = c.ui.notices.loading("Reading the catalogues")
 	}
 	return l
 }
@@ -114,11 +109,11 @@ func (c *catalogue) commands() []command {
 
 // fillIn asks for the project's place and the template's config, less what flags have given.
 func (c *catalogue) fillIn(t *template.Template) {
-	m, w := c.m, c.m.workspace
+	ui, w := c.ui, c.workspace
 	var given auto.NewProjectOptions
 	if c.asked != nil {
 		given = c.asked.Options
-	} else if len(m.home.projects) > 0 {
+	} else if len(w.listing.projects) > 0 {
 		given.Dir = t.Name
 	}
 	folder := newField("Folder", given.Dir).suggesting("this one")
@@ -140,7 +135,7 @@ func (c *catalogue) fillIn(t *template.Template) {
 		}
 	}
 	var made *auto.Project
-	m.form(p, nil, func() (func(context.Context) error, error) {
+	ui.dialogs.form(p, nil, func() (func(context.Context) error, error) {
 		o := given
 		o.Template, o.Dir, o.Name, o.Stack, o.Config = t, folder.trimmed(), name.trimmed(), stack.trimmed(), slices.Clone(given.Config)
 		for _, f := range p.fields {
@@ -158,10 +153,12 @@ func (c *catalogue) fillIn(t *template.Template) {
 			return err
 		}, nil
 	}, func() {
-		if m.quitting = c.asked != nil; !m.quitting {
-			m.pop()
-			m.home.load(nil)
-			m.say(styled.Success, "✓ Made the project "+made.Name+" in "+m.shorten(made.Dir)+".")
+		if c.asked != nil {
+			ui.exit.request()
+		} else {
+			ui.screens.pop()
+			w.listProjects(nil)
+			ui.toast.say(styled.Success, "✓ Made the project "+made.Name+" in "+w.shorten(made.Dir)+".")
 		}
 	})
 }

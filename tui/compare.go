@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -28,22 +29,22 @@ type comparison struct {
 // newComparison returns the screen. st is the stack whose tabs it lies over, if any.
 func newComparison(st *stack, from, to auto.Point) *comparison {
 	c := &comparison{from: from, to: to}
-	c.pane = pane{m: st.m, stack: st, keys: "history", nav: &c.rows}
+	c.pane = pane{ui: st.ui, stack: st, keySection: "history", nav: &c.rows}
 	return c
 }
 
 func compareStacks(from, to *stack) {
 	c := newComparison(from, auto.Point{Stack: from.Stack}, auto.Point{Stack: to.Stack})
 	c.stack = nil
-	from.m.push(c)
+	from.ui.screens.push(c)
 }
 
 // pickComparison offers every other stack, those of the same project first.
 func (st *stack) pickComparison() {
-	m := st.m
+	ui := st.ui
 	offer := func() {
 		var near, far []choice
-		for _, other := range m.home.all() {
+		for _, other := range st.workspace.listedStacks() {
 			c := choice{title: other.title(), command: do("", "", func() { compareStacks(st, other) }).like(st, "stack", "diff", st.String(), other.String())}
 			if other.Project.Dir != st.Project.Dir {
 				far = append(far, c)
@@ -52,15 +53,15 @@ func (st *stack) pickComparison() {
 			}
 		}
 		if len(near)+len(far) == 0 {
-			m.say(styled.Warning, "There is no other stack to compare with.")
+			ui.toast.say(styled.Warning, "There is no other stack to compare with.")
 			return
 		}
-		m.pick("Compare "+st.title()+" with", append(near, far...))
+		ui.dialogs.open(newPicker("Compare "+st.title()+" with", append(near, far...)))
 	}
-	if m.home.asked {
+	if st.workspace.listing.asked {
 		offer()
 	} else {
-		m.home.load(offer)
+		st.workspace.listProjects(offer)
 	}
 }
 
@@ -68,7 +69,7 @@ func (c *comparison) enter() {
 	from, to := c.from, c.to
 	var rows []list.Row[*plan.Change]
 	var widths columns
-	fetch(c.m, func(ctx context.Context) (*auto.Comparison, error) {
+	job.Fetch(c.ui.jobs, func(ctx context.Context) (*auto.Comparison, error) {
 		result, err := auto.Compare(ctx, from, to)
 		if err != nil {
 			return nil, err
@@ -97,15 +98,15 @@ func pointName(p auto.Point) string {
 }
 
 func (c *comparison) layout() layout {
-	m := c.m
+	ui := c.ui
 	l := layout{title: strong(pointName(c.from) + " → " + pointName(c.to)), corner: tally(c.counts), share: 45, rows: rowsOf(&c.rows, c.row)}
 	switch change, ok := c.rows.Current(); {
 	case c.err != nil:
-		l.notice = m.explain("They could not be compared", c.err, m.hint(keys.Reload, "try again"))
+		l.notice = ui.notices.explain("They could not be compared", c.err, ui.keys.Hint(keys.Reload, "try again"))
 	case c.result == nil:
-		l.notice = m.loading("Comparing")
+		l.notice = ui.notices.loading("Comparing")
 	case c.rows.Len() == 0:
-		l.notice = empty("No differences", "Their resources and config are the same.", m.hint(keys.Back, "back"))
+		l.notice = empty("No differences", "Their resources and config are the same.", ui.keys.Hint(keys.Back, "back"))
 	case ok && change == nil:
 		l.sheet = diffSheet(strong("Config"), c.result, c.result.Config)
 	case ok && change.Op == plan.Delete:

@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -29,14 +30,14 @@ type config struct {
 
 func newConfig(st *stack) *config {
 	c := &config{}
-	c.pane = pane{m: st.m, stack: st, keys: "config", nav: &c.rows}
+	c.pane = pane{ui: st.ui, stack: st, keySection: "config", nav: &c.rows}
 	return c
 }
 
 func (c *config) enter() {
 	c.hide()
 	st := c.stack
-	fetch(c.m, func(ctx context.Context) ([]auto.ConfigEntry, error) { return st.Config(ctx, false) }, func(entries []auto.ConfigEntry, err error) {
+	job.Fetch(c.ui.jobs, func(ctx context.Context) ([]auto.ConfigEntry, error) { return st.Config(ctx, false) }, func(entries []auto.ConfigEntry, err error) {
 		c.loaded, c.err = true, err
 		rows := make([]list.Row[*auto.ConfigEntry], len(entries))
 		for i := range entries {
@@ -60,7 +61,7 @@ func (c *config) shown(e *auto.ConfigEntry) resource.Value {
 }
 
 func (c *config) layout() layout {
-	m := c.m
+	ui := c.ui
 	l := layout{title: strong("Config"), rows: rowsOf(&c.rows, c.row)}
 	e, ok := c.rows.Current()
 	if e != c.revealed {
@@ -68,11 +69,11 @@ func (c *config) layout() layout {
 	}
 	switch {
 	case c.err != nil:
-		l.notice = m.explain("Config could not be read", c.err, m.hint(keys.Reload, "try again"))
+		l.notice = ui.notices.explain("Config could not be read", c.err, ui.keys.Hint(keys.Reload, "try again"))
 	case !c.loaded:
-		l.notice = m.loading("Reading config")
+		l.notice = ui.notices.loading("Reading config")
 	case c.rows.Len() == 0:
-		l.notice = empty("No config", "A program reads these values with pulumi.Config.", m.hint(keys.AddValue, "add a value"), m.hint(keys.AddSecret, "add a secret"))
+		l.notice = empty("No config", "A program reads these values with pulumi.Config.", ui.keys.Hint(keys.AddValue, "add a value"), ui.keys.Hint(keys.AddSecret, "add a secret"))
 	case ok:
 		l.sheet = c.sheet(e)
 	}
@@ -106,7 +107,7 @@ func (c *config) sheet(e *auto.ConfigEntry) sheet {
 	s := sheet{title: strong(e.Key), key: key{e, revealed}}
 	s.head = slices.Concat(fact("About", plain(e.Description)), fact("From", plain(e.Origin)), fact("Type", plain(e.Type)),
 		fact("One of", plain(strings.Join(e.Allowed, ", "))))
-	sealed := hints(c.m.hint(keys.Reveal, "reveal"), c.m.hint(keys.Uses, "show what uses it"))
+	sealed := hints(c.ui.keys.Hint(keys.Reveal, "reveal"), c.ui.keys.Hint(keys.Uses, "show what uses it"))
 	s.body = func(ctx context.Context, _ int) []styled.Line {
 		lines := progress.Properties(resource.Null().With("value", value))
 		switch {
@@ -180,7 +181,7 @@ func (c *config) showUses(e *auto.ConfigEntry) {
 	attempt(st, "Its uses could not be found", func(ctx context.Context) ([]styled.Line, error) {
 		uses, err := st.ConfigUses(ctx, e.Key)
 		return describeUses(uses), err
-	}, func(body []styled.Line) { c.m.open(&popup{title: "What uses " + c.short(e.Key), body: body}) })
+	}, func(body []styled.Line) { c.ui.dialogs.open(&popup{title: "What uses " + c.short(e.Key), body: body}) })
 }
 
 // edit changes e, or without one adds a value.
@@ -205,7 +206,7 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 	if value.mask = secret; secret {
 		p.body = []styled.Line{muted("It is sealed with the stack's key before it is written.")}
 	}
-	c.m.form(p, st, func() (func(context.Context) error, error) {
+	c.ui.dialogs.form(p, st.askPassphrase, func() (func(context.Context) error, error) {
 		v := auto.ConfigValue{Key: key.trimmed(), Value: value.value(), Secret: secret}
 		if v.Path = len(p.fields) > 1 && strings.ContainsAny(v.Key, ".["); v.Key == "" {
 			return nil, errors.New("give the value a key")
@@ -218,7 +219,7 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 }
 
 func (c *config) saved(what string) {
-	c.m.toast = hints(tint(styled.Success, "✓ "+what+". It takes effect at the next deploy."), c.m.hint(keys.Preview, "preview"))
+	c.ui.toast.show(hints(tint(styled.Success, "✓ "+what+". It takes effect at the next deploy."), c.ui.keys.Hint(keys.Preview, "preview")))
 	c.stack.review.edited = c.stack.review.plan != nil
 	c.enter()
 }
@@ -227,7 +228,7 @@ func (c *config) remove(e *auto.ConfigEntry) {
 	st := c.stack
 	p := &popup{title: "Remove " + c.short(e.Key) + "?", tone: styled.Removed, verb: "remove"}
 	p.body = []styled.Line{plain("It is taken out of the stack file of " + st.title() + ".")}
-	c.m.confirm(p, func() {
+	c.ui.dialogs.confirm(p, func() {
 		attempt(st, "It was not removed", func(context.Context) (any, error) { return nil, st.RemoveConfig(e.Key, false) }, func(any) { c.saved("Removed") })
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -37,7 +38,7 @@ type deploy struct {
 
 	rows     list.List[*progress.Row]
 	columns  columns
-	arranger rebuilder[deployRows]
+	arranger job.Rebuilder[deployRows]
 	// listed holds the steps that have a row, so that only a new one has the rows arranged again.
 	listed map[*progress.Row]bool
 	// followed is the step that the cursor was last put on, and latest the one to put it on next. The cursor follows
@@ -51,19 +52,19 @@ type deployRows struct {
 }
 
 func newDeploy(st *stack, changes []*plan.Change) *deploy {
-	d := &deploy{tracker: progress.NewTracker(changes), control: &auto.Control{}, skipping: map[plan.Key]bool{}, started: st.m.now()}
-	d.pane = pane{m: st.m, stack: st, keys: "deploy", nav: &d.rows}
+	d := &deploy{tracker: progress.NewTracker(changes), control: &auto.Control{}, skipping: map[plan.Key]bool{}, started: st.ui.clock.now()}
+	d.pane = pane{ui: st.ui, stack: st, keySection: "deploy", nav: &d.rows}
 	d.listed = map[*progress.Row]bool{}
 	for _, row := range d.tracker.Rows {
 		if row.Status != progress.Unchanged {
 			d.listed[row] = true
 		}
 	}
-	d.arranger.prepare, d.arranger.apply = d.prepareRows, func(built deployRows) {
+	d.arranger.Prepare, d.arranger.Apply = d.prepareRows, func(built deployRows) {
 		d.columns = built.columns
 		d.rows.Set(built.rows)
 	}
-	d.arranger.request(d.m)
+	d.arranger.Request(d.ui.jobs)
 	return d
 }
 
@@ -93,19 +94,19 @@ func (st *stack) startDeploy(approved auto.UpOptions, stepping plan.Stepping, un
 	if !st.free() {
 		return
 	}
-	m := st.m
+	ui := st.ui
 	d, ctx, options := st.prepareDeploy(approved, stepping, !unattended || stepping != plan.StepNone)
-	ended := m.ledger.deploying()
-	m.jobs.start(func(context.Context) {
+	ended := st.workspace.ledger.deploying()
+	ui.jobs.Start(func(context.Context) {
 		defer ended()
 		result, err := d.run(ctx, st.Stack, options)
-		m.ledger.record(deployed(st.Stack, result, err))
-		m.jobs.post(func() {
+		st.workspace.ledger.record(deployed(st.Stack, result, err))
+		ui.jobs.Post(func() {
 			d.finish(result, err)
 			if result == nil && needsPassphrase(err) {
 				st.askPassphrase(err, func() { st.startDeploy(approved, stepping, unattended) })
 			} else if unattended {
-				m.quitting = true
+				ui.exit.request()
 			}
 		})
 	})
@@ -113,21 +114,21 @@ func (st *stack) startDeploy(approved auto.UpOptions, stepping plan.Stepping, un
 
 // prepareDeploy puts a deploy in the review's place, and returns it with the context and options to run it with.
 func (st *stack) prepareDeploy(options auto.UpOptions, stepping plan.Stepping, asks bool) (*deploy, context.Context, auto.UpOptions) {
-	m := st.m
+	ui := st.ui
 	d := newDeploy(st, options.Plan.Changes)
 	d.destroy = options.Plan.Destroy
 	d.control.SetStepping(stepping)
 	st.review.close()
-	m.swap(st.screen(tabReview), d)
+	ui.screens.swap(st.tabs.screen(tabReview), d)
 	st.deploy = d
 
 	// The gate's mode follows from the plan and from whether there is an operator.
 	if options.Control = d.control; asks {
 		options.Operator = d.ask
 	}
-	options.Events = func(e event.Event) { m.jobs.post(func() { d.observe(e) }) }
+	options.Events = func(e event.Event) { ui.jobs.Post(func() { d.observe(e) }) }
 	var ctx context.Context
-	ctx, d.cancel = context.WithCancel(m.jobs.ctx)
+	ctx, d.cancel = context.WithCancel(ui.jobs.Context())
 	return d, ctx, options
 }
 
@@ -135,9 +136,9 @@ func (st *stack) prepareDeploy(options auto.UpOptions, stepping plan.Stepping, a
 func (d *deploy) run(ctx context.Context, st *auto.Stack, options auto.UpOptions) (*auto.Result, error) {
 	finished := make(chan struct{})
 	defer close(finished)
-	d.m.jobs.start(func(context.Context) {
+	d.ui.jobs.Start(func(context.Context) {
 		select {
-		case <-d.m.options.Abort:
+		case <-d.stack.workspace.abort:
 			d.control.Abort()
 		case <-finished:
 		}
@@ -171,17 +172,17 @@ func (d *deploy) observe(e event.Event) {
 	}
 	if row != nil && row.Status != progress.Unchanged && !d.listed[row] {
 		d.listed[row] = true
-		d.arranger.request(d.m)
+		d.arranger.Request(d.ui.jobs)
 	}
 }
 
 func (d *deploy) finish(result *auto.Result, err error) {
 	d.cancel()
-	d.ended, d.result, d.err, d.question = d.m.now(), result, err, nil
+	d.ended, d.result, d.err, d.question = d.ui.clock.now(), result, err, nil
 	d.tracker.End(err == nil)
 	d.stack.changed()
-	if _, listed := d.m.screen().(*many); !listed && d.m.screen() != screen(d) {
-		d.m.toast = join(plain(d.stack.title()+": "), d.verdict())
+	if _, listed := d.ui.screens.current().(*multiStack); !listed && !d.ui.screens.shows(d) {
+		d.ui.toast.show(join(plain(d.stack.title()+": "), d.verdict()))
 	}
 }
 
@@ -197,11 +198,11 @@ func (d *deploy) stop() {
 func (d *deploy) interrupt() {
 	if d.stopping {
 		d.control.Abort()
-		d.m.say(styled.Warning, "Asking providers to cut the running steps short.")
+		d.ui.toast.say(styled.Warning, "Asking providers to cut the running steps short.")
 		return
 	}
 	d.stop()
-	d.m.say(styled.Warning, "Stopping after the running steps. Press ctrl+c again to cut them short.")
+	d.ui.toast.say(styled.Warning, "Stopping after the running steps. Press ctrl+c again to cut them short.")
 }
 
 func (d *deploy) commands() []command {
@@ -217,7 +218,7 @@ func (d *deploy) commands() []command {
 		commands = append(st.remedies(d.err, st.review.again), do(keys.Preview, "preview again", func() { st.preview(request{}) }).like(st, "preview"))
 	}
 	if len(d.tracker.Logs) > 0 || d.err != nil && !d.stopped() {
-		commands = append(commands, do(keys.Log, "log", func() { d.m.showLog("Log", d.failure(), d.tracker.Logs) }))
+		commands = append(commands, do(keys.Log, "log", func() { d.ui.dialogs.showLog("Log", d.failure(), d.tracker.Logs) }))
 	}
 	if ok {
 		commands = append(commands, st.editing(row.Change.Source)...)

@@ -23,7 +23,7 @@ func (d *deploy) layout() layout {
 	case d.running():
 		l.panel = d.drawLog
 	case d.result == nil && d.err != nil:
-		l.title, l.notice = strong("Deploy"), d.m.explain("The deploy did not start", d.err, d.m.hint(keys.Preview, "preview again"))
+		l.title, l.notice = strong("Deploy"), d.ui.notices.explain("The deploy did not start", d.err, d.ui.keys.Hint(keys.Preview, "preview again"))
 	default:
 		l.panel = d.drawClosing
 		l.corner = muted(fmt.Sprintf("#%d in %s", d.result.Update.Version, progress.Elapsed(d.ended.Sub(d.started))))
@@ -42,7 +42,7 @@ func (d *deploy) layout() layout {
 // follow keeps the cursor on the latest step, for as long as the operator leaves it there.
 func (d *deploy) follow() {
 	current, _ := d.rows.Current()
-	if d.latest != nil && !d.arranger.running && (d.followed == nil || d.followed == current) {
+	if d.latest != nil && !d.arranger.Running() && (d.followed == nil || d.followed == current) {
 		d.rows.Focus(string(d.latest.Change.Key))
 		d.followed, _ = d.rows.Current()
 		d.latest = nil
@@ -62,7 +62,7 @@ func (d *deploy) verdict() styled.Line {
 	case !d.running():
 		return tint(styled.Success, done)
 	case d.stopping:
-		return join(d.m.spinner(), tint(styled.Warning, " Stopping after the running steps"))
+		return join(d.ui.canvas.spinner(), tint(styled.Warning, " Stopping after the running steps"))
 	case d.queued:
 		return muted("· Waiting for its turn")
 	case d.question != nil:
@@ -70,7 +70,7 @@ func (d *deploy) verdict() styled.Line {
 	case d.control.Paused():
 		return tint(styled.Warning, "‖ Paused")
 	default:
-		return join(d.m.spinner(), plain(" "+doing))
+		return join(d.ui.canvas.spinner(), plain(" "+doing))
 	}
 }
 
@@ -110,7 +110,7 @@ func (d *deploy) row(r list.Shown[*progress.Row], width int) styled.Line {
 }
 
 func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
-	c, elapsed := row.Change, progress.Elapsed(row.Elapsed(d.m.now()))
+	c, elapsed := row.Change, progress.Elapsed(row.Elapsed(d.ui.clock.now()))
 	switch {
 	case !d.listed[row]:
 		return nil, nil
@@ -120,8 +120,8 @@ func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
 		return tint(styled.Warning, "▶"), tint(styled.Warning, "waits for your answer")
 	case row.Status == progress.Running:
 		doing := map[event.Phase]string{plan.Create: "creating", plan.Update: "updating", plan.Delete: "deleting", plan.Import: "importing"}
-		return d.m.spinner(), join(tint(styled.Accent, doing[row.Phase]), plain(" "+elapsed))
-	case row.Status == progress.Done && row.Elapsed(d.m.now()) < time.Second:
+		return d.ui.canvas.spinner(), join(tint(styled.Accent, doing[row.Phase]), plain(" "+elapsed))
+	case row.Status == progress.Done && row.Elapsed(d.ui.clock.now()) < time.Second:
 		return tint(styled.Success, "✓"), muted("done")
 	case row.Status == progress.Done:
 		return tint(styled.Success, "✓"), muted("done in " + elapsed)
@@ -146,7 +146,7 @@ func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
 
 // drawLog shows the end of the log. The pane keeps its height, so that the list does not jump.
 func (d *deploy) drawLog(_, width, room int) []styled.Line {
-	height, logs := min(max(d.m.height/5, 4), room), d.tracker.Logs
+	height, logs := min(max(d.ui.canvas.height/5, 4), room), d.tracker.Logs
 	lines := logLines(logs[max(len(logs)-height, 0):])
 	if lines = lines[max(len(lines)-height+2, 0):]; len(lines) == 0 {
 		lines = []styled.Line{muted("No messages.")}
@@ -158,7 +158,7 @@ func (d *deploy) failure() []styled.Line {
 	if d.err == nil || d.stopped() {
 		return nil
 	}
-	return d.m.explain("", d.err, nil).body
+	return d.ui.notices.explain("", d.err, nil).body
 }
 
 // drawClosing shows the error that the deploy ended with, or else the stack's outputs.
@@ -170,14 +170,14 @@ func (d *deploy) drawClosing(bottom, width, room int) []styled.Line {
 		box.Title, box.Border, s.head, s.body = tint(styled.Error, "Error"), styled.Error, failure, nil
 	case d.stopped():
 		box.Title, s.body = muted("Stopped"), nil
-		s.head = []styled.Line{hints(plain("Every finished step is recorded."), d.m.hint(keys.Preview, "preview what is left"))}
+		s.head = []styled.Line{hints(plain("Every finished step is recorded."), d.ui.keys.Hint(keys.Preview, "preview what is left"))}
 	}
-	d.closing.read(d.m, s, width-draw.BoxMargin)
-	lines := d.closing.window(min(room, d.m.height/2)-2, draw.Wrap(s.head, width-draw.BoxMargin), d.closing.body)
+	d.closing.read(d.ui.jobs, s, width-draw.BoxMargin)
+	lines := d.closing.window(min(room, d.ui.canvas.height/2)-2, draw.Wrap(s.head, width-draw.BoxMargin), d.closing.body)
 	if len(lines) == 0 {
 		return nil
 	}
-	d.m.on(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: d.closing.move})
+	d.ui.canvas.addRegion(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: d.closing.move})
 	box.Foot = d.closing.foot()
 	return box.Draw(lines, width, len(lines)+2)
 }

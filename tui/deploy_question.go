@@ -21,10 +21,17 @@ type question struct {
 	answer chan plan.Answer
 }
 
+func (d *deploy) prompt() any {
+	if d.question == nil {
+		return nil
+	}
+	return d.question
+}
+
 // ask is the deploy's plan.Operator. It runs on one of the engine's goroutines.
 func (d *deploy) ask(ctx context.Context, asked plan.Question) plan.Answer {
 	q := &question{Question: asked, body: describeQuestion(asked), answer: make(chan plan.Answer, 1)}
-	d.m.jobs.post(func() {
+	d.ui.jobs.Post(func() {
 		if !d.stopping {
 			d.question, d.followed = q, nil
 			d.latest = d.tracker.Row(q.Change.Key)
@@ -34,7 +41,7 @@ func (d *deploy) ask(ctx context.Context, asked plan.Question) plan.Answer {
 	case answer := <-q.answer:
 		return answer
 	case <-ctx.Done():
-		d.m.jobs.post(func() {
+		d.ui.jobs.Post(func() {
 			if d.question == q {
 				d.question = nil
 			}
@@ -90,16 +97,16 @@ func (d *deploy) answers() []command {
 }
 
 func (d *deploy) answerHints(width int) []styled.Line {
-	m, q := d.m, d.question
+	ui, q := d.ui, d.question
 	skip := "skip"
 	if q.Drags > 0 {
 		skip += " (and " + count(q.Drags, "dependent") + ")"
 	}
 	if q.Failure != "" {
-		return []styled.Line{hints(m.hint(keys.FailRetry, "retry"), m.hint(keys.FailSkip, skip), m.hint(keys.FailStop, "stop here"))}
+		return []styled.Line{hints(ui.keys.Hint(keys.FailRetry, "retry"), ui.keys.Hint(keys.FailSkip, skip), ui.keys.Hint(keys.FailStop, "stop here"))}
 	}
-	this := hints(m.hint(keys.StepApply, "apply"), m.hint(keys.StepSkip, skip), m.hint(keys.StepStop, "stop here"))
-	onward := hints(m.hint(keys.StepUntil, "run until the next destructive step"), m.hint(keys.StepRest, "run the rest"))
+	this := hints(ui.keys.Hint(keys.StepApply, "apply"), ui.keys.Hint(keys.StepSkip, skip), ui.keys.Hint(keys.StepStop, "stop here"))
+	onward := hints(ui.keys.Hint(keys.StepUntil, "run until the next destructive step"), ui.keys.Hint(keys.StepRest, "run the rest"))
 	if both := hints(this, onward); both.Width() <= width {
 		return []styled.Line{both}
 	}
@@ -121,13 +128,13 @@ func (d *deploy) drawQuestion(bottom, width, room int) []styled.Line {
 		q.text.body, q.text.width = draw.Wrap(q.body, inner), inner
 	}
 	answers := append([]styled.Line{nil}, d.answerHints(inner)...)
-	lines := append(q.text.window(min(room, d.m.height*2/3)-2-len(answers), q.text.body), answers...)
-	d.m.on(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: q.text.move})
+	lines := append(q.text.window(min(room, d.ui.canvas.height*2/3)-2-len(answers), q.text.body), answers...)
+	d.ui.canvas.addRegion(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: q.text.move})
 
 	box := draw.Box{Border: tone, Corner: muted(q.Change.Source.String())}
 	box.Title = join(tint(tone, title).With(styled.Bold), plain("  "+string(q.Change.Op)+" "), titleOf(q.Change.URN))
 	if foot := q.text.foot(); foot != nil {
-		box.Foot = hints(foot, keyHint(d.m.keys.Key(keys.ScrollDown)+"/"+d.m.keys.Key(keys.ScrollUp), "scroll"))
+		box.Foot = hints(foot, keys.Hint(d.ui.keys.Key(keys.ScrollDown)+"/"+d.ui.keys.Key(keys.ScrollUp), "scroll"))
 	}
 	return box.Draw(lines, width, len(lines)+2)
 }

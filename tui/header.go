@@ -2,86 +2,83 @@ package tui
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (m *model) header(p *pane) styled.Line {
+// header draws what is above every screen: where the operator is, and banners for what needs attention.
+type header struct {
+	ui        *toolkit
+	workspace *workspace
+	// label, if set, takes the place of the workspace's folder and backend.
+	label string
+}
+
+// draw returns the first line. st is nil on a screen of the whole workspace.
+func (h *header) draw(st *stack) styled.Line {
 	var mode styled.Line
-	if m.workspace.ReadOnly() {
+	if h.workspace.ReadOnly() {
 		mode = join(space(1), badge(styled.Warning, "READ-ONLY"))
 	}
-	if p.stack != nil {
-		return m.stackHeader(p.stack, mode)
+	if st != nil {
+		return h.drawStack(st, mode)
 	}
-	place, backend := m.options.Label, ""
+	place, backend := h.label, ""
 	if place == "" {
-		place, backend = m.shorten(m.workspace.Root()), m.shorten(m.workspace.Backend())
+		place, backend = h.workspace.shorten(h.workspace.Root()), h.workspace.shorten(h.workspace.Backend())
 	}
 	left := join(badge(styled.Accent, "cairn"), mode, plain(" "+place))
-	right := muted(count(len(m.home.projects), "project") + " · " + count(len(m.home.all()), "stack") + " ")
-	if room := m.width - left.Width() - right.Width() - 5; room > 12 {
+	right := muted(count(len(h.workspace.listing.projects), "project") + " · " + count(len(h.workspace.listedStacks()), "stack") + " ")
+	if room := h.ui.canvas.width - left.Width() - right.Width() - 5; room > 12 {
 		right = dotted(muted(backend).Clip(room), right)
 	}
-	return draw.Spread(left, right, m.width)
+	return draw.Spread(left, right, h.ui.canvas.width)
 }
 
-// shorten writes the user's home folder as ~, in a path or a file URL.
-func (m *model) shorten(place string) string {
-	path, home := strings.TrimPrefix(place, "file://"), filepath.Clean(m.options.Env.Get("HOME"))
-	if below, inside := strings.CutPrefix(path, home+string(filepath.Separator)); inside && len(home) > 1 {
-		return strings.TrimSuffix(place, path) + filepath.Join("~", below)
-	}
-	return place
-}
-
-// stackHeader never gives up the stack's name or its badges: where there is no room, only the current tab is named.
-func (m *model) stackHeader(st *stack, mode styled.Line) styled.Line {
+// drawStack never gives up the stack's name or its badges: where there is no room, only the current tab is named.
+func (h *header) drawStack(st *stack, mode styled.Line) styled.Line {
 	if st.protected() {
 		mode = join(space(1), badge(styled.Error, "PROTECTED"), mode)
 	}
-	line := join(badge(styled.Accent, st.title()).Clip(m.width-mode.Width()-len(" [Resources]")), mode, space(1))
-	full := line.Width()+len("[Resources] Review  Drift  History  Config ") <= m.width
-	for t := range tabs {
-		label := muted(" " + st.tabName(t) + " ")
+	line := join(badge(styled.Accent, st.title()).Clip(h.ui.canvas.width-mode.Width()-len(" [Resources]")), mode, space(1))
+	full := line.Width()+len("[Resources] Review  Drift  History  Config ") <= h.ui.canvas.width
+	for t := range tabCount {
+		label := muted(" " + st.tabs.name(t) + " ")
 		switch {
-		case t == st.tab:
-			label = heading("[" + st.tabName(t) + "]")
+		case t == st.tabs.current:
+			label = heading("[" + st.tabs.name(t) + "]")
 		case !full:
 			continue
 		}
-		m.on(region{x: line.Width(), width: label.Width(), height: 1, click: func(int) { st.show(t) }})
+		h.ui.canvas.addRegion(region{x: line.Width(), width: label.Width(), height: 1, click: func(int) { st.tabs.show(t) }})
 		line = append(line, label...)
 	}
-	return line.Fit(m.width)
+	return line.Fit(h.ui.canvas.width)
 }
 
 // banners tells, on any screen, of a deploy that waits for an answer, and on a stack's of what stands in its way.
-func (m *model) banners(p *pane, shown *notice) []styled.Line {
+func (h *header) banners(st *stack, shown *notice) []styled.Line {
 	var banners []styled.Line
-	for _, d := range m.deploying() {
-		if d.question != nil && m.screen() != screen(d) {
+	for _, d := range h.workspace.deploying() {
+		if d.question != nil && !h.ui.screens.shows(d) {
 			banners = append(banners, banner(styled.Warning, "The deploy of "+d.stack.title()+" waits for your answer.", nil))
 		}
 	}
-	st := p.stack
-	if _, recovering := m.screen().(*recovery); st == nil || recovering || shown != nil && shown.obstacle {
+	if _, recovering := h.ui.screens.current().(*recovery); st == nil || recovering || shown != nil && shown.obstacle {
 		return banners
 	}
 	if lock := st.lock(); lock != nil {
-		text := fmt.Sprintf("Locked by %s (%s), %s.", lock.User, lock.Kind, m.ago(lock.Since))
-		if m.screen() == screen(st.review) && st.review.plan != nil {
+		text := fmt.Sprintf("Locked by %s (%s), %s.", lock.User, lock.Kind, h.ui.clock.ago(lock.Since))
+		if h.ui.screens.shows(st.review) && st.review.plan != nil {
 			text += " This preview may not hold."
 		}
-		return append(banners, banner(styled.Warning, text, m.hint(keys.Lock, "details")))
+		return append(banners, banner(styled.Warning, text, h.ui.keys.Hint(keys.Lock, "details")))
 	}
 	if st.interrupted() {
 		text := "A deploy was interrupted with " + count(st.summary.Open, "step") + " in flight."
-		return append(banners, banner(styled.Error, text, m.hint(keys.Recover, "recover")))
+		return append(banners, banner(styled.Error, text, h.ui.keys.Hint(keys.Recover, "recover")))
 	}
 	return banners
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (m *model) openHelp() {
-	own := m.screen().base().keys
+// helpPopup lists the keys of a screen, whose section of the key map is own, beside those that work everywhere.
+func helpPopup(keyMap *keys.Map, own string, width int) *popup {
 	wanted := []string{own, "stack"}
 	switch own {
 	case "deploy":
@@ -20,15 +20,14 @@ func (m *model) openHelp() {
 	}
 	var near []styled.Line
 	for _, name := range wanted {
-		near = append(near, m.helpFor(name)...)
+		near = append(near, helpFor(keyMap, name)...)
 	}
-	general := append(m.helpFor("global"), section("Signs", []styled.Line{
+	general := append(helpFor(keyMap, "global"), section("Signs", []styled.Line{
 		plain("+ create  ~ update  ± replace  - delete  = import"),
 		plain("≠ changed  ✗ gone  ? unread  z snoozed"),
 	})...)
-	if m.width < wideDialog+4 || near == nil {
-		m.open(&popup{title: "Keys", body: append(near, general...)[1:]})
-		return
+	if width < wideDialog+4 || near == nil {
+		return &popup{title: "Keys", body: append(near, general...)[1:]}
 	}
 	const half = (wideDialog - draw.BoxMargin) / 2
 	body := make([]styled.Line, max(len(near), len(general)))
@@ -36,11 +35,11 @@ func (m *model) openHelp() {
 	for i, line := range general {
 		body[i] = join(body[i].Clip(half-1).Fit(half), line.Clip(half))
 	}
-	m.open(&popup{title: "Keys", wide: true, body: body[1:]})
+	return &popup{title: "Keys", wide: true, body: body[1:]}
 }
 
-func (m *model) helpFor(name string) []styled.Line {
-	bindings, column := m.keys.In(name), 0
+func helpFor(keyMap *keys.Map, name string) []styled.Line {
+	bindings, column := keyMap.In(name), 0
 	for _, b := range bindings {
 		column = max(column, plain(strings.Join(b.Keys, " ")).Width()+2)
 	}

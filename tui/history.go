@@ -8,6 +8,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/report/styled"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -32,13 +33,13 @@ type history struct {
 
 func newHistory(st *stack) *history {
 	h := &history{}
-	h.pane = pane{m: st.m, stack: st, keys: "history", nav: &h.rows}
+	h.pane = pane{ui: st.ui, stack: st, keySection: "history", nav: &h.rows}
 	return h
 }
 
 func (h *history) enter() {
 	read := func(ctx context.Context) ([]auto.Update, error) { return h.stack.History(ctx, false) }
-	fetch(h.m, read, func(updates []auto.Update, err error) {
+	job.Fetch(h.ui.jobs, read, func(updates []auto.Update, err error) {
 		h.updates, h.loaded, h.err = updates, true, err
 		rows := make([]list.Row[*auto.Update], len(updates))
 		for i := range updates {
@@ -71,15 +72,15 @@ func shortCommit(u *auto.Update) string {
 }
 
 func (h *history) layout() layout {
-	m := h.m
+	ui := h.ui
 	l := layout{title: strong("History"), share: 58, rows: rowsOf(&h.rows, h.row)}
 	switch u, ok := h.rows.Current(); {
 	case h.err != nil:
-		l.notice = m.explain("History could not be read", h.err, m.hint(keys.Reload, "try again"))
+		l.notice = ui.notices.explain("History could not be read", h.err, ui.keys.Hint(keys.Reload, "try again"))
 	case !h.loaded:
-		l.notice = m.loading("Reading history")
+		l.notice = ui.notices.loading("Reading history")
 	case h.rows.Len() == 0:
-		l.notice = empty("No updates yet", "Each deploy, refresh and edit of state leaves a version here.", m.hint(keys.Preview, "preview a deploy"))
+		l.notice = empty("No updates yet", "Each deploy, refresh and edit of state leaves a version here.", ui.keys.Hint(keys.Preview, "preview a deploy"))
 	case ok:
 		l.sheet, l.corner = h.sheet(u), muted(count(len(h.updates), "update"))
 	}
@@ -91,7 +92,7 @@ func (h *history) row(r list.Shown[*auto.Update], _ int) styled.Line {
 	u := r.Item
 	version := strong("#" + r.ID).Fit(len(strconv.Itoa(h.updates[0].Version)) + 2)
 	return join(selectMark(h.selected == u.Version), resultMark(u), space(1), version, plain(u.Kind).Fit(kindWidth),
-		muted(h.m.ago(u.Started)).Fit(agoWidth), muted(u.User).Fit(min(h.whoWidth, longestWho)), space(2),
+		muted(h.ui.clock.ago(u.Started)).Fit(agoWidth), muted(u.User).Fit(min(h.whoWidth, longestWho)), space(2),
 		tally(u.Counts).Fit(h.countWidth), space(2), plain(firstLine(u.Message)))
 }
 
@@ -116,7 +117,7 @@ func (h *history) sheet(u *auto.Update) sheet {
 	}
 	if before := h.before(u); before != 0 {
 		from, to := auto.Point{Stack: h.stack.Stack, Version: before, Sealed: true}, auto.Point{Stack: h.stack.Stack, Version: u.Version, Sealed: true}
-		compare := limited(h.m.reads, func(ctx context.Context) (*auto.Comparison, error) { return auto.Compare(ctx, from, to) })
+		compare := job.Limited(h.stack.workspace.reads, func(ctx context.Context) (*auto.Comparison, error) { return auto.Compare(ctx, from, to) })
 		s.body = func(ctx context.Context, _ int) []styled.Line {
 			return section(fmt.Sprintf("Since #%d", before), digestComparison(compare(ctx)))
 		}
@@ -138,7 +139,7 @@ func (h *history) commands() []command {
 	}
 	if from, to := min(other, u.Version), max(other, u.Version); other != 0 {
 		commands = append(commands, do(keys.Compare, fmt.Sprintf("compare with #%d", other), func() {
-			h.m.push(newComparison(st, auto.Point{Stack: st.Stack, Version: from}, auto.Point{Stack: st.Stack, Version: to}))
+			h.ui.screens.push(newComparison(st, auto.Point{Stack: st.Stack, Version: from}, auto.Point{Stack: st.Stack, Version: to}))
 		}).like(st, "stack", "diff", strconv.Itoa(from), strconv.Itoa(to)))
 	}
 	return append(commands,

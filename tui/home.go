@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
@@ -17,23 +16,18 @@ import (
 // home lists every stack of the workspace, and fills itself in as reads finish.
 type home struct {
 	pane
+	workspace *workspace
+	// inbox is the drift of the whole workspace.
+	inbox *inbox
+	// tip, if set, is shown above the list.
+	tip string
+
 	rows     list.List[homeRow]
-	projects []*project
 	selected map[*stack]bool
 	// nameWidth is that of the longest stack name.
-	nameWidth     int
-	asked, loaded bool
-	err           error
+	nameWidth int
 	// moved says that the cursor has been put on a stack.
 	moved bool
-}
-
-type project struct {
-	*auto.Project
-	stacks  []*stack
-	current string
-	listed  bool
-	err     error
 }
 
 // homeRow is a stack, or without one a project.
@@ -42,82 +36,27 @@ type homeRow struct {
 	stack   *stack
 }
 
-func newHome(m *model) *home {
-	h := &home{selected: map[*stack]bool{}}
-	h.pane = pane{m: m, keys: "home", nav: &h.rows}
+func newHome(w *workspace, tip string) *home {
+	h := &home{workspace: w, inbox: newInbox(w, nil), tip: tip, selected: map[*stack]bool{}}
+	h.pane = pane{ui: w.ui, keySection: "home", nav: &h.rows}
+	w.listing.changed = h.arrange
 	return h
 }
 
 func (h *home) enter() {
-	if !h.asked {
-		h.load(nil)
+	if !h.workspace.listing.asked {
+		h.workspace.listProjects(nil)
 	}
-	for _, st := range h.all() {
+	for _, st := range h.workspace.listedStacks() {
 		if st.lock() != nil {
 			st.loadSummary()
 		}
 	}
 }
 
-func (h *home) all() []*stack {
-	var all []*stack
-	for _, p := range h.projects {
-		all = append(all, p.stacks...)
-	}
-	return all
-}
-
-// load lists the projects and their stacks, and calls then, if there is one, once all are listed.
-func (h *home) load(then func()) {
-	h.asked = true
-	w := h.m.workspace
-	fetch(h.m, func(context.Context) ([]*auto.Project, error) { return w.Projects() }, func(found []*auto.Project, err error) {
-		earlier := h.projects
-		h.loaded, h.err, h.projects = true, err, nil
-		waiting := len(found)
-		for _, source := range found {
-			p := &project{Project: source}
-			if at := slices.IndexFunc(earlier, func(old *project) bool { return old.Dir == p.Dir }); at >= 0 {
-				p.stacks, p.current, p.listed = earlier[at].stacks, earlier[at].current, earlier[at].listed
-			}
-			h.projects = append(h.projects, p)
-			h.list(p, func() {
-				if waiting--; waiting == 0 && then != nil {
-					then()
-				}
-			})
-		}
-		h.arrange()
-	})
-}
-
-func (h *home) list(p *project, then func()) {
-	type listing struct {
-		stacks  []*auto.Stack
-		current string
-	}
-	source := p.Project
-	fetch(h.m, limited(h.m.reads, func(ctx context.Context) (listing, error) {
-		if source.Err != nil {
-			return listing{}, source.Err
-		}
-		stacks, err := source.Stacks(ctx)
-		return listing{stacks, source.Selected()}, err
-	}), func(found listing, err error) {
-		p.stacks, p.current, p.listed, p.err = nil, found.current, true, err
-		for _, s := range found.stacks {
-			st := h.m.stackOf(s)
-			p.stacks = append(p.stacks, st)
-			st.loadSummary()
-		}
-		h.arrange()
-		then()
-	})
-}
-
 func (h *home) arrange() {
 	var rows []list.Row[homeRow]
-	for _, p := range h.projects {
+	for _, p := range h.workspace.listing.projects {
 		rows = append(rows, list.Row[homeRow]{ID: p.Dir, Search: searchText(p.Name), Item: homeRow{project: p}})
 		for _, st := range p.stacks {
 			rows = append(rows, list.Row[homeRow]{ID: p.Dir + "\x00" + st.Name, Depth: 1, Search: searchText(st.String()), Item: homeRow{p, st}})
@@ -132,28 +71,28 @@ func (h *home) arrange() {
 }
 
 func (h *home) layout() layout {
-	m := h.m
-	l := layout{title: strong("Stacks"), share: 58, rows: rowsOf(&h.rows, h.row), corner: m.inbox.scanProgress()}
+	ui := h.ui
+	l := layout{title: strong("Stacks"), share: 58, rows: rowsOf(&h.rows, h.row), corner: h.inbox.scanProgress()}
 	if len(h.selected) > 0 {
 		l.corner = dotted(l.corner, tint(styled.Accent, fmt.Sprintf("● %d", len(h.selected))))
 	}
-	if m.options.Tip != "" {
-		l.banners = []styled.Line{join(tint(styled.Accent, "› "), plain(m.options.Tip))}
+	if h.tip != "" {
+		l.banners = []styled.Line{join(tint(styled.Accent, "› "), plain(h.tip))}
 	}
 	l.foot = func() styled.Line { return join(muted("* selected  "), tint(styled.Error, "◆"), muted(" protected")) }
 	l.top = func(width int) []styled.Line {
 		return []styled.Line{h.cells(muted("    STACK"), muted("RES"), muted("LAST DEPLOY"), muted("DRIFT"), width)}
 	}
 	switch current, ok := h.rows.Current(); {
-	case h.err != nil:
-		l.notice = m.explain("The workspace could not be read", h.err, m.hint(keys.Reload, "try again"))
-	case !h.loaded:
-		l.notice = m.loading("Looking for projects")
-	case len(h.projects) == 0:
-		l.notice = empty("No projects here", "Nothing under "+m.shorten(m.workspace.Root())+" has a Cairn.yaml or a Pulumi.yaml.\n"+
-			"Start Cairn in a project's folder, or run `cairn demo` to look around.", m.hint(keys.NewProject, "new project"), m.hint(keys.Reload, "look again"), m.hint(keys.Quit, "quit"))
+	case h.workspace.listing.err != nil:
+		l.notice = ui.notices.explain("The workspace could not be read", h.workspace.listing.err, ui.keys.Hint(keys.Reload, "try again"))
+	case !h.workspace.listing.loaded:
+		l.notice = ui.notices.loading("Looking for projects")
+	case len(h.workspace.listing.projects) == 0:
+		l.notice = empty("No projects here", "Nothing under "+h.workspace.shorten(h.workspace.Root())+" has a Cairn.yaml or a Pulumi.yaml.\n"+
+			"Start Cairn in a project's folder, or run `cairn demo` to look around.", ui.keys.Hint(keys.NewProject, "new project"), ui.keys.Hint(keys.Reload, "look again"), ui.keys.Hint(keys.Quit, "quit"))
 	case current.stack != nil:
-		l.sheet = current.stack.sheet(current.project.current == current.stack.Name)
+		l.sheet = h.stackSheet(current.stack, current.project.current == current.stack.Name)
 	case ok:
 		l.sheet = h.projectSheet(current.project)
 	}
@@ -174,7 +113,7 @@ func (h *home) row(r list.Shown[homeRow], width int) styled.Line {
 		case p.err != nil:
 			return join(line, tint(styled.Error, "✗ "+firstLine(p.err.Error())))
 		case !p.listed:
-			return join(line, h.m.spinner())
+			return join(line, h.ui.canvas.spinner())
 		case len(p.stacks) == 0:
 			return join(line, muted("no stacks yet"))
 		}
@@ -191,46 +130,46 @@ func (h *home) row(r list.Shown[homeRow], width int) styled.Line {
 	if st.summary != nil {
 		resources = plain(strconv.Itoa(st.summary.Resources))
 	}
-	return h.cells(name, resources, st.deployStatus(), st.driftStatus(), width)
+	return h.cells(name, resources, h.deployStatus(st), h.driftStatus(st), width)
 }
 
 func (h *home) projectSheet(p *project) sheet {
 	s := sheet{title: strong(p.Name), key: p}
-	s.head = slices.Concat(fact("About", plain(p.Description)), fact("Folder", plain(h.m.shorten(p.Dir))), fact("Selected", plain(p.current)))
+	s.head = slices.Concat(fact("About", plain(p.Description)), fact("Folder", plain(h.workspace.shorten(p.Dir))), fact("Selected", plain(p.current)))
 	if p.err != nil {
 		s.head = append(append(s.head, nil), paragraph(styled.Error, p.err.Error())...)
 	} else {
-		s.head = append(s.head, nil, h.m.hint(keys.NewStack, "create a stack"))
+		s.head = append(s.head, nil, h.ui.keys.Hint(keys.NewStack, "create a stack"))
 	}
 	return s
 }
 
 func (h *home) commands() []command {
-	m := h.m
-	reload := do(keys.Reload, "", func() { h.load(nil) })
+	ui := h.ui
+	reload := do(keys.Reload, "", func() { h.workspace.listProjects(nil) })
 	reload.headless = func() string { return commandLine("stack", "ls", "--all") }
 	current, ok := h.rows.Current()
 	if !ok {
-		return []command{m.newProjectCommand("new project"), reload}
+		return []command{h.newProjectCommand("new project"), reload}
 	}
 	scan := do(keys.Scan, "scan drift", h.scan)
 	scan.headless = func() string { return commandLine("drift", "--all") }
-	inbox := do(keys.Inbox, "inbox", func() { m.inbox.only = nil; m.push(m.inbox) })
+	inbox := do(keys.Inbox, "inbox", func() { h.inbox.only = nil; ui.screens.push(h.inbox) })
 	create := do(keys.NewStack, "", func() { h.create(current.project) }).changing()
 	create.headless = func() string { return commandLine("stack", "init", "NAME") }
 
 	st := current.stack
 	if st == nil {
 		create.hint = "create a stack"
-		return append(h.manyCommands(current), do(keys.Open, "", func() { h.rows.Toggle() }), create, scan, inbox, do(keys.Select, "select", func() { h.mark(current.project.stacks) }), m.newProjectCommand(""), reload)
+		return append(h.manyCommands(current), do(keys.Open, "", func() { h.rows.Toggle() }), create, scan, inbox, do(keys.Select, "select", func() { h.mark(current.project.stacks) }), h.newProjectCommand(""), reload)
 	}
-	commands := append([]command{do(keys.Open, "open", st.open)}, h.manyCommands(current)...)
+	commands := append([]command{do(keys.Open, "open", st.tabs.open)}, h.manyCommands(current)...)
 	if pair := h.marked(); len(pair) == 2 {
 		commands = append(commands, do(keys.CompareStack, "compare", func() { compareStacks(pair[0], pair[1]) }).like(pair[1], "stack", "diff", pair[0].String(), pair[1].String()))
 	}
 	commands = append(commands, slices.DeleteFunc(st.commands(true), func(c command) bool { return c.action == keys.Scan })...)
 	use := do(keys.UseStack, "", func() { h.use(current) }).like(st, "stack", "select").changing()
-	return append(commands, scan, inbox, do(keys.Select, "select", func() { h.mark([]*stack{st}) }), create, use, m.newProjectCommand(""), reload)
+	return append(commands, scan, inbox, do(keys.Select, "select", func() { h.mark([]*stack{st}) }), create, use, h.newProjectCommand(""), reload)
 }
 
 func (h *home) mark(stacks []*stack) {
@@ -240,24 +179,24 @@ func (h *home) mark(stacks []*stack) {
 }
 
 func (h *home) marked() []*stack {
-	return slices.DeleteFunc(h.all(), func(st *stack) bool { return !h.selected[st] })
+	return slices.DeleteFunc(h.workspace.listedStacks(), func(st *stack) bool { return !h.selected[st] })
 }
 
 // scan checks the selected stacks, or else all, and opens the inbox on them.
 func (h *home) scan() {
-	inbox := h.m.inbox
+	inbox := h.inbox
 	inbox.only = h.marked()
 	for _, st := range inbox.stacks() {
-		st.scan(plan.Scope{}, nil)
+		st.drift.scanAll()
 	}
-	h.m.push(inbox)
+	h.ui.screens.push(inbox)
 }
 
 func (h *home) use(row homeRow) {
 	st := row.stack
 	attempt(st, "The stack was not selected", func(context.Context) (any, error) { return nil, st.Select() }, func(any) {
 		row.project.current = st.Name
-		h.m.say(styled.Success, "✓ Commands in "+st.Project.Name+" now use "+st.Name+".")
+		h.ui.toast.say(styled.Success, "✓ Commands in "+st.Project.Name+" now use "+st.Name+".")
 	})
 }
 
@@ -265,7 +204,7 @@ func (h *home) create(p *project) {
 	name := newField("Name", "").suggesting("staging")
 	form := &popup{title: "New stack in " + p.Name, verb: "create and select", fields: []*field{name}}
 	source := p.Project
-	h.m.form(form, nil, func() (func(context.Context) error, error) {
+	h.ui.dialogs.form(form, nil, func() (func(context.Context) error, error) {
 		text := name.trimmed()
 		if text == "" {
 			return nil, errors.New("give the stack a name")
@@ -278,7 +217,14 @@ func (h *home) create(p *project) {
 		h.moved = true
 		h.rows.SetFilter("")
 		h.rows.Unfold()
-		h.list(p, func() { h.rows.Focus(p.Dir + "\x00" + name.trimmed()) })
-		h.m.say(styled.Success, "✓ Created and selected "+p.Name+" / "+name.trimmed()+".")
+		h.workspace.listStacks(p, func() { h.rows.Focus(p.Dir + "\x00" + name.trimmed()) })
+		h.ui.toast.say(styled.Success, "✓ Created and selected "+p.Name+" / "+name.trimmed()+".")
 	})
+}
+
+// newProjectCommand leads to the catalogue.
+func (h *home) newProjectCommand(hint string) command {
+	c := do(keys.NewProject, hint, func() { h.ui.screens.push(newCatalogue(h.workspace, nil)) }).changing()
+	c.headless = func() string { return commandLine("new", "TEMPLATE") }
+	return c
 }

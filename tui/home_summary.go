@@ -12,8 +12,8 @@ import (
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (st *stack) deployStatus() styled.Line {
-	m, s := st.m, st.summary
+func (h *home) deployStatus(st *stack) styled.Line {
+	ui, s := h.ui, st.summary
 	switch {
 	case st.deploying() && st.deploy.question != nil:
 		return tint(styled.Warning, "▲ waits for you")
@@ -22,11 +22,11 @@ func (st *stack) deployStatus() styled.Line {
 	case st.deploying() && st.deploy.queued:
 		return muted("· waits its turn")
 	case st.deploying():
-		return join(m.spinner(), plain(" deploying "+st.deploy.fraction()))
+		return join(ui.canvas.spinner(), plain(" deploying "+st.deploy.fraction()))
 	case st.summaryErr != nil:
 		return tint(styled.Error, "✗ unreadable")
 	case s == nil:
-		return m.spinner()
+		return ui.canvas.spinner()
 	case s.Lock != nil:
 		return tint(styled.Warning, "▲ locked by "+s.Lock.User)
 	case s.Open > 0:
@@ -34,22 +34,22 @@ func (st *stack) deployStatus() styled.Line {
 	case s.Last == nil:
 		return muted("· never deployed")
 	case s.Last.Result == succeeded:
-		return join(resultMark(s.Last), plain(" "+m.ago(s.Last.Started)))
+		return join(resultMark(s.Last), plain(" "+ui.clock.ago(s.Last.Started)))
 	default:
-		return join(resultMark(s.Last), tint(styled.Error, " "+s.Last.Result), muted(" "+m.ago(s.Last.Started)))
+		return join(resultMark(s.Last), tint(styled.Error, " "+s.Last.Result), muted(" "+ui.clock.ago(s.Last.Started)))
 	}
 }
 
-func (st *stack) driftStatus() styled.Line {
+func (h *home) driftStatus(st *stack) styled.Line {
 	switch {
 	case st.drift.scanning:
-		return st.m.working("scanning")
+		return h.ui.canvas.working("scanning")
 	case st.drift.err != nil:
 		return tint(styled.Warning, "? scan failed")
 	case st.summary == nil:
 		return nil
 	}
-	d := st.driftSummary()
+	d := st.drift.summary()
 	var status styled.Line
 	switch {
 	case d.Checked.IsZero():
@@ -65,14 +65,14 @@ func (st *stack) driftStatus() styled.Line {
 	default:
 		status = join(tint(styled.Success, "✓"), plain(" clean"))
 	}
-	return join(status.Fit(max(status.Width(), len("z 1 snoozed"))), muted(" "+st.m.ago(d.Checked)))
+	return join(status.Fit(max(status.Width(), len("z 1 snoozed"))), muted(" "+h.ui.clock.ago(d.Checked)))
 }
 
-func (st *stack) sheet(current bool) sheet {
-	m, summary := st.m, st.summary
+func (h *home) stackSheet(st *stack, current bool) sheet {
+	ui, summary := h.ui, st.summary
 	s := sheet{title: strong(st.title()), key: summary}
 	if st.summaryErr != nil {
-		s.head = m.explain("The stack could not be read", st.summaryErr, m.hint(keys.Reload, "try again")).lines()
+		s.head = ui.notices.explain("The stack could not be read", st.summaryErr, ui.keys.Hint(keys.Reload, "try again")).lines()
 	}
 	if summary == nil {
 		return s
@@ -86,15 +86,15 @@ func (st *stack) sheet(current bool) sheet {
 		s.head = append(s.head, banner(styled.Warning, fmt.Sprintf("The stack file's accent, %q, is not a colour.", summary.Accent), nil), nil)
 	}
 	if lock := st.lock(); lock != nil {
-		s.head = slices.Concat(s.head, []styled.Line{banner(styled.Warning, "Locked", m.hint(keys.Lock, "details"))}, m.lockFacts(lock), []styled.Line{nil})
+		s.head = slices.Concat(s.head, []styled.Line{banner(styled.Warning, "Locked", ui.keys.Hint(keys.Lock, "details"))}, ui.notices.lockFacts(lock), []styled.Line{nil})
 	}
 	if st.interrupted() {
-		s.head = append(s.head, banner(styled.Error, count(summary.Open, "step")+" interrupted", m.hint(keys.Recover, "recover")), nil)
+		s.head = append(s.head, banner(styled.Error, count(summary.Open, "step")+" interrupted", ui.keys.Hint(keys.Recover, "recover")), nil)
 	}
 	if u := summary.Last; u == nil {
-		s.head = append(s.head, plain("Never deployed."), nil, m.hint(keys.Preview, "preview the first deploy"))
+		s.head = append(s.head, plain("Never deployed."), nil, ui.keys.Hint(keys.Preview, "preview the first deploy"))
 	} else {
-		s.head = append(s.head, m.updateDigest(u)...)
+		s.head = append(s.head, h.updateDigest(u)...)
 	}
 	s.body = func(context.Context, int) []styled.Line {
 		return slices.Concat(properties("Outputs", summary.Outputs), section("Reads", references(summary.Reads)))
@@ -102,9 +102,9 @@ func (st *stack) sheet(current bool) sheet {
 	return s
 }
 
-func (m *model) updateDigest(u *auto.Update) []styled.Line {
+func (h *home) updateDigest(u *auto.Update) []styled.Line {
 	title := join(resultMark(u), strong(fmt.Sprintf(" #%d %s", u.Version, u.Kind)), space(2), tally(u.Counts))
-	lines := []styled.Line{title, dotted(muted(m.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))}
+	lines := []styled.Line{title, dotted(muted(h.ui.clock.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))}
 	if u.Message != "" {
 		lines = append(lines, plain(firstLine(u.Message)))
 	}

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/report/styled"
 )
@@ -28,10 +26,4 @@ func logLines(events []event.Event) []styled.Line {
 		lines = append(append(lines, join(lead, message[0])), indent(message[1:])...)
 	}
 	return lines
-}
-
-func (m *model) showLog(title string, first []styled.Line, events []event.Event) {
-	compute(m, func() []styled.Line { return slices.Concat(first, logLines(events)) }, func(body []styled.Line) {
-		m.open(&popup{title: title, wide: true, body: body})
-	})
 }

@@ -6,15 +6,17 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/list"
 )
 
-// many previews several stacks together, and applies them in dependency order. Each stack has its usual review and
+// multiStack previews several stacks together, and applies them in dependency order. Each stack has its usual review and
 // deploy, which this screen lists and leads to.
-type many struct {
+type multiStack struct {
 	pane
-	destroy bool
-	members []*member
+	workspace *workspace
+	destroy   bool
+	members   []*member
 	// applied says that the deploys have begun.
 	applied bool
 
@@ -69,7 +71,7 @@ func (e *member) counts() plan.Counts {
 	case e.deploy != nil && !e.deploy.running():
 		return nil
 	case e.review.plan != nil:
-		return e.review.ticked
+		return e.review.ticks.counts
 	case e.review.err != nil:
 		return nil
 	default:
@@ -77,12 +79,12 @@ func (e *member) counts() plan.Counts {
 	}
 }
 
-func (e *member) open() { e.stack.show(tabReview) }
+func (e *member) open() { e.stack.tabs.show(tabReview) }
 
-// previewMany opens on a fresh preview of the members, unless one of them is being deployed.
-func (m *model) previewMany(members []*member, destroy bool) {
+// previewMultiStack opens on a fresh preview of the members, unless one of them is being deployed.
+func previewMultiStack(w *workspace, members []*member, destroy bool) {
 	for _, e := range members {
-		if b := m.many; b != nil && slices.ContainsFunc(b.members, func(old *member) bool { return old.stack == e.stack && old.deploying() }) {
+		if b := w.latestMultiStack; b != nil && slices.ContainsFunc(b.members, func(old *member) bool { return old.stack == e.stack && old.deploying() }) {
 			b.show()
 			return
 		}
@@ -90,34 +92,30 @@ func (m *model) previewMany(members []*member, destroy bool) {
 			return
 		}
 	}
-	b := &many{destroy: destroy, members: members}
-	b.pane = pane{m: m, keys: "many", nav: &b.rows}
-	m.many = b
+	b := &multiStack{workspace: w, destroy: destroy, members: members}
+	b.pane = pane{ui: w.ui, keySection: "many", nav: &b.rows}
+	w.latestMultiStack = b
 	b.preview()
 	b.show()
 }
 
-// beginMany opens on the stacks that a command asked for.
-func (m *model) beginMany(starts []*Start) {
+// beginMultiStack opens on the stacks that a command asked for.
+func beginMultiStack(w *workspace, starts []*Start) {
 	members := make([]*member, len(starts))
 	for i, start := range starts {
-		members[i] = &member{stack: m.stackOf(start.Stack), start: start}
+		members[i] = &member{stack: w.stackOf(start.Stack), start: start}
 	}
-	m.home.enter()
-	m.previewMany(members, starts[0].Preview.Destroy)
+	previewMultiStack(w, members, starts[0].Preview.Destroy)
 }
 
-func (b *many) show() {
-	b.m.path = b.m.path[:1]
-	b.m.push(b)
-}
+func (b *multiStack) show() { b.ui.screens.pushOnFirst(b) }
 
-func (b *many) again() {
+func (b *multiStack) again() {
 	members := make([]*member, len(b.members))
 	for i, e := range b.members {
 		members[i] = &member{stack: e.stack, start: e.start}
 	}
-	b.m.previewMany(members, b.destroy)
+	previewMultiStack(b.workspace, members, b.destroy)
 }
 
 // turn is what one stack does in a run of many. Both of its functions run in a job.
@@ -129,7 +127,7 @@ type turn struct {
 }
 
 // each gives every stack its turn, in dependency order.
-func (b *many) each(ctx context.Context, turns []turn) {
+func (b *multiStack) each(ctx context.Context, turns []turn) {
 	options, stacks, begun := auto.EachOptions{Order: auto.ReadersLast}, make([]*auto.Stack, len(turns)), make([]bool, len(turns))
 	if b.destroy {
 		options.Order = auto.ReadersFirst
@@ -142,7 +140,7 @@ func (b *many) each(ctx context.Context, turns []turn) {
 		begun[at] = true
 		// Only a job's panic closes the console in good order.
 		ended := make(chan error, 1)
-		b.m.jobs.start(func(context.Context) {
+		b.ui.jobs.Start(func(context.Context) {
 			err := auto.ErrStopped
 			defer func() { ended <- err }()
 			err = turns[at].run(joined)
@@ -156,7 +154,7 @@ func (b *many) each(ctx context.Context, turns []turn) {
 	}
 }
 
-func (b *many) preview() {
+func (b *multiStack) preview() {
 	turns := make([]turn, len(b.members))
 	for i, e := range b.members {
 		q := request{preview: auto.PreviewOptions{Destroy: b.destroy}}
@@ -166,7 +164,7 @@ func (b *many) preview() {
 		r, ctx := e.stack.replaceReview(q)
 		e.review = r
 		report := func(p *auto.Plan, err error) {
-			b.m.jobs.post(func() {
+			b.ui.jobs.Post(func() {
 				if ctx.Err() == nil {
 					r.finish(ctx, p, err)
 					e.record(p, err)
@@ -181,7 +179,7 @@ func (b *many) preview() {
 		}}
 	}
 	b.arrange()
-	b.m.perform(func(ctx context.Context) error { b.each(ctx, turns); return nil }, func(error) {})
+	job.Perform(b.ui.jobs, func(ctx context.Context) error { b.each(ctx, turns); return nil }, func(error) {})
 }
 
 // record leaves a command's preview in the scrollback, and gives the review the command's options for the deploy.
@@ -191,13 +189,13 @@ func (e *member) record(p *auto.Plan, err error) {
 	}
 	e.review.request.start = &Start{Up: e.start.Up}
 	if err != nil {
-		e.stack.m.ledger.record(entry{stack: e.stack.Stack, err: err})
+		e.stack.workspace.ledger.record(entry{stack: e.stack.Stack, err: err})
 	} else {
-		e.stack.m.ledger.record(previewed(e.stack.Stack, p))
+		e.stack.workspace.ledger.record(previewed(e.stack.Stack, p))
 	}
 }
 
-func (b *many) count(is func(*member) bool) int {
+func (b *multiStack) count(is func(*member) bool) int {
 	n := 0
 	for _, e := range b.members {
 		if is(e) {

@@ -13,28 +13,28 @@ import (
 
 // ready reports whether the plans can be applied together, and otherwise says why not. A reader's plan counts on all
 // of the plans of the stacks that it reads, so none may have been altered.
-func (b *many) ready() bool {
+func (b *multiStack) ready() bool {
 	for _, e := range b.members {
 		var obstacle string
 		switch {
 		case b.applied:
 			return false
 		case e.superseded():
-			obstacle = " has had a run of its own. Press " + b.m.keys.Key(keys.Preview) + " to preview again."
+			obstacle = " has had a run of its own. Press " + b.ui.keys.Key(keys.Preview) + " to preview again."
 		case e.previewing():
 			obstacle = " is still being previewed."
-		case len(e.review.unticked) > 0:
+		case e.review.ticks.partial():
 			obstacle = " has unticked changes. Tick them, or apply it from its review."
 		default:
 			continue
 		}
-		b.m.say(styled.Warning, e.stack.title()+obstacle)
+		b.ui.toast.say(styled.Warning, e.stack.title()+obstacle)
 		return false
 	}
 	return true
 }
 
-func (b *many) ask() {
+func (b *multiStack) ask() {
 	if !b.ready() {
 		return
 	}
@@ -52,10 +52,10 @@ func (b *many) ask() {
 		case !e.pending():
 		case slices.ContainsFunc(e.review.plan.Changes, plan.Destructive):
 			p.tone = styled.Removed
-			risky = append(risky, join(name, e.review.totals(e.review.plan)))
+			risky = append(risky, join(name, e.review.ticks.totals(e.review.plan)))
 			risky = slices.Concat(risky, indent(losses(e.review.plan)), indent(liftedGuards(e.review.plan)))
 		default:
-			safe = append(safe, join(name, e.review.totals(e.review.plan)))
+			safe = append(safe, join(name, e.review.ticks.totals(e.review.plan)))
 			safe = append(safe, indent(liftedGuards(e.review.plan))...)
 		}
 	}
@@ -64,11 +64,11 @@ func (b *many) ask() {
 		total = dotted(total, tint(styled.Removed, fmt.Sprintf("%d destructive", b.destructive)))
 	}
 	p.body = slices.Concat([]styled.Line{join(muted("In all  "), total), nil}, risky, safe, section("Left out", left))
-	b.m.confirm(p, func() { b.approve(pending, map[*member]auto.UpOptions{}) })
+	b.ui.dialogs.confirm(p, func() { b.approve(pending, map[*member]auto.UpOptions{}) })
 }
 
 // approve asks for the name of each protected stack in turn. Nothing starts until every one has been given.
-func (b *many) approve(rest []*member, approved map[*member]auto.UpOptions) {
+func (b *multiStack) approve(rest []*member, approved map[*member]auto.UpOptions) {
 	if len(rest) == 0 {
 		b.apply(approved)
 		return
@@ -88,7 +88,7 @@ func (b *many) approve(rest []*member, approved map[*member]auto.UpOptions) {
 }
 
 // apply makes every deploy at once, so that stopping and quitting reach those that still wait for their turn.
-func (b *many) apply(approved map[*member]auto.UpOptions) {
+func (b *multiStack) apply(approved map[*member]auto.UpOptions) {
 	if !b.ready() {
 		return
 	}
@@ -99,19 +99,19 @@ func (b *many) apply(approved map[*member]auto.UpOptions) {
 			turns = append(turns, b.enqueue(e, options))
 		} else if p := e.review.plan; e.sound() {
 			// An unchanged stack passes the order, and a failure, on to its own readers.
-			ctx := b.m.jobs.ctx
+			ctx := b.ui.jobs.Context()
 			turns = append(turns, turn{stack: e.stack.Stack, forgo: func(error) {}, run: func(joined *auto.Stack) error { return joined.AwaitReferences(ctx, p) }})
 		}
 	}
-	ended := b.m.ledger.deploying()
-	b.m.jobs.start(func(ctx context.Context) {
+	ended := b.workspace.ledger.deploying()
+	b.ui.jobs.Start(func(ctx context.Context) {
 		defer ended()
 		b.each(ctx, turns)
 	})
 }
 
-func (b *many) enqueue(e *member, approved auto.UpOptions) turn {
-	m, st := b.m, e.stack
+func (b *multiStack) enqueue(e *member, approved auto.UpOptions) turn {
+	ui, st := b.ui, e.stack
 	d, ctx, options := st.prepareDeploy(approved, plan.StepNone, true)
 	e.deploy, d.queued = d, true
 	end := func(result *auto.Result, err error) {
@@ -119,8 +119,8 @@ func (b *many) enqueue(e *member, approved auto.UpOptions) turn {
 		if result == nil && err != nil {
 			record.note = "not applied: " + firstLine(err.Error())
 		}
-		m.ledger.record(record)
-		m.jobs.post(func() { d.finish(result, err) })
+		b.workspace.ledger.record(record)
+		ui.jobs.Post(func() { d.finish(result, err) })
 	}
 	forgo := func(err error) {
 		if ctx.Err() != nil {
@@ -137,14 +137,14 @@ func (b *many) enqueue(e *member, approved auto.UpOptions) turn {
 			forgo(err)
 			return err
 		}
-		m.jobs.post(func() { d.queued, d.started = false, m.now() })
+		ui.jobs.Post(func() { d.queued, d.started = false, ui.clock.now() })
 		result, err := d.run(ctx, joined, options)
 		end(result, err)
 		return err
 	}}
 }
 
-func (b *many) stop() {
+func (b *multiStack) stop() {
 	for _, e := range b.members {
 		if e.deploying() {
 			e.deploy.stop()

@@ -8,7 +8,7 @@ import (
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (b *many) commands() []command {
+func (b *multiStack) commands() []command {
 	var commands []command
 	stacks := make([]*stack, len(b.members))
 	for i, e := range b.members {
@@ -35,9 +35,9 @@ func (b *many) commands() []command {
 		return append(commands, do(keys.StopAll, "stop all", b.stop))
 	}
 	if !b.applied && b.count((*member).pending) > 0 {
-		commands = append(commands, do(keys.ApplyAll, apply, b.ask).changing().likeMany(stacks, verb))
+		commands = append(commands, do(keys.ApplyAll, apply, b.ask).changing().likeMultiStack(stacks, verb))
 	}
-	return append(commands, do(keys.Preview, "preview again", b.again).likeMany(stacks, again), do(keys.Reload, "", b.again).likeMany(stacks, again))
+	return append(commands, do(keys.Preview, "preview again", b.again).likeMultiStack(stacks, again), do(keys.Reload, "", b.again).likeMultiStack(stacks, again))
 }
 
 // manyCommands is preview and destroy for the selected stacks, or on a project's row for that project's.
@@ -54,20 +54,20 @@ func (h *home) manyCommands(row homeRow) []command {
 			for i, st := range stacks {
 				members[i] = &member{stack: st}
 			}
-			h.m.previewMany(members, destroy)
+			previewMultiStack(h.workspace, members, destroy)
 		}
 	}
 	return []command{
-		do(keys.Preview, "preview "+count(len(stacks), "stack"), begin(false)).likeMany(stacks, "preview"),
-		do(keys.Destroy, "", begin(true)).changing().likeMany(stacks, "destroy"),
+		do(keys.Preview, "preview "+count(len(stacks), "stack"), begin(false)).likeMultiStack(stacks, "preview"),
+		do(keys.Destroy, "", begin(true)).changing().likeMultiStack(stacks, "destroy"),
 	}
 }
 
-// likeMany gives c the headless command for several stacks: one, if a pattern fits just those, or else one for each.
-func (c command) likeMany(stacks []*stack, verb string) command {
+// likeMultiStack gives c the headless command for several stacks: one, if a pattern fits just those, or else one for each.
+func (c command) likeMultiStack(stacks []*stack, verb string) command {
 	c.headless = func() string {
 		first := stacks[0]
-		all := first.m.home.all()
+		all := first.workspace.listedStacks()
 		exactly := func(fits func(*stack) bool) bool {
 			return !slices.ContainsFunc(all, func(st *stack) bool { return fits(st) != slices.Contains(stacks, st) })
 		}

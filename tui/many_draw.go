@@ -19,7 +19,7 @@ type manyRow struct {
 	change *plan.Change
 }
 
-func (b *many) arrange() {
+func (b *multiStack) arrange() {
 	var rows []list.Row[manyRow]
 	for _, e := range b.members {
 		id := e.stack.String()
@@ -37,7 +37,7 @@ func (b *many) arrange() {
 	b.rows.Set(rows)
 }
 
-func (b *many) total() plan.Counts {
+func (b *multiStack) total() plan.Counts {
 	total := plan.Counts{}
 	for _, e := range b.members {
 		if e.review.plan != nil && !e.sound() {
@@ -50,7 +50,7 @@ func (b *many) total() plan.Counts {
 	return total
 }
 
-func (b *many) layout() layout {
+func (b *multiStack) layout() layout {
 	b.follow()
 	l := layout{title: b.verdict().With(styled.Bold), corner: tally(b.total()), share: 58, rows: b.drawRows}
 	l.top = func(width int) []styled.Line {
@@ -58,7 +58,7 @@ func (b *many) layout() layout {
 	}
 	l.foot = func() styled.Line { return outOfView(b.unseen) }
 	if !b.applied && b.count(func(e *member) bool { return e.review.edited }) > 0 {
-		l.banners = []styled.Line{banner(styled.Warning, "Source changed. These reviews still apply what they show.", b.m.hint(keys.Preview, "preview again"))}
+		l.banners = []styled.Line{banner(styled.Warning, "Source changed. These reviews still apply what they show.", b.ui.keys.Hint(keys.Preview, "preview again"))}
 	}
 	if row, ok := b.rows.Current(); ok && row.change != nil {
 		l.sheet = row.member.review.sheet(reviewRow{changes: []*plan.Change{row.change}})
@@ -69,7 +69,7 @@ func (b *many) layout() layout {
 }
 
 // follow takes the cursor to a stack that has a new question, unless it is on one that has.
-func (b *many) follow() {
+func (b *multiStack) follow() {
 	at := slices.IndexFunc(b.members, (*member).asking)
 	if row, ok := b.rows.Current(); at < 0 || ok && row.member.asking() {
 		return
@@ -80,7 +80,7 @@ func (b *many) follow() {
 	}
 }
 
-func (b *many) verdict() styled.Line {
+func (b *multiStack) verdict() styled.Line {
 	title, doing, done := "Changes in ", "Deploying ", "✓ Deployed "
 	if b.destroy {
 		title, doing, done = "Destroy ", "Destroying ", "✓ Destroyed "
@@ -89,11 +89,11 @@ func (b *many) verdict() styled.Line {
 	unfinished := b.count(func(e *member) bool { return e.err() != nil || !e.sound() })
 	switch previewing := b.count((*member).previewing); {
 	case previewing > 0:
-		return join(b.m.spinner(), plain(fmt.Sprintf(" Previewed %d of %s", len(b.members)-previewing, count(len(b.members), "stack"))))
+		return join(b.ui.canvas.spinner(), plain(fmt.Sprintf(" Previewed %d of %s", len(b.members)-previewing, count(len(b.members), "stack"))))
 	case !b.applied:
 		return plain(title + count(len(b.members), "stack"))
 	case b.count((*member).deploying) > 0:
-		return join(b.m.spinner(), plain(" "+doing+count(deploys, "stack")))
+		return join(b.ui.canvas.spinner(), plain(" "+doing+count(deploys, "stack")))
 	case unfinished > 0:
 		return tint(styled.Error, fmt.Sprintf("✗ %d of %s did not finish", unfinished, count(len(b.members), "stack")))
 	default:
@@ -102,14 +102,14 @@ func (b *many) verdict() styled.Line {
 }
 
 // nameColumn has room for the longest name and its mark.
-func (b *many) nameColumn(width int) int { return min(max(b.nameWidth, len("STACK"))+2, width/2) }
+func (b *multiStack) nameColumn(width int) int { return min(max(b.nameWidth, len("STACK"))+2, width/2) }
 
-func (b *many) cells(name, changes, status styled.Line, width int) styled.Line {
+func (b *multiStack) cells(name, changes, status styled.Line, width int) styled.Line {
 	const changesWidth = 14
 	return join(name.Fit(b.nameColumn(width)), space(2), changes.Fit(max(changesWidth, changes.Width())), space(1), status)
 }
 
-func (b *many) drawRows(width, height int) []styled.Line {
+func (b *multiStack) drawRows(width, height int) []styled.Line {
 	b.unseen = b.destructive
 	return rowsOf(&b.rows, func(row list.Shown[manyRow], width int) styled.Line {
 		e, c := row.Item.member, row.Item.change
@@ -149,17 +149,17 @@ func (e *member) status() styled.Line {
 	case r.err != nil:
 		return tint(styled.Error, "✗ "+firstLine(r.err.Error()))
 	case r.plan == nil:
-		return r.m.working(r.activity())
+		return r.ui.canvas.working(r.activity())
 	case r.plan.Blocked():
 		return tint(styled.Removed, "✗ blocked by policy")
 	case !r.plan.HasChanges():
 		return muted("✓ no changes")
-	case len(r.unticked) > 0:
+	case r.ticks.partial():
 		return tint(styled.Warning, "▲ partly unticked")
 	case slices.ContainsFunc(r.tracker.Logs, isWarning):
 		return tint(styled.Warning, "▲ ready, with warnings")
 	default:
-		return r.withCost(plain("ready"))
+		return r.ticks.withCost(plain("ready"))
 	}
 }
 
@@ -173,7 +173,7 @@ func (e *member) sheet() sheet {
 	switch err := e.err(); {
 	case e.superseded():
 	case err != nil && (e.deploy == nil || !e.deploy.stopped()):
-		s.head = e.stack.m.explain("Failed", err, nil).lines()
+		s.head = e.stack.ui.notices.explain("Failed", err, nil).lines()
 	case e.deploy != nil && e.deploy.result != nil:
 		changes = e.deploy.result.Changes
 	case e.review.plan != nil && err == nil:

@@ -102,7 +102,7 @@ func TestInterruptingManyStacksRecordsWhatRunsAndStartsNoOther(t *testing.T) {
 	if summary := must(starts[1].Stack.Summary(t.Context())); summary.Resources == 0 || summary.Open > 0 || summary.Lock != nil {
 		t.Fatalf("the running step was not recorded: %+v", summary)
 	}
-	if err := s.m.ledger.outcome(starts, false); !errors.Is(err, auto.ErrStopped) {
+	if err := s.m.workspace.ledger.outcome(starts, false); !errors.Is(err, auto.ErrStopped) {
 		t.Fatalf("the command ends with %v", err)
 	}
 }

@@ -32,32 +32,39 @@ func (s *notice) lines() []styled.Line {
 	return lines
 }
 
-func (m *model) loading(what string) *notice { return &notice{title: m.working(what)} }
+// notices words the notices that several screens share.
+type notices struct {
+	keys   *keys.Map
+	clock  *clock
+	canvas *canvas
+}
+
+func (n *notices) loading(what string) *notice { return &notice{title: n.canvas.working(what)} }
 
 func empty(title, text string, next ...styled.Line) *notice {
 	return &notice{title: plain(title), body: paragraph(styled.Muted, text), next: hints(next...)}
 }
 
 // explain designs the screen for an error. again is the hint for trying once more.
-func (m *model) explain(what string, err error, again styled.Line) *notice {
+func (n *notices) explain(what string, err error, again styled.Line) *notice {
 	s := &notice{title: tint(styled.Error, "✗ "+what), body: paragraph(styled.Plain, err.Error()), next: again}
 	if wait, ok := errors.AsType[*auto.WaitError](err); ok {
 		s.title, s.body = tint(styled.Warning, "○ Held back"), paragraph(styled.Plain, "It waits for "+wait.Stack+", which failed.")
 	} else if fault, ok := errors.AsType[*event.ProgramError](err); ok {
 		s.title, s.body = tint(styled.Error, "✗ The program failed"), programFault(fault)
 		if fault.Source.File != "" {
-			s.next = hints(m.hint(keys.Edit, "open "+fault.Source.String()), again)
+			s.next = hints(n.keys.Hint(keys.Edit, "open "+fault.Source.String()), again)
 		}
 	} else if locked, ok := errors.AsType[*auto.LockedError](err); ok {
-		s.title, s.body = tint(styled.Warning, "▲ The stack is locked"), m.lockFacts(&locked.Lock)
-		s.next, s.obstacle = hints(m.hint(keys.Lock, "lock"), again), true
+		s.title, s.body = tint(styled.Warning, "▲ The stack is locked"), n.lockFacts(&locked.Lock)
+		s.next, s.obstacle = hints(n.keys.Hint(keys.Lock, "lock"), again), true
 	} else if _, ok := errors.AsType[*auto.OpenError](err); ok {
-		s.title, s.next = tint(styled.Warning, "▲ An earlier deploy was interrupted"), m.hint(keys.Recover, "recover")
+		s.title, s.next = tint(styled.Warning, "▲ An earlier deploy was interrupted"), n.keys.Hint(keys.Recover, "recover")
 		s.obstacle = true
 	} else if _, ok := errors.AsType[*auto.KeyError](err); ok {
 		s.title = tint(styled.Warning, "▲ This needs the stack's key")
 		if needsPassphrase(err) {
-			s.next = hints(m.hint(keys.Passphrase, "enter the passphrase"), again)
+			s.next = hints(n.keys.Hint(keys.Passphrase, "enter the passphrase"), again)
 		}
 	}
 	return s
@@ -86,18 +93,14 @@ func programFault(fault *event.ProgramError) []styled.Line {
 	return lines
 }
 
-// remedies lists the commands that explain's hints promise.
-func (st *stack) remedies(err error, again func()) []command {
-	if fault, ok := errors.AsType[*event.ProgramError](err); ok {
-		return st.editing(fault.Source)
+func (n *notices) lockFacts(lock *auto.Lock) []styled.Line {
+	doing := plain(lock.Kind)
+	if lock.Total > 0 {
+		doing = dotted(doing, plain(fmt.Sprintf("%d of %d steps done", lock.Done, lock.Total)))
 	}
-	if needsPassphrase(err) {
-		return []command{do(keys.Passphrase, "passphrase", func() { st.askPassphrase(err, again) })}
-	}
-	return nil
-}
-
-func (m *model) report(what string, err error) {
-	s := m.explain(what, err, nil)
-	m.open(&popup{title: s.title.String(), tone: styled.Error, body: s.body})
+	return slices.Concat(
+		fact("Held by", strong(lock.User)),
+		fact("Doing", doing),
+		fact("Where", plain(fmt.Sprintf("%s, process %d", lock.Host, lock.PID))),
+		fact("Since", plain(timestamp(lock.Since)+" ("+n.clock.ago(lock.Since)+")")))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -26,13 +27,13 @@ type recovery struct {
 
 func newRecovery(st *stack) *recovery {
 	r := &recovery{}
-	r.pane = pane{m: st.m, stack: st, keys: "recover", nav: &r.rows}
+	r.pane = pane{ui: st.ui, stack: st, keySection: "recover", nav: &r.rows}
 	return r
 }
 
 func (r *recovery) enter() {
 	r.loaded, r.err = false, nil
-	fetch(r.m, r.stack.Investigate, func(findings []auto.Finding, err error) {
+	job.Fetch(r.ui.jobs, r.stack.Investigate, func(findings []auto.Finding, err error) {
 		slices.SortFunc(findings, func(a, b auto.Finding) int {
 			x, y := a.Operation.Record, b.Operation.Record
 			return progress.BySource(x.Source, y.Source, x.URN, y.URN)
@@ -55,15 +56,15 @@ func (r *recovery) decided() []auto.Finding {
 }
 
 func (r *recovery) layout() layout {
-	m := r.m
+	ui := r.ui
 	l := layout{title: strong("Recover"), rows: rowsOf(&r.rows, r.row)}
 	switch f, ok := r.rows.Current(); {
 	case r.err != nil:
-		l.notice = m.explain("The interrupted steps could not be looked into", r.err, m.hint(keys.Reload, "try again"))
+		l.notice = ui.notices.explain("The interrupted steps could not be looked into", r.err, ui.keys.Hint(keys.Reload, "try again"))
 	case !r.loaded:
-		l.notice = m.loading("Asking providers what became of each interrupted step")
+		l.notice = ui.notices.loading("Asking providers what became of each interrupted step")
 	case len(r.findings) == 0:
-		l.notice = empty("Nothing to recover", "No step is open.", m.hint(keys.Preview, "preview"))
+		l.notice = empty("Nothing to recover", "No step is open.", ui.keys.Hint(keys.Preview, "preview"))
 	case ok:
 		l.sheet, l.corner = r.sheet(*f), muted(fmt.Sprintf("%d of %d decided", len(r.decided()), len(r.findings)))
 		l.banners = []styled.Line{banner(styled.Warning, "These steps were running when a deploy was killed. Decide, then settle.", nil)}
@@ -125,7 +126,7 @@ func (r *recovery) adopt(f *auto.Finding) {
 	p := &popup{title: "Adopt " + f.Operation.Record.URN.Name(), verb: "look it up", fields: []*field{id}}
 	p.body = []styled.Line{muted("Give the id of the object that the interrupted create made. It is read, to make sure.")}
 	var adopted auto.Finding
-	r.m.form(p, st, func() (func(context.Context) error, error) {
+	r.ui.dialogs.form(p, st.askPassphrase, func() (func(context.Context) error, error) {
 		open, text := *f, id.trimmed()
 		if text == "" {
 			return nil, errors.New("give the object's id")
@@ -137,21 +138,10 @@ func (r *recovery) adopt(f *auto.Finding) {
 	}, func() { *f = adopted })
 }
 
-// dropPreview empties the review's tab, whose plan or refusal was for state as it stood before a recovery.
-func (st *stack) dropPreview() {
-	if st.deploying() {
-		return
-	}
-	shown := st.screen(tabReview)
-	st.review.close()
-	st.review, st.deploy = newReview(st, request{}), nil
-	st.m.swap(shown, st.review)
-}
-
 func (r *recovery) settle() {
-	m, st, decided := r.m, r.stack, r.decided()
+	ui, st, decided := r.ui, r.stack, r.decided()
 	if len(decided) == 0 {
-		m.say(styled.Warning, "Nothing is decided yet. Adopt or forget each step first.")
+		ui.toast.say(styled.Warning, "Nothing is decided yet. Adopt or forget each step first.")
 		return
 	}
 	a := &approval{}
@@ -166,16 +156,18 @@ func (r *recovery) settle() {
 	st.approve(a, func(confirm string) {
 		attempt(st, "Nothing was settled", func(ctx context.Context) (*auto.Update, error) {
 			update, err := st.Settle(ctx, decided, auto.EditOptions{Confirm: confirm})
-			m.ledger.record(entry{stack: st.Stack, update: update, err: err})
+			st.workspace.ledger.record(entry{stack: st.Stack, update: update, err: err})
 			return update, err
 		}, func(*auto.Update) {
 			st.changed()
 			st.dropPreview()
-			if m.toast = tint(styled.Success, "✓ Settled."); open > 0 {
+			settled := tint(styled.Success, "✓ Settled.")
+			ui.toast.show(settled)
+			if open > 0 {
 				r.enter()
-			} else if m.screen() == screen(r) {
-				m.pop()
-				m.toast = hints(m.toast, m.hint(keys.Preview, "preview what is left"))
+			} else if ui.screens.shows(r) {
+				ui.screens.pop()
+				ui.toast.show(hints(settled, ui.keys.Hint(keys.Preview, "preview what is left")))
 			}
 		})
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -32,14 +33,14 @@ type catalog struct {
 
 func newResources(st *stack) *resources {
 	r := &resources{}
-	r.pane = pane{m: st.m, stack: st, keys: "resources", nav: &r.rows}
+	r.pane = pane{ui: st.ui, stack: st, keySection: "resources", nav: &r.rows}
 	return r
 }
 
 func (r *resources) enter() {
 	st := r.stack
-	st.loadDrift()
-	fetch(r.m, func(ctx context.Context) (*catalog, error) {
+	st.drift.load()
+	job.Fetch(r.ui.jobs, func(ctx context.Context) (*catalog, error) {
 		snapshot, err := st.Snapshot(ctx)
 		if err != nil {
 			return nil, err
@@ -75,16 +76,16 @@ func newCatalog(records []*resource.Record) *catalog {
 }
 
 func (r *resources) layout() layout {
-	m := r.m
+	ui := r.ui
 	l := layout{title: strong("Resources"), share: 45, rows: rowsOf(&r.rows, r.row)}
 	switch record, ok := r.rows.Current(); {
 	case r.err != nil:
-		l.notice = m.explain("State could not be read", r.err, m.hint(keys.Reload, "try again"))
+		l.notice = ui.notices.explain("State could not be read", r.err, ui.keys.Hint(keys.Reload, "try again"))
 	case r.catalog == nil:
-		l.notice = m.loading("Reading state")
+		l.notice = ui.notices.loading("Reading state")
 	case r.rows.Len() == 0:
 		l.notice = empty("No resources", "Nothing is deployed in "+r.stack.title()+".",
-			m.hint(keys.Preview, "preview a deploy"), m.hint(keys.TabConfig, "config"))
+			ui.keys.Hint(keys.Preview, "preview a deploy"), ui.keys.Hint(keys.TabConfig, "config"))
 	case ok:
 		c := r.catalog
 		l.sheet = sheet{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}

@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -79,33 +80,27 @@ type review struct {
 
 	rows     list.List[reviewRow]
 	outline  *outline
-	arranger rebuilder[*outline]
+	arranger job.Rebuilder[*outline]
 	asTree   bool
 	// unseen counts the destructive changes that the last frame had no room for.
 	unseen int
 
-	unticked map[plan.Key]bool
-	// dragged maps what the unticked changes hold back to the resource that holds it.
-	dragged map[plan.Key]resource.URN
-	// ticked counts what would be applied, and ticks the changes to that.
-	ticked    plan.Counts
-	ticks     int
+	ticks ticks
+	// rescoping says that the plan is being made again without what is unticked.
 	rescoping bool
-	// tickedCost is their change in the monthly cost.
-	tickedCost styled.Span
 }
 
 func newReview(st *stack, q request) *review {
-	r := &review{request: q, tracker: progress.NewTracker(nil), outline: &outline{}, unticked: map[plan.Key]bool{}}
-	r.pane = pane{m: st.m, stack: st, keys: "review", nav: &r.rows}
-	r.arranger.prepare = func() func() *outline {
+	r := &review{request: q, tracker: progress.NewTracker(nil), outline: &outline{}}
+	r.pane = pane{ui: st.ui, stack: st, keySection: "review", nav: &r.rows}
+	r.arranger.Prepare = func() func() *outline {
 		changes, asTree := changesOf(r.tracker), r.asTree
 		if r.plan != nil {
 			changes = r.plan.Changes
 		}
 		return func() *outline { return newOutline(changes, asTree) }
 	}
-	r.arranger.apply = func(o *outline) {
+	r.arranger.Apply = func(o *outline) {
 		r.outline = o
 		r.rows.Set(o.rows)
 	}
@@ -126,8 +121,8 @@ func (st *stack) preview(q request) {
 		return
 	}
 	r, ctx := st.replaceReview(q)
-	st.show(tabReview)
-	fetch(st.m, func(context.Context) (*auto.Plan, error) { return q.run(ctx, st.Stack, r.events) }, func(p *auto.Plan, err error) {
+	st.tabs.show(tabReview)
+	job.Fetch(st.ui.jobs, func(context.Context) (*auto.Plan, error) { return q.run(ctx, st.Stack, r.events) }, func(p *auto.Plan, err error) {
 		if ctx.Err() == nil {
 			r.finish(ctx, p, err)
 		}
@@ -141,12 +136,12 @@ func (st *stack) replaceReview(q request) (*review, context.Context) {
 	r.asTree = st.review.asTree
 	st.review, st.deploy = r, nil
 	var ctx context.Context
-	ctx, r.cancel = context.WithCancel(st.m.jobs.ctx)
+	ctx, r.cancel = context.WithCancel(st.ui.jobs.Context())
 	return r, ctx
 }
 
 // events is the preview's event.Sink.
-func (r *review) events(e event.Event) { r.m.jobs.post(func() { r.observe(e) }) }
+func (r *review) events(e event.Event) { r.ui.jobs.Post(func() { r.observe(e) }) }
 
 func (r *review) close() {
 	if r.cancel != nil {
@@ -156,7 +151,7 @@ func (r *review) close() {
 
 func (r *review) observe(e event.Event) {
 	if r.tracker.Apply(e) != nil {
-		r.arranger.request(r.m)
+		r.arranger.Request(r.ui.jobs)
 	}
 }
 
@@ -166,15 +161,15 @@ func (r *review) finish(ctx context.Context, p *auto.Plan, err error) {
 	if r.err = err; err == nil || p != nil && p.Blocked() {
 		r.err = nil
 		r.adopt(p)
-		r.m.watch(ctx, p.Sources(), func() { r.edited = true })
+		job.WatchFiles(ctx, r.ui.jobs, p.Sources(), func() { r.edited = true })
 	}
 	if err != nil {
 		if start != nil {
-			r.m.ledger.record(entry{stack: st.Stack, err: err})
+			st.workspace.ledger.record(entry{stack: st.Stack, err: err})
 			if needsPassphrase(err) {
 				st.askPassphrase(err, func() { st.preview(r.request) })
 			} else if start.Yes {
-				r.m.quitting = true
+				r.ui.exit.request()
 			}
 		}
 		st.loadSummary()
@@ -183,18 +178,18 @@ func (r *review) finish(ctx context.Context, p *auto.Plan, err error) {
 	if start == nil {
 		return
 	}
-	r.m.quitting = r.m.quitting || start.Yes && !p.HasChanges()
-	r.m.ledger.record(previewed(st.Stack, p))
-	if p.HasChanges() && (start.Yes || start.Step != plan.StepNone) && !r.m.workspace.ReadOnly() {
+	if start.Yes && !p.HasChanges() {
+		r.ui.exit.request()
+	}
+	st.workspace.ledger.record(previewed(st.Stack, p))
+	if p.HasChanges() && (start.Yes || start.Step != plan.StepNone) && !st.workspace.ReadOnly() {
 		r.ask(p, start.Step, start.Yes)
 	}
 }
 
 func (r *review) adopt(p *auto.Plan) {
-	r.plan = p
-	clear(r.unticked)
-	r.recount()
-	r.arranger.request(r.m)
+	r.plan, r.ticks = p, tickAll(p)
+	r.arranger.Request(r.ui.jobs)
 }
 
 // again previews the same thing from today's sources. It waits for the operator, whatever the command line said.
@@ -207,26 +202,26 @@ func (r *review) again() {
 }
 
 func (r *review) layout() layout {
-	m := r.m
-	l := layout{title: strong(r.request.title()), rows: r.drawRows, foot: func() styled.Line { return outOfView(r.unseen) }, corner: r.withCost(tally(r.ticked))}
-	again := m.hint(keys.Preview, "preview again")
+	ui := r.ui
+	l := layout{title: strong(r.request.title()), rows: r.drawRows, foot: func() styled.Line { return outOfView(r.unseen) }, corner: r.ticks.withCost(tally(r.ticks.counts))}
+	again := ui.keys.Hint(keys.Preview, "preview again")
 	switch {
 	case r.cancel == nil:
-		l.notice = empty("No preview yet", "A preview runs the program and shows what a deploy would do.\nIt changes nothing.", m.hint(keys.Preview, "preview"))
+		l.notice = empty("No preview yet", "A preview runs the program and shows what a deploy would do.\nIt changes nothing.", ui.keys.Hint(keys.Preview, "preview"))
 	case r.err != nil:
-		l.notice = m.explain("The preview failed", r.err, again)
+		l.notice = ui.notices.explain("The preview failed", r.err, again)
 	case r.plan == nil:
-		l.corner = dotted(m.working(r.activity()), tally(r.outline.counts))
+		l.corner = dotted(ui.canvas.working(r.activity()), tally(r.outline.counts))
 		if r.rows.Len() == 0 {
-			l.corner, l.notice = nil, m.loading(r.activity())
+			l.corner, l.notice = nil, ui.notices.loading(r.activity())
 		}
-	case r.arranger.running && r.rows.Len() == 0:
-		l.notice = m.loading(r.activity())
-	case !r.plan.HasChanges() && r.outline.notable == 0 && !r.arranger.running:
-		l.notice = empty("", r.request.settled(), again, m.hint(keys.Scan, "scan for drift"))
+	case r.arranger.Running() && r.rows.Len() == 0:
+		l.notice = ui.notices.loading(r.activity())
+	case !r.plan.HasChanges() && r.outline.notable == 0 && !r.arranger.Running():
+		l.notice = empty("", r.request.settled(), again, ui.keys.Hint(keys.Scan, "scan for drift"))
 		l.notice.title = tint(styled.Success, "✓ No changes")
 	case r.rescoping:
-		l.corner = m.working("leaving out the unticked")
+		l.corner = ui.canvas.working("leaving out the unticked")
 	}
 	if row, ok := r.rows.Current(); ok {
 		l.sheet = r.sheet(row)
@@ -252,14 +247,14 @@ func (r *review) activity() string {
 func (r *review) banners() []styled.Line {
 	var banners []styled.Line
 	if r.edited {
-		banners = append(banners, banner(styled.Warning, "Source changed. This review still applies what it shows.", r.m.hint(keys.Preview, "preview again")))
+		banners = append(banners, banner(styled.Warning, "Source changed. This review still applies what it shows.", r.ui.keys.Hint(keys.Preview, "preview again")))
 	}
 	if r.plan != nil && len(r.plan.Caveats) > 0 {
-		banners = append(banners, banner(styled.Warning, "This rollback cannot bring everything back.", r.m.hint(keys.Messages, "details")))
+		banners = append(banners, banner(styled.Warning, "This rollback cannot bring everything back.", r.ui.keys.Hint(keys.Messages, "details")))
 	}
 	if at := slices.IndexFunc(r.tracker.Logs, r.isNews); at >= 0 && r.err == nil {
-		hint := r.m.hint(keys.Messages, "messages")
-		text := plain(firstLine(r.tracker.Logs[at].Message)).Clip(r.m.width - hint.Width() - 7)
+		hint := r.ui.keys.Hint(keys.Messages, "messages")
+		text := plain(firstLine(r.tracker.Logs[at].Message)).Clip(r.ui.canvas.width - hint.Width() - 7)
 		banners = append(banners, banner(styled.Warning, text.String(), hint))
 	}
 	return banners
@@ -290,7 +285,7 @@ func (r *review) commands() []command {
 		commands, messages, preview.hint = r.rowCommands(), "", ""
 	}
 	if len(r.tracker.Logs) > 0 || r.plan != nil && len(r.plan.Caveats) > 0 {
-		commands = append(commands, do(keys.Messages, messages, func() { r.m.showLog("Messages", r.caveats(), r.tracker.Logs) }))
+		commands = append(commands, do(keys.Messages, messages, func() { r.ui.dialogs.showLog("Messages", r.caveats(), r.tracker.Logs) }))
 	}
 	return append(commands, preview, do(keys.Reload, "", r.again))
 }
@@ -317,7 +312,7 @@ func (r *review) rowCommands() []command {
 		if c.Op == plan.Replace {
 			hint = "why"
 		}
-		commands = append(commands, do(keys.Why, hint, func() { r.stack.why(c, r.outline.find) }))
+		commands = append(commands, do(keys.Why, hint, func() { r.explainWhy(c) }))
 		edit = r.stack.editing(c.Source)
 	}
 	if row.kind == unchangedRow {
@@ -329,7 +324,7 @@ func (r *review) rowCommands() []command {
 	}
 	commands = append(commands, do(keys.View, view, func() {
 		r.asTree = !r.asTree
-		r.arranger.request(r.m)
+		r.arranger.Request(r.ui.jobs)
 	}))
 	return append(commands, edit...)
 }
@@ -337,7 +332,7 @@ func (r *review) rowCommands() []command {
 func (r *review) commandLine(verb string, flags ...string) string {
 	q, args := r.request, []string{verb}
 	switch {
-	case q.rollback != 0 && len(r.unticked) > 0:
+	case q.rollback != 0 && r.ticks.partial():
 		return ""
 	case q.rollback != 0:
 		args = []string{"rollback", fmt.Sprint(q.rollback)}
@@ -353,7 +348,7 @@ func (r *review) commandLine(verb string, flags ...string) string {
 		}
 	}
 	if r.plan != nil {
-		scope := r.scope()
+		scope := r.ticks.scope()
 		add("--target", scope.Targets)
 		add("--replace", scope.Replaces)
 		add("--exclude", scope.Excludes)
@@ -365,4 +360,15 @@ func (r *review) commandLine(verb string, flags ...string) string {
 		}
 	}
 	return r.stack.commandLine(append(args, flags...)...)
+}
+
+// dropPreview empties the review's tab, whose plan or refusal was for state as it stood before a recovery.
+func (st *stack) dropPreview() {
+	if st.deploying() {
+		return
+	}
+	shown := st.tabs.screen(tabReview)
+	st.review.close()
+	st.review, st.deploy = newReview(st, request{}), nil
+	st.ui.screens.swap(shown, st.review)
 }

@@ -3,83 +3,49 @@ package tui
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 )
 
-// tick unticks the steps among changes, unless some are unticked already: then it ticks them all.
+// tick toggles the steps among changes, and says what else that affects.
 func (r *review) tick(changes []*plan.Change) {
 	steps := slices.DeleteFunc(slices.Clone(changes), func(c *plan.Change) bool { return !c.IsStep() })
 	if len(steps) == 0 {
 		return
 	}
-	if by, held := r.dragged[steps[0].Key]; held && len(steps) == 1 {
-		r.m.say(styled.Warning, steps[0].URN.Name()+" is held back by "+by.Name()+". Tick that to include it.")
+	if by, held := r.ticks.heldBy[steps[0].Key]; held && len(steps) == 1 {
+		r.ui.toast.say(styled.Warning, steps[0].URN.Name()+" is held back by "+by.Name()+". Tick that to include it.")
 		return
 	}
-	restore := slices.ContainsFunc(steps, func(c *plan.Change) bool { return r.unticked[c.Key] })
-	for _, c := range steps {
-		if delete(r.unticked, c.Key); !restore {
-			r.unticked[c.Key] = true
-		}
+	if newlyHeld := r.ticks.toggle(steps); len(newlyHeld) > 0 {
+		r.ui.toast.say(styled.Warning, "That also leaves out "+progress.Names(urnsOf(newlyHeld))+".")
 	}
-	before := r.dragged
-	r.recount()
-	if dragged := r.heldBack(func(key plan.Key) bool { return before[key] == "" }); len(dragged) > 0 {
-		r.m.say(styled.Warning, "That also leaves out "+progress.Names(urnsOf(dragged))+".")
-	}
-}
-
-func (r *review) recount() {
-	r.ticks++
-	r.dragged = r.plan.Drags(slices.Collect(maps.Keys(r.unticked))...)
-	r.ticked = plan.Count(slices.DeleteFunc(slices.Clone(r.plan.Changes), r.leftOut))
-	r.recountCost()
-}
-
-func (r *review) leftOut(c *plan.Change) bool { return r.unticked[c.Key] || r.dragged[c.Key] != "" }
-
-// heldBack lists the dragged changes that are wanted.
-func (r *review) heldBack(wanted func(plan.Key) bool) []*plan.Change {
-	return slices.DeleteFunc(slices.Clone(r.plan.Changes), func(c *plan.Change) bool { return r.dragged[c.Key] == "" || !wanted(c.Key) })
-}
-
-// scope is the plan's, less whatever the screen shows as left out.
-func (r *review) scope() plan.Scope {
-	scope := r.plan.Scope
-	scope.Excludes = slices.Clone(scope.Excludes)
-	for _, c := range r.plan.Changes {
-		if c.IsStep() && r.leftOut(c) {
-			scope.Excludes = append(scope.Excludes, string(c.URN))
-		}
-	}
-	return scope
 }
 
 // apply leads to the confirmation. With changes unticked it plans again without them, since a forecast from edges
 // is not something to approve.
 func (r *review) apply(stepping plan.Stepping) {
 	st, full := r.stack, r.plan
-	if len(r.unticked) == 0 {
+	if !r.ticks.partial() {
 		r.ask(full, stepping, false)
 		return
 	}
-	scope := r.scope()
+	scope := r.ticks.scope()
 	r.rescoping = true
-	fetch(r.m, func(ctx context.Context) (*auto.Plan, error) { return st.Rescope(ctx, full, scope, nil) }, func(narrow *auto.Plan, err error) {
+	job.Fetch(r.ui.jobs, func(ctx context.Context) (*auto.Plan, error) { return st.Rescope(ctx, full, scope, nil) }, func(narrow *auto.Plan, err error) {
 		switch r.rescoping = false; {
-		case r.m.screen() != screen(r):
+		case !r.ui.screens.shows(r):
 		case err != nil:
-			r.m.report("The rest could not be planned", err)
+			r.ui.dialogs.showError("The rest could not be planned", err)
 		case !plan.Covers(full.Changes, narrow.Changes):
 			r.adopt(narrow)
-			r.m.say(styled.Warning, "Leaving those out alters the rest. Review it again.")
+			r.ui.toast.say(styled.Warning, "Leaving those out alters the rest. Review it again.")
 		default:
 			r.ask(narrow, stepping, false)
 		}
@@ -89,11 +55,11 @@ func (r *review) apply(stepping plan.Stepping) {
 func (r *review) ask(p *auto.Plan, stepping plan.Stepping, waived bool) {
 	st := r.stack
 	if p.Blocked() {
-		r.m.say(styled.Removed, "A mandatory policy blocks this. Mend the rows marked ✗, and preview again.")
+		r.ui.toast.say(styled.Removed, "A mandatory policy blocks this. Mend the rows marked ✗, and preview again.")
 		return
 	}
 	if !p.HasChanges() {
-		r.m.say(styled.Warning, "Nothing is ticked. Press "+r.m.keys.Key(keys.TickAll)+" to tick everything.")
+		r.ui.toast.say(styled.Warning, "Nothing is ticked. Press "+r.ui.keys.Key(keys.TickAll)+" to tick everything.")
 		return
 	}
 	var options auto.UpOptions
@@ -126,8 +92,8 @@ func (r *review) approval(p *auto.Plan) *approval {
 
 // digest is a plan as the confirmation puts it: counts, and by name every delete, replace and loss of protection.
 func (r *review) digest(p *auto.Plan) []styled.Line {
-	lines := []styled.Line{r.totals(p)}
-	if left := len(r.unticked) + len(r.dragged); left > 0 {
+	lines := []styled.Line{r.ticks.totals(p)}
+	if left := len(r.ticks.unticked) + len(r.ticks.heldBy); left > 0 {
 		lines = append(lines, muted(count(left, "change")+" left out."))
 	}
 	return slices.Concat(lines, section("Cannot be brought back", r.caveats()), section("Destructive", losses(p)),
@@ -151,21 +117,6 @@ func turningOff(p *auto.Plan, option string) []*plan.Change {
 		}
 	}
 	return progress.InSourceOrder(found)
-}
-
-// totals is a plan in one line: its counts, its cost and its advisories.
-func (r *review) totals(p *auto.Plan) styled.Line {
-	counts := plan.Count(p.Changes)
-	var parts []styled.Line
-	for _, op := range []plan.Op{plan.Create, plan.Import, plan.Update, plan.Replace, plan.Delete} {
-		if counts[op] > 0 {
-			parts = append(parts, join(glyph(op), plain(fmt.Sprintf(" %d to %s", counts[op], op))))
-		}
-	}
-	if parts == nil {
-		parts = append(parts, plain("Only names, options or outputs change."))
-	}
-	return dotted(r.withCost(hints(parts...)), advisories(p.Changes))
 }
 
 func destructiveIn(p *auto.Plan) []*plan.Change {

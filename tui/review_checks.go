@@ -39,24 +39,6 @@ func (r *review) badged(c *plan.Change, note styled.Line) styled.Line {
 	return note
 }
 
-// withCost adds to a tally what the ticked changes do to the monthly cost.
-func (r *review) withCost(counts styled.Line) styled.Line {
-	if r.tickedCost.Text == "" {
-		return counts
-	}
-	return dotted(counts, r.tickedCost.Line())
-}
-
-func (r *review) recountCost() {
-	total := 0.0
-	for _, c := range r.plan.Changes {
-		if delta, _ := r.costs().Of(c.Key).Delta(); !r.leftOut(c) {
-			total += delta
-		}
-	}
-	r.tickedCost = progress.Monthly(total)
-}
-
 // costLines is what a change costs. The root has the cost of the whole stack.
 func (r *review) costLines(c *plan.Change) []styled.Line {
 	price := progress.CostLines(r.costs().Of(c.Key))

@@ -43,7 +43,7 @@ func (r *review) row(row list.Shown[reviewRow], width int) styled.Line {
 	case unchangedRow:
 		return join(foldMark(true, row.Open), muted(fmt.Sprintf("%d unchanged", len(item.changes))))
 	case foldedRow:
-		return join(foldMark(true, row.Open), r.box(item.changes), glyph(plan.Update), space(1), foldedEdit(item.changes))
+		return join(foldMark(true, row.Open), r.ticks.box(item.changes), glyph(plan.Update), space(1), foldedEdit(item.changes))
 	}
 	c := item.changes[0]
 	if !listed(c) && item.kind != branchRow {
@@ -60,48 +60,20 @@ func (r *review) row(row list.Shown[reviewRow], width int) styled.Line {
 		name = name.With(styled.Bold)
 	}
 	sign := glyph(c.Op)
-	if r.leftOut(c) || c.Held != "" {
+	if r.ticks.leftOut(c) || c.Held != "" {
 		name, sign = name.In(styled.Muted), sign.In(styled.Muted)
 	}
-	lead := join(foldMark(row.Parent, row.Open), r.box(item.changes))
+	lead := join(foldMark(row.Parent, row.Open), r.ticks.box(item.changes))
 	widths := columns{name: r.outline.columns.name + 2, kind: r.outline.columns.kind}
 	return join(lead, widths.row(join(nesting, sign, space(1), name), c.URN, r.badged(c, r.note(c)), width-lead.Width()))
-}
-
-// box shows whether the steps among changes will be applied: all, none or some, or not for want of another.
-func (r *review) box(changes []*plan.Change) styled.Line {
-	var steps, unticked, dragged int
-	for _, c := range changes {
-		switch {
-		case !c.IsStep():
-			continue
-		case r.unticked[c.Key]:
-			unticked++
-		case r.dragged[c.Key] != "":
-			dragged++
-		}
-		steps++
-	}
-	switch {
-	case steps == 0:
-		return space(4)
-	case unticked+dragged == 0:
-		return join(muted("["), tint(styled.Accent, "x"), muted("] "))
-	case dragged == steps:
-		return tint(styled.Warning, "[·] ")
-	case unticked+dragged == steps:
-		return muted("[ ] ")
-	default:
-		return join(muted("["), tint(styled.Accent, "/"), muted("] "))
-	}
 }
 
 // note says the one thing about a change that most needs saying.
 func (r *review) note(c *plan.Change) styled.Line {
 	rename, renamed := r.rename(c)
 	switch {
-	case r.dragged[c.Key] != "":
-		return tint(styled.Warning, "held back by "+r.dragged[c.Key].Name())
+	case r.ticks.heldBy[c.Key] != "":
+		return tint(styled.Warning, "held back by "+r.ticks.heldBy[c.Key].Name())
 	case c.Held != "":
 		return muted(progress.HoldText(c))
 	case renamed && c.URN == rename.From:
@@ -191,7 +163,7 @@ func (r *review) sheet(row reviewRow) sheet {
 		planned bool
 	}
 	c, all, find := row.changes[0], row.changes, r.outline.find
-	s := sheet{key: key{c, len(all), r.plan != nil && !r.arranger.running}}
+	s := sheet{key: key{c, len(all), r.plan != nil && !r.arranger.Running()}}
 	switch row.kind {
 	case unchangedRow:
 		s.title, s.key = strong(fmt.Sprintf("%d unchanged", len(all))), key{size: len(all)}
@@ -205,10 +177,10 @@ func (r *review) sheet(row reviewRow) sheet {
 		return s
 	}
 	s.title, s.corner = titleOf(c.URN), muted(c.Source.String())
-	if by := r.dragged[c.Key]; by != "" {
+	if by := r.ticks.heldBy[c.Key]; by != "" {
 		s.head = []styled.Line{banner(styled.Warning, "Held back, because "+by.Name()+" is left out.", nil), nil}
-	} else if r.unticked[c.Key] {
-		s.head = []styled.Line{banner(styled.Warning, "Unticked: this will not be applied.", r.m.hint(keys.Select, "tick")), nil}
+	} else if r.ticks.unticked[c.Key] {
+		s.head = []styled.Line{banner(styled.Warning, "Unticked: this will not be applied.", r.ui.keys.Hint(keys.Select, "tick")), nil}
 	}
 	var renaming []styled.Line
 	if rename, ok := r.rename(c); ok {

@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/tui/quiet"
+	"github.com/cairn/cairn/tui/terminal"
 )
 
 func init() { quiet.Restore() }
@@ -84,26 +85,28 @@ func (m *model) show(ctx context.Context, root tea.Model) error {
 	if o.Mouse {
 		settings = append(settings, tea.WithMouseCellMotion())
 	}
-	program := newProgram(root, o.Out, settings...)
+	program := terminal.NewProgram(root, o.Out, settings...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	closed := make(chan struct{})
 	if o.Opened != nil {
-		o.Opened(suspender{program: program, mouse: o.Mouse, closed: closed}.suspend)
+		o.Opened(terminal.Suspender{Program: program, Mouse: o.Mouse, Closed: closed}.Suspend)
 	}
 	_, err := program.Run()
 	close(closed)
 
-	if m.ledger.unfinished() {
+	outcomes := m.workspace.ledger
+	if outcomes.unfinished() {
 		fmt.Fprintln(o.Out, "Waiting for the running steps to finish and be recorded.")
 	}
-	err = errors.Join(err, m.jobs.close())
+	err = errors.Join(err, m.ui.jobs.Close())
+	interrupted := ctx.Err() != nil || m.ui.exit.interrupted
 	if o.Start == nil {
-		m.ledger.print(o.Out, nil)
-		return errors.Join(err, m.ledger.outcome(o.Many, ctx.Err() != nil || m.interrupted))
+		outcomes.print(o.Out, nil)
+		return errors.Join(err, outcomes.outcome(o.Many, interrupted))
 	}
-	last := m.ledger.last(o.Start.Stack)
-	m.ledger.print(o.Out, last.update)
-	if last.update == nil && last.err == nil && (ctx.Err() != nil || m.interrupted) {
+	last := outcomes.last(o.Start.Stack)
+	outcomes.print(o.Out, last.update)
+	if last.update == nil && last.err == nil && interrupted {
 		last.err = auto.ErrStopped
 	}
 	return errors.Join(err, last.err)

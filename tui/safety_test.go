@@ -49,7 +49,7 @@ func TestAPromptIgnoresKeysTypedAheadOrHeld(t *testing.T) {
 	s.send(500*time.Millisecond, keyNamed("y"))
 	s.send(repeatGap/4, keyNamed("y"))
 	waited := false
-	s.m.after(2*repeatGap, func() { waited = true })
+	s.m.ui.jobs.After(2*repeatGap, func() { waited = true })
 	s.until("the first repeat to be dropped", func() bool { return waited && s.idle() }).sees("Step 2 of 3")
 	w.wantSizes("large", "small", "small")
 
@@ -81,7 +81,7 @@ func TestNoSingleKeyChangesAnything(t *testing.T) {
 			if !pressed[key] {
 				pressed[key] = true
 				s := open(t, workspace, Options{}, 80, 24).press(way...).press(key).isRectangular()
-				check(t, s.m.jobs.close())
+				check(t, s.m.ui.jobs.Close())
 			}
 		}
 	}
@@ -102,7 +102,7 @@ func TestReadOnlyRefusesEveryChange(t *testing.T) {
 	w.options.ReadOnly = true
 	s := w.console(120, 30).sees("READ-ONLY")
 	for _, way := range [][]string{{"c"}, {"F"}, {"X"}, {"p", "a"}, {"s"}, {"d", "r"}, {"a"}, {"z"}, {"4", "r"}, {"5", "c"}, {"s"}, {"x"}} {
-		if s.press(way...).sees("read-only, so nothing can be changed"); s.m.dialog() != nil {
+		if s.press(way...).sees("read-only, so nothing can be changed"); s.m.ui.dialogs.top() != nil {
 			t.Fatalf("%v opened a dialog", way)
 		}
 	}
@@ -182,13 +182,13 @@ func TestAPanicRestoresTheTerminalAndLosesNoStep(t *testing.T) {
 		out := &watcher{text: "Waiting for the running steps"}
 		m := newModel(context.Background(), w.workspace(), Options{In: in, Out: out, Start: &Start{Stack: st, Yes: true}})
 		// The step is released only once the console has asked the deploy to stop.
-		out.seen = func() { context.AfterFunc(m.jobs.ctx, release) }
+		out.seen = func() { context.AfterFunc(m.ui.jobs.Context(), release) }
 		go func() {
 			if <-reached; where == "Update" {
 				close(fault)
-				m.jobs.post(func() {})
+				m.ui.jobs.Post(func() {})
 			} else {
-				m.jobs.post(func() { m.jobs.start(func(context.Context) { panic("a planted fault") }) })
+				m.ui.jobs.Post(func() { m.ui.jobs.Start(func(context.Context) { panic("a planted fault") }) })
 			}
 		}()
 		err := m.show(context.Background(), faulty{m, fault})

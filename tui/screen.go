@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -90,7 +91,7 @@ type reader struct {
 	body  []styled.Line
 }
 
-func (r *reader) read(m *model, s sheet, width int) {
+func (r *reader) read(jobs *job.Runner, s sheet, width int) {
 	if s.key == r.key && width == r.width {
 		return
 	}
@@ -100,7 +101,7 @@ func (r *reader) read(m *model, s sheet, width int) {
 	if r.key, r.width = s.key, width; s.body == nil {
 		return
 	}
-	fetch(m, func(ctx context.Context) ([]styled.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }, func(body []styled.Line, _ error) {
+	job.Fetch(jobs, func(ctx context.Context) ([]styled.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }, func(body []styled.Line, _ error) {
 		if r.key == s.key && r.width == width {
 			r.body = body
 		}
@@ -109,13 +110,13 @@ func (r *reader) read(m *model, s sheet, width int) {
 
 // pane is what every screen has.
 type pane struct {
-	m *model
+	ui *toolkit
 	// stack is nil on a screen of the whole workspace.
 	stack *stack
-	// keys names the screen's section of the key map.
-	keys    string
-	nav     list.Navigator
-	details reader
+	// keySection names the screen's section of the key map.
+	keySection string
+	nav        list.Navigator
+	details    reader
 	// reading says that the details have the focus, and in a narrow terminal the whole screen.
 	reading bool
 	// listless says that the last frame showed a notice, and no list.
@@ -137,22 +138,22 @@ func (p *pane) navigation() []command {
 	if p.listless {
 		return nil
 	}
-	m := p.m
+	ui := p.ui
 	match := func(direction int) func() {
 		return func() {
 			if !p.nav.NextMatch(direction) {
-				m.say(styled.Muted, "Nothing matches. Press "+m.keys.Key(keys.Filter)+" to search.")
+				ui.toast.say(styled.Muted, "Nothing matches. Press "+ui.keys.Key(keys.Filter)+" to search.")
 			}
 		}
 	}
 	details := ""
-	if !m.wide() && !p.reading {
+	if !ui.canvas.wide() && !p.reading {
 		details = "details"
 	}
 	return []command{
 		do(keys.Open, details, func() { p.reading = true }),
 		do(keys.Details, "", func() { p.reading = !p.reading }),
-		do(keys.Filter, "filter", func() { p.reading, m.filter = false, newField("", p.nav.Filter()) }),
+		do(keys.Filter, "filter", func() { p.reading, ui.screens.filter = false, newField("", p.nav.Filter()) }),
 		do(keys.Next, "", match(1)), do(keys.Previous, "", match(-1)),
 		do(keys.Fold, "", p.nav.Fold), do(keys.Unfold, "", p.nav.Unfold),
 		do(keys.ScrollDown, "", func() { p.details.move(wheelLines) }),

@@ -33,7 +33,7 @@ func TestPreferences(t *testing.T) {
 	s.press("p").sees("Stacks").press("ctrl+p").sees("~3").press("?").sees("ctrl+p Preview the program's changes")
 
 	s = start("colors:\n  accent: mauve\n", "\nstack:\n  preview: j\n")
-	problems := s.m.dialog().(*popup).body
+	problems := s.m.ui.dialogs.top().(*popup).body
 	if !strings.Contains(problems[0].String(), "mine.yaml:2:") || !strings.Contains(problems[1].String(), "keys.yaml:3:") {
 		t.Errorf("the faults are reported as %v", problems)
 	}
@@ -83,8 +83,8 @@ func TestASlowProviderFreezesNoKeyAndAnIdleConsoleSchedulesNothing(t *testing.T)
 	s.sees("Keys")
 	s.send(0, keyNamed("esc"))
 	release()
-	s.settle().sees("3 × size").until("the last tick", func() bool { return !s.m.ticking })
-	if s.m.frame.animated || s.m.busy > 0 {
+	s.settle().sees("3 × size").until("the last tick", func() bool { return !s.m.renderer.ticking })
+	if s.m.ui.canvas.animated || s.m.ui.jobs.Busy() {
 		t.Error("the idle console still has work scheduled")
 	}
 }
@@ -133,7 +133,7 @@ func TestAPassphraseIsAskedForOnlyWhenItIsNeeded(t *testing.T) {
 	s.press("5", "c")
 	s.send(0, tea.KeyMsg{Type: tea.KeyRunes, Paste: true, Runes: []rune("-----BEGIN\r\tbody\r-----END\r")})
 	s.sees("(3 lines)").press("enter").misses("BEGIN")
-	if got := must(s.m.home.all()[0].GetConfig(t.Context(), "token", false)); !got.Identical(resource.String("-----BEGIN\n\tbody\n-----END").AsSecret()) {
+	if got := must(s.m.workspace.listedStacks()[0].GetConfig(t.Context(), "token", false)); !got.Identical(resource.String("-----BEGIN\n\tbody\n-----END").AsSecret()) {
 		t.Errorf("the pasted secret was stored as %q", got.Text())
 	}
 }
@@ -176,16 +176,16 @@ func TestOpeningOnAnOperation(t *testing.T) {
 	start(Start{Step: plan.StepDestructive}).sees("Apply to shop / dev?").press("n", "esc").sees("Stacks", "dev")
 
 	s := start(Start{Step: plan.StepAll}).sees("Step 1 of 3").press("y", "q").sees("Stopped")
-	if err := s.m.ledger.last(s.m.options.Start.Stack).err; !errors.Is(err, auto.ErrStopped) {
+	if err := s.m.workspace.ledger.last(s.m.options.Start.Stack).err; !errors.Is(err, auto.ErrStopped) {
 		t.Errorf("stopping ends with %v", err)
 	}
 	w.wantSizes("large", "small", "small")
 
 	w.meddle("dev-one", "size", "odd")
-	if s := start(Start{RefreshOnly: true, Yes: true}); !s.m.quitting || !strings.Contains(s.scrollback(), "refresh #3 succeeded") {
+	if s := start(Start{RefreshOnly: true, Yes: true}); !s.m.ui.exit.requested || !strings.Contains(s.scrollback(), "refresh #3 succeeded") {
 		t.Errorf("refresh --yes left %q", s.scrollback())
 	}
-	if s := start(Start{Yes: true, Up: auto.UpOptions{Message: "ship it"}}); !s.m.quitting || must(w.stack("shop/dev").History(t.Context(), false))[0].Message != "ship it" {
+	if s := start(Start{Yes: true, Up: auto.UpOptions{Message: "ship it"}}); !s.m.ui.exit.requested || must(w.stack("shop/dev").History(t.Context(), false))[0].Message != "ship it" {
 		t.Errorf("up --yes left %q", s.scrollback())
 	}
 	w.wantSizes("large", "large", "large")
@@ -208,10 +208,10 @@ func TestAnothersLockIsToldOnce(t *testing.T) {
 
 func TestOnlyTheHomeFolderIsShortened(t *testing.T) {
 	home := filepath.FromSlash("/kim")
-	m := &model{options: Options{Env: auto.Env{"HOME=" + home}}}
+	w := &workspace{homeDir: home}
 	elsewhere := filepath.FromSlash("/srv/kim/infra")
 	for place, want := range map[string]string{filepath.Join(home, "infra"): filepath.Join("~", "infra"), elsewhere: elsewhere} {
-		if got := m.shorten(place); got != want {
+		if got := w.shorten(place); got != want {
 			t.Errorf("%s is shortened to %s", place, got)
 		}
 	}

@@ -184,12 +184,12 @@ func (w *world) console(width, height int) *session {
 func open(tb testing.TB, w *auto.Workspace, o Options, width, height int) *session {
 	o.Env = append(auto.Env{"TERM=xterm-256color", "EDITOR=vi -n"}, o.Env...)
 	s := &session{tb: tb, m: newModel(context.Background(), w, o), now: time.Now()}
-	s.m.now = func() time.Time { return s.now }
-	s.m.execute = func(cmd *exec.Cmd, _ tea.ExecCallback) tea.Cmd {
+	s.m.ui.clock.now = func() time.Time { return s.now }
+	s.m.ui.editor.execute = func(cmd *exec.Cmd, _ tea.ExecCallback) tea.Cmd {
 		s.editors = append(s.editors, cmd.Args)
 		return nil
 	}
-	tb.Cleanup(func() { check(tb, s.m.jobs.close()) })
+	tb.Cleanup(func() { check(tb, s.m.ui.jobs.Close()) })
 	s.m.Init()
 	s.m.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	return s.settle()
@@ -197,7 +197,7 @@ func open(tb testing.TB, w *auto.Workspace, o Options, width, height int) *sessi
 
 // idle says that every job has reported, and that every deploy has ended or waits for the operator.
 func (s *session) idle() bool {
-	return s.m.busy == 0 && (s.held || !slices.ContainsFunc(s.m.deploying(), func(d *deploy) bool { return d.question == nil }))
+	return !s.m.ui.jobs.Busy() && (s.held || !slices.ContainsFunc(s.m.workspace.deploying(), func(d *deploy) bool { return d.question == nil }))
 }
 
 // until delivers what jobs report until a condition holds.
@@ -205,7 +205,7 @@ func (s *session) until(what string, holds func() bool) *session {
 	s.tb.Helper()
 	deadline := time.After(patience)
 	for {
-		if taken := s.m.jobs.take(); len(taken) > 0 {
+		if taken := s.m.ui.jobs.Take(); len(taken) > 0 {
 			s.m.Update(taken)
 			continue
 		}
@@ -213,9 +213,9 @@ func (s *session) until(what string, holds func() bool) *session {
 			return s
 		}
 		select {
-		case <-s.m.jobs.wake:
-		case <-s.m.jobs.ctx.Done():
-			s.tb.Fatalf("a job failed: %v", s.m.jobs.close())
+		case <-s.m.ui.jobs.Posted():
+		case <-s.m.ui.jobs.Context().Done():
+			s.tb.Fatalf("a job failed: %v", s.m.ui.jobs.Close())
 		case <-deadline:
 			s.tb.Fatalf("gave up waiting for %s:\n%s", what, s.text())
 		}
@@ -255,7 +255,7 @@ func (s *session) press(names ...string) *session {
 	s.tb.Helper()
 	for _, name := range names {
 		var pause time.Duration
-		if s.m.guard.prompt != nil && !s.m.guard.armed {
+		if s.m.input.guard.active() {
 			pause = repeatDelay
 		}
 		s.send(pause, keyNamed(name))
@@ -305,16 +305,16 @@ func (s *session) wants(shown bool, texts []string) *session {
 func (s *session) isRectangular() *session {
 	s.tb.Helper()
 	lines := strings.Split(s.text(), "\n")
-	if len(lines) != s.m.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != s.m.width }) {
-		s.tb.Fatalf("the frame is not %d×%d:\n%s", s.m.width, s.m.height, s.text())
+	if len(lines) != s.m.ui.canvas.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != s.m.ui.canvas.width }) {
+		s.tb.Fatalf("the frame is not %d×%d:\n%s", s.m.ui.canvas.width, s.m.ui.canvas.height, s.text())
 	}
 	return s
 }
 
 // scrollback closes the console, and returns the summary that it leaves.
 func (s *session) scrollback() string {
-	check(s.tb, s.m.jobs.close())
+	check(s.tb, s.m.ui.jobs.Close())
 	var out strings.Builder
-	s.m.ledger.print(&out, nil)
+	s.m.workspace.ledger.print(&out, nil)
 	return out.String()
 }

@@ -67,9 +67,9 @@ func BenchmarkFrame(b *testing.B) {
 			w.program("shop", "")
 			w.stack("shop/dev")
 			s := w.console(200, 60)
-			st := s.m.home.all()[0]
+			st := s.m.workspace.listedStacks()[0]
 			observe := prepare(st)
-			st.show(tabReview)
+			st.tabs.show(tabReview)
 			s.held = true
 			s.settle().sees("bucket-1")
 
@@ -78,11 +78,11 @@ func BenchmarkFrame(b *testing.B) {
 				for range 50 {
 					c := changes[n%len(changes)]
 					if n++; c.IsStep() {
-						s.m.jobs.post(func() { observe(event.Event{Kind: event.Started, Phase: plan.Update, Change: c}) })
-						s.m.jobs.post(func() { observe(event.Event{Kind: event.Finished, Phase: plan.Update, Change: c}) })
+						s.m.ui.jobs.Post(func() { observe(event.Event{Kind: event.Started, Phase: plan.Update, Change: c}) })
+						s.m.ui.jobs.Post(func() { observe(event.Event{Kind: event.Finished, Phase: plan.Update, Change: c}) })
 					}
 				}
-				for _, msg := range []tea.Msg{s.m.jobs.take(), keyNamed("j")} {
+				for _, msg := range []tea.Msg{s.m.ui.jobs.Take(), keyNamed("j")} {
 					began := time.Now()
 					s.m.Update(msg)
 					s.m.View()

@@ -1,57 +1,44 @@
 package tui
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/cairn/cairn/engine/auto"
-	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/report/styled"
+	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/themes"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 )
 
-type tab int
-
-const (
-	tabResources tab = iota
-	tabReview
-	tabDrift
-	tabHistory
-	tabConfig
-	tabs
-)
-
-// stack is what the console knows of one stack. Its screens outlive a visit, and so does what runs in them.
+// stack is what the console knows of one stack, and starts the operations on it. Its screens outlive a visit, and so
+// does what runs in them.
 type stack struct {
 	*auto.Stack
-	m *model
+	ui        *toolkit
+	workspace *workspace
 
 	summary    *auto.Summary
 	summaryErr error
-	// asked numbers the reads of the summary, so that a slow one cannot overwrite a later one.
-	asked int
-	drift driftState
+	// summaryReads numbers the reads of the summary, so that a slow one cannot overwrite a later one.
+	summaryReads int
+	drift        *stackDrift
+	tabs         *stackTabs
 
-	tab       tab
-	resources *resources
-	review    *review
-	// deploy takes the review's tab, from its start until the next preview.
-	deploy  *deploy
-	inbox   *inbox
-	history *history
-	config  *config
+	// review is the latest preview. deploy, if there is one, takes its tab from its start until the next preview.
+	review *review
+	deploy *deploy
 }
 
-func (m *model) stackOf(s *auto.Stack) *stack {
-	id := filepath.Join(s.Project.Dir, s.Name)
-	if m.stacks[id] == nil {
-		st := &stack{Stack: s, m: m}
-		st.resources, st.review, st.inbox = newResources(st), newReview(st, request{}), newInbox(m, st)
-		st.history, st.config = newHistory(st), newConfig(st)
-		m.stacks[id] = st
-	}
-	return m.stacks[id]
+func newStack(w *workspace, s *auto.Stack) *stack {
+	st := &stack{Stack: s, ui: w.ui, workspace: w}
+	st.drift = &stackDrift{stack: st, ui: w.ui, scans: w.scans}
+	st.review = newReview(st, request{})
+	st.tabs = newStackTabs(st)
+	return st
 }
 
 func (st *stack) title() string   { return st.Project.Name + " / " + st.Name }
@@ -72,50 +59,17 @@ func (st *stack) accent() themes.Color {
 
 func (st *stack) commandLine(args ...string) string {
 	args = append(slices.Clone(args), "-s", st.Name)
-	if dir, err := filepath.Rel(st.m.workspace.Root(), st.Project.Dir); err == nil && dir != "." {
+	if dir, err := filepath.Rel(st.workspace.Root(), st.Project.Dir); err == nil && dir != "." {
 		args = append(args, "-C", dir)
 	}
 	return commandLine(args...)
 }
 
-func (st *stack) tabName(t tab) string {
-	if t == tabReview && st.deploy != nil {
-		return "Deploy"
-	}
-	return [...]string{"Resources", "Review", "Drift", "History", "Config"}[t]
-}
-
-func (st *stack) screen(t tab) screen {
-	if t == tabReview && st.deploy != nil {
-		return st.deploy
-	}
-	return [...]screen{st.resources, st.review, st.inbox, st.history, st.config}[t]
-}
-
-// show goes to one of the stack's tabs. Going back from there leads to the workspace's screen that it was reached from.
-func (st *stack) show(t tab) {
-	m := st.m
-	if m.screen().base().stack != st {
-		st.loadSummary()
-	}
-	m.path = slices.DeleteFunc(m.path, func(s screen) bool { return s.base().stack != nil })
-	st.tab = t
-	m.push(st.screen(t))
-}
-
-func (st *stack) open() {
-	if st.deploying() {
-		st.show(tabReview)
-	} else {
-		st.show(tabResources)
-	}
-}
-
 func (st *stack) loadSummary() {
-	st.asked++
-	asked := st.asked
-	fetch(st.m, limited(st.m.reads, st.Summary), func(summary *auto.Summary, err error) {
-		if asked == st.asked {
+	st.summaryReads++
+	number := st.summaryReads
+	job.Fetch(st.ui.jobs, job.Limited(st.workspace.reads, st.Summary), func(summary *auto.Summary, err error) {
+		if number == st.summaryReads {
 			st.summary, st.summaryErr = summary, err
 		}
 	})
@@ -124,16 +78,14 @@ func (st *stack) loadSummary() {
 // changed reads again whatever an update may have changed.
 func (st *stack) changed() {
 	st.loadSummary()
-	st.loadDrift()
-	if p := st.m.screen().base(); p == &st.resources.pane || p == &st.history.pane {
-		st.m.screen().enter()
-	}
+	st.drift.load()
+	st.tabs.reloadShown()
 }
 
 // begin opens on the operation that a command asked for.
 func (st *stack) begin(start *Start) {
 	if start.RefreshOnly {
-		st.refresh(start)
+		st.drift.refresh(start)
 		return
 	}
 	r := request{preview: start.Preview, rollback: start.Rollback, start: start}
@@ -145,7 +97,7 @@ func (st *stack) begin(start *Start) {
 func (st *stack) commands(fromHome bool) []command {
 	var commands []command
 	if st.interrupted() {
-		commands = append(commands, do(keys.Recover, "recover", func() { st.m.push(newRecovery(st)) }).like(st, "recover"))
+		commands = append(commands, do(keys.Recover, "recover", func() { st.ui.screens.push(newRecovery(st)) }).like(st, "recover"))
 	}
 	if st.lock() != nil {
 		commands = append(commands, do(keys.Lock, "lock", st.showLock).like(st, "cancel"))
@@ -157,26 +109,47 @@ func (st *stack) commands(fromHome bool) []command {
 	destroy := request{preview: auto.PreviewOptions{Destroy: true}}
 	commands = append(commands,
 		do(keys.Preview, preview, func() { st.preview(request{}) }).like(st, "preview"),
-		do(keys.Scan, "", func() { st.show(tabDrift); st.scan(plan.Scope{}, nil) }).like(st, "drift"),
-		do(keys.Refresh, "", func() { st.refresh(&Start{}) }).like(st, "refresh").changing(),
+		do(keys.Scan, "", func() { st.tabs.show(tabDrift); st.drift.scanAll() }).like(st, "drift"),
+		do(keys.Refresh, "", func() { st.drift.refresh(&Start{}) }).like(st, "refresh").changing(),
 		do(keys.Destroy, "", func() { st.preview(destroy) }).like(st, "destroy").changing(),
 		do(keys.CompareStack, "", st.pickComparison).like(st, "stack", "diff", "OTHER", st.Name))
 	for t, action := range []keys.Action{keys.TabResources, keys.TabReview, keys.TabDrift, keys.TabHistory, keys.TabConfig} {
-		commands = append(commands, do(action, "", func() { st.show(tab(t)) }))
+		commands = append(commands, do(action, "", func() { st.tabs.show(tab(t)) }))
 	}
 	if fromHome {
 		return commands
 	}
 	return append(commands,
-		do(keys.NextTab, next, func() { st.show((st.tab + 1) % tabs) }),
-		do(keys.PreviousTab, "", func() { st.show((st.tab + tabs - 1) % tabs) }))
+		do(keys.NextTab, next, func() { st.tabs.step(1) }),
+		do(keys.PreviousTab, "", func() { st.tabs.step(-1) }))
 }
 
 // free reports whether an operation can begin, and otherwise shows the deploy that is in the way.
 func (st *stack) free() bool {
 	if st.deploying() {
-		st.show(tabReview)
-		st.m.say(styled.Warning, "Wait for this deploy to end.")
+		st.tabs.show(tabReview)
+		st.ui.toast.say(styled.Warning, "Wait for this deploy to end.")
 	}
 	return !st.deploying()
+}
+
+// editing offers to open a source line, if there is one.
+func (st *stack) editing(at resource.Position) []command {
+	if at.File == "" {
+		return nil
+	}
+	return []command{do(keys.Edit, "edit", func() { st.edit(at) })}
+}
+
+func (st *stack) edit(at resource.Position) { st.ui.editor.open(st.Project.Dir, at) }
+
+// remedies lists the commands that explain's hints promise.
+func (st *stack) remedies(err error, again func()) []command {
+	if fault, ok := errors.AsType[*event.ProgramError](err); ok {
+		return st.editing(fault.Source)
+	}
+	if needsPassphrase(err) {
+		return []command{do(keys.Passphrase, "passphrase", func() { st.askPassphrase(err, again) })}
+	}
+	return nil
 }

@@ -120,13 +120,6 @@ func span(d time.Duration) string {
 	}
 }
 
-func (m *model) ago(t time.Time) string {
-	if d := m.now().Sub(t); d >= time.Minute {
-		return span(d) + " ago"
-	}
-	return "just now"
-}
-
 func timestamp(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 // foldMark shows whether a row's children are in view.

@@ -8,12 +8,14 @@ import (
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/tui/draw"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 )
 
 // whyDialog walks the chain of causes behind a change. Any link leads to its source line.
 type whyDialog struct {
-	stack *stack
+	// edit opens a source line in the editor.
+	edit  func(resource.Position)
 	links []progress.Link
 	at    int
 	text  scroller
@@ -21,9 +23,10 @@ type whyDialog struct {
 	follow bool
 }
 
-func (st *stack) why(c *plan.Change, find func(resource.URN) *plan.Change) {
-	compute(st.m, func() []progress.Link { return progress.Chain(c, find) }, func(links []progress.Link) {
-		st.m.open(&whyDialog{stack: st, links: links})
+func (r *review) explainWhy(c *plan.Change) {
+	find := r.outline.find
+	job.Compute(r.ui.jobs, func() []progress.Link { return progress.Chain(c, find) }, func(links []progress.Link) {
+		r.ui.dialogs.open(&whyDialog{edit: r.stack.edit, links: links})
 	})
 }
 
@@ -36,21 +39,21 @@ func (w *whyDialog) move(by int) {
 	w.at = next
 }
 
-func (w *whyDialog) press(m *model, key tea.KeyMsg) {
+func (w *whyDialog) press(dialogs *dialogStack, key tea.KeyMsg) {
 	name := keys.Name(key)
-	if by, moves := m.movement(name); moves {
+	if by, moves := dialogs.movement(name); moves {
 		w.move(by)
 		return
 	}
 	switch source := w.links[w.at].Change.Source; {
-	case source.File != "" && (m.keys.Is(name, keys.Edit) || m.keys.Is(name, keys.Open)):
-		w.stack.edit(source)
-	case key.Type == tea.KeyEsc, m.keys.Is(name, keys.Back), m.keys.Is(name, keys.Quit), m.keys.Is(name, keys.Why):
-		m.dismiss(w)
+	case source.File != "" && (dialogs.keys.Is(name, keys.Edit) || dialogs.keys.Is(name, keys.Open)):
+		w.edit(source)
+	case key.Type == tea.KeyEsc, dialogs.keys.Is(name, keys.Back), dialogs.keys.Is(name, keys.Quit), dialogs.keys.Is(name, keys.Why):
+		dialogs.dismiss(w)
 	}
 }
 
-func (w *whyDialog) draw(m *model, width, height int) []styled.Line {
+func (w *whyDialog) draw(dialogs *dialogStack, width, height int) []styled.Line {
 	const deepest, around = 6, 4
 	width = min(width, wideDialog-20)
 	inner := width - draw.BoxMargin
@@ -74,12 +77,12 @@ func (w *whyDialog) draw(m *model, width, height int) []styled.Line {
 	}
 	var walk, edit styled.Line
 	if len(w.links) > 1 {
-		walk = keyHint(m.keys.Key(keys.Down)+"/"+m.keys.Key(keys.Up), "walk")
+		walk = keys.Hint(dialogs.keys.Key(keys.Down)+"/"+dialogs.keys.Key(keys.Up), "walk")
 	}
 	if source := w.links[w.at].Change.Source; source.File != "" {
-		edit = m.hint(keys.Edit, "open "+source.String())
+		edit = dialogs.keys.Hint(keys.Edit, "open "+source.String())
 	}
-	lines = append(w.text.window(height-around, lines), nil, hints(walk, edit, keyHint("esc", "close")))
+	lines = append(w.text.window(height-around, lines), nil, hints(walk, edit, keys.Hint("esc", "close")))
 	first := w.links[0].Change
 	title := "Why " + first.URN.Name() + " changes"
 	if first.Op == plan.Replace {

@@ -12,8 +12,9 @@ import (
 
 const defaultSnooze = "7d"
 
-func (st *stack) snooze(item *auto.DriftItem) {
-	m, first := st.m, ""
+func (d *stackDrift) snooze(item *auto.DriftItem) {
+	st, ui := d.stack, d.ui
+	first := ""
 	if len(item.Properties) > 0 {
 		first = item.Properties[0].Path.String()
 	}
@@ -22,29 +23,30 @@ func (st *stack) snooze(item *auto.DriftItem) {
 	until := newField("Ends", "").suggesting(defaultSnooze + "  (or 12h, 2w, a date)")
 	p := &popup{title: "Snooze " + item.URN.Name() + " in " + st.title(), verb: "snooze", fields: []*field{reason, property, until}}
 	p.body = []styled.Line{muted("This is written to the stack file, and hides the property from drift reports. Deploys are not affected.")}
-	m.form(p, st, func() (_ func(context.Context) error, err error) {
+	ui.dialogs.form(p, st.askPassphrase, func() (_ func(context.Context) error, err error) {
 		s := auto.Snooze{Resource: string(item.URN), Reason: reason.trimmed()}
 		if property.trimmed() != "" {
 			if s.Path, err = resource.ParsePath(property.trimmed()); err != nil {
 				return nil, err
 			}
 		}
-		s.Until, err = auto.ParseSnoozeEnd(cmp.Or(until.trimmed(), defaultSnooze), m.now())
+		s.Until, err = auto.ParseSnoozeEnd(cmp.Or(until.trimmed(), defaultSnooze), ui.clock.now())
 		return func(ctx context.Context) error { return st.Snooze(ctx, s) }, err
 	}, func() {
-		m.say(styled.Success, "✓ Snoozed.")
+		ui.toast.say(styled.Success, "✓ Snoozed.")
 		st.changed()
 	})
 }
 
-func (st *stack) unsnooze(item *auto.DriftItem) {
+func (d *stackDrift) unsnooze(item *auto.DriftItem) {
+	st := d.stack
 	attempt(st, "The snooze was not ended", func(context.Context) (_ any, err error) {
 		for _, s := range item.Snoozed {
 			err = errors.Join(err, st.Unsnooze(s.Resource, s.Path))
 		}
 		return nil, err
 	}, func(any) {
-		st.m.say(styled.Success, "✓ The snooze has ended.")
+		d.ui.toast.say(styled.Success, "✓ The snooze has ended.")
 		st.changed()
 	})
 }

@@ -1,14 +1,11 @@
 package tui
 
 import (
-	"context"
-	"slices"
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cairn/cairn/engine/report/styled"
-	"github.com/cairn/cairn/themes"
 	"github.com/cairn/cairn/tui/draw"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
@@ -26,26 +23,26 @@ type picker struct {
 	choices list.List[choice]
 }
 
-func (m *model) pick(title string, choices []choice) {
+func newPicker(title string, choices []choice) *picker {
 	p := &picker{title: title, query: newField("", "").suggesting("type to search")}
 	rows := make([]list.Row[choice], len(choices))
 	for i, c := range choices {
 		rows[i] = list.Row[choice]{ID: strconv.Itoa(i), Search: searchText(c.title, string(c.action)), Item: c}
 	}
 	p.choices.Set(rows)
-	m.open(p)
+	return p
 }
 
 func (p *picker) move(by int) { p.choices.Move(by) }
 
-func (p *picker) press(m *model, key tea.KeyMsg) {
+func (p *picker) press(dialogs *dialogStack, key tea.KeyMsg) {
 	switch {
 	case key.Type == tea.KeyEsc:
-		m.dismiss(p)
+		dialogs.dismiss(p)
 	case key.Type == tea.KeyEnter:
 		if c, ok := p.choices.Current(); ok {
-			m.dismiss(p)
-			m.run(c.command)
+			dialogs.dismiss(p)
+			c.run()
 		}
 	case arrow(key) != 0:
 		p.move(arrow(key))
@@ -55,7 +52,7 @@ func (p *picker) press(m *model, key tea.KeyMsg) {
 	}
 }
 
-func (p *picker) draw(_ *model, width, height int) []styled.Line {
+func (p *picker) draw(_ *dialogStack, width, height int) []styled.Line {
 	const around, tallest = 7, 14
 	width = min(width, dialogWidth)
 	room := min(height-around, tallest, p.choices.Len())
@@ -66,7 +63,7 @@ func (p *picker) draw(_ *model, width, height int) []styled.Line {
 	})(width-2, room)...)
 	lines = append(append(lines, make([]styled.Line, max(room+2-len(lines), 0))...), rule)
 
-	below := []styled.Line{hints(keyHint("enter", "run"), keyHint("esc", "close"))}
+	below := []styled.Line{hints(keys.Hint("enter", "run"), keys.Hint("esc", "close"))}
 	if c, ok := p.choices.Current(); ok && c.headless != nil {
 		if line := c.headless(); line != "" {
 			below = draw.Wrap([]styled.Line{join(muted("$ "), plain(line))}, width-draw.BoxMargin)
@@ -76,33 +73,4 @@ func (p *picker) draw(_ *model, width, height int) []styled.Line {
 		lines = append(lines, join(space(1), line))
 	}
 	return draw.Box{Title: heading(p.title), Border: styled.Accent, Flush: true}.Draw(lines, width, min(len(lines)+2, height))
-}
-
-func (m *model) openPalette() {
-	var choices []choice
-	seen := []keys.Action{keys.Palette, keys.Open, keys.Back, keys.Fold, keys.Unfold, keys.ScrollDown, keys.ScrollUp, keys.Next, keys.Previous}
-	for _, c := range m.commands() {
-		if !slices.Contains(seen, c.action) {
-			seen = append(seen, c.action)
-			choices = append(choices, choice{m.keys.Binding(c.action).Help, m.keys.Key(c.action), c})
-		}
-	}
-	for _, st := range m.home.all() {
-		choices = append(choices, choice{title: "Go to " + st.title(), command: do("", "", st.open).like(st, "stack")})
-	}
-	for _, name := range m.themes {
-		choices = append(choices, choice{title: "Theme: " + name, command: do("", "", func() { m.useTheme(name) })})
-	}
-	m.pick("Commands", choices)
-}
-
-func (m *model) useTheme(name string) {
-	dir := m.themesDir()
-	fetch(m, func(context.Context) (themes.Theme, error) { return themes.Load(name, dir) }, func(theme themes.Theme, err error) {
-		if err != nil {
-			m.report("The theme could not be used", err)
-			return
-		}
-		m.painter = draw.NewPainter(theme, m.options.Env)
-	})
 }

@@ -17,19 +17,19 @@ type approval struct {
 // approve asks, for the stack's name if it is protected, and gives then what the engine wants as Confirm. It reads
 // the summary afresh, since the stack may have been protected or locked since it was listed.
 func (st *stack) approve(a *approval, then func(confirm string)) {
-	m, from := st.m, st.m.screen()
+	ui, from := st.ui, st.ui.screens.current()
 	attempt(st, "The stack could not be read", st.Summary, func(summary *auto.Summary) {
 		st.summary = summary
 		switch {
-		case m.screen() != from || m.dialog() != nil || !st.free():
+		case ui.screens.current() != from || ui.dialogs.top() != nil || !st.free():
 			// The operator has moved on, or pressed the key twice.
 		case summary.Protected && a.given != st.Name:
 			a.tone = styled.Error
-			m.confirmByName(&a.popup, "Protected. Type "+st.Name, st.Name, func() { then(st.Name) })
+			ui.dialogs.confirmByName(&a.popup, "Protected. Type "+st.Name, st.Name, func() { then(st.Name) })
 		case a.waived:
 			then(a.given)
 		default:
-			m.confirm(&a.popup, func() { then(a.given) })
+			ui.dialogs.confirm(&a.popup, func() { then(a.given) })
 		}
 	})
 }

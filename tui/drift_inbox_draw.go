@@ -17,11 +17,12 @@ import (
 
 // scanProgress is nil unless a scan is running.
 func (in *inbox) scanProgress() styled.Line {
-	switch m := in.m; {
+	ui, scans := in.ui, in.workspace.scans
+	switch {
 	case in.stack != nil && in.stack.drift.scanning:
-		return m.working(fmt.Sprintf("read %d/%d", in.stack.drift.read, in.stack.drift.toRead))
-	case in.stack == nil && m.scansEnded < m.scansBegun:
-		return m.working(fmt.Sprintf("scanned %d/%d", m.scansEnded, m.scansBegun))
+		return ui.canvas.working(fmt.Sprintf("read %d/%d", in.stack.drift.read, in.stack.drift.toRead))
+	case in.stack == nil && scans.running():
+		return ui.canvas.working(fmt.Sprintf("scanned %d/%d", scans.ended, scans.begun))
 	default:
 		return nil
 	}
@@ -54,7 +55,7 @@ func (in *inbox) row(r list.Shown[finding], width int) styled.Line {
 	var note styled.Line
 	switch item.Status {
 	case plan.Clean:
-		name, note = muted("z "+item.URN.Name()), muted("snoozed "+span(item.Snoozed[0].Until.Sub(in.m.now())))
+		name, note = muted("z "+item.URN.Name()), muted("snoozed "+span(item.Snoozed[0].Until.Sub(in.ui.clock.now())))
 	case plan.Gone:
 		note = tint(styled.Removed, "gone")
 	case plan.Unread:
@@ -74,11 +75,11 @@ func (in *inbox) row(r list.Shown[finding], width int) styled.Line {
 
 func (in *inbox) sheet(f finding) sheet {
 	if f.err != nil {
-		return sheet{title: strong(f.stack.title()), key: f.stack, head: in.m.explain("The scan failed", f.err, in.m.hint(keys.Reload, "scan again")).lines()}
+		return sheet{title: strong(f.stack.title()), key: f.stack, head: in.ui.notices.explain("The scan failed", f.err, in.ui.keys.Hint(keys.Reload, "scan again")).lines()}
 	}
 	item := f.item
 	return sheet{
-		title: titleOf(item.URN), corner: muted("first seen " + in.m.ago(item.FirstSeen)), key: item,
+		title: titleOf(item.URN), corner: muted("first seen " + in.ui.clock.ago(item.FirstSeen)), key: item,
 		body: func(_ context.Context, width int) []styled.Line { return describeDrift(item, width) },
 	}
 }

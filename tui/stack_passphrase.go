@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/engine/auto"
 	"github.com/cairn/cairn/engine/report/styled"
+	"github.com/cairn/cairn/tui/job"
 )
 
 func needsPassphrase(err error) bool {
@@ -24,7 +25,7 @@ func (st *stack) askPassphrase(cause error, then func()) {
 		p.title, p.verb, p.fields = "Choose a passphrase for "+st.title(), "use it", []*field{first, second}
 		p.body = []styled.Line{muted("The stack has no key yet, and no keyring is at hand. Without this passphrase its secrets cannot be opened again.")}
 	}
-	st.m.form(p, nil, func() (func(context.Context) error, error) {
+	st.ui.dialogs.form(p, nil, func() (func(context.Context) error, error) {
 		text := first.value()
 		if text == "" || text != second.value() {
 			return nil, errors.New("the passphrase is empty, or the two differ")
@@ -44,14 +45,14 @@ func (st *stack) askPassphrase(cause error, then func()) {
 
 // attempt runs work, asking for a passphrase if it needs one, and reports any other failure in a dialog.
 func attempt[T any](st *stack, what string, work func(context.Context) (T, error), then func(T)) {
-	fetch(st.m, work, func(result T, err error) {
+	job.Fetch(st.ui.jobs, work, func(result T, err error) {
 		switch {
 		case err == nil:
 			then(result)
 		case needsPassphrase(err):
 			st.askPassphrase(err, func() { attempt(st, what, work, then) })
 		default:
-			st.m.report(what, err)
+			st.ui.dialogs.showError(what, err)
 			st.loadSummary()
 		}
 	})

@@ -1,4 +1,5 @@
-package tui
+// Package terminal fits Bubble Tea to the console: it paints frames at once, and lends the terminal to other programs.
+package terminal
 
 import (
 	"bytes"
@@ -24,12 +25,14 @@ type display struct {
 	shown []string
 }
 
-func newProgram(root tea.Model, out io.Writer, settings ...tea.ProgramOption) *tea.Program {
+// NewProgram returns a program that shows root on the alternate screen of out.
+func NewProgram(root tea.Model, out io.Writer, settings ...tea.ProgramOption) *tea.Program {
 	var filtered io.Writer = modesOnly{out}
 	if file, ok := out.(*os.File); ok {
 		filtered = terminalFile{file}
 	}
-	return tea.NewProgram(&display{Model: root, out: out}, append(settings, tea.WithOutput(filtered), tea.WithAltScreen(), tea.WithFPS(1))...)
+	settings = append(settings, tea.WithOutput(filtered), tea.WithAltScreen(), tea.WithFPS(1))
+	return tea.NewProgram(&display{Model: root, out: out}, settings...)
 }
 
 func (d *display) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
@@ -52,7 +55,8 @@ func (d *display) View() string {
 			changes.WriteString(ansi.CursorPosition(1, y+1) + line)
 		}
 	}
-	if d.shown = lines; changes.Len() > 0 {
+	d.shown = lines
+	if changes.Len() > 0 {
 		// Without wrapping, a character that the terminal takes for wider than we do cannot scroll the screen.
 		// A terminal that has gone is noticed by its hang-up.
 		_, _ = io.WriteString(d.out, ansi.ResetModeAutoWrap+changes.String()+ansi.SetModeAutoWrap)

@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/engine/report/progress"
 	"github.com/cairn/cairn/engine/report/styled"
 	"github.com/cairn/cairn/state/resource"
+	"github.com/cairn/cairn/tui/job"
 	"github.com/cairn/cairn/tui/keys"
 	"github.com/cairn/cairn/tui/list"
 )
@@ -18,14 +19,17 @@ import (
 // inbox lists the drift of one stack, or of the workspace, newest first.
 type inbox struct {
 	pane
+	workspace *workspace
 	// only narrows the workspace's inbox to some stacks.
 	only     []*stack
 	rows     list.List[finding]
 	sorted   sortedFindings
-	arranger rebuilder[sortedFindings]
+	arranger job.Rebuilder[sortedFindings]
 	// stale says that the rows are to be arranged again before they are next shown.
-	stale    bool
-	selected map[resource.Instance]bool
+	stale bool
+	// shownRevision is the revision of the drift that the rows were last arranged for.
+	shownRevision int
+	selected      map[resource.Instance]bool
 }
 
 // finding is a drifted resource; without one, a stack's failed scan; and without that, its heading.
@@ -55,10 +59,11 @@ func (t tray) newest() time.Time {
 	return t.items[0].FirstSeen
 }
 
-func newInbox(m *model, st *stack) *inbox {
-	in := &inbox{selected: map[resource.Instance]bool{}}
-	in.pane = pane{m: m, stack: st, keys: "drift", nav: &in.rows}
-	in.arranger.prepare = func() func() sortedFindings {
+// newInbox returns the inbox of st, or if that is nil of the workspace.
+func newInbox(w *workspace, st *stack) *inbox {
+	in := &inbox{workspace: w, selected: map[resource.Instance]bool{}}
+	in.pane = pane{ui: w.ui, stack: st, keySection: "drift", nav: &in.rows}
+	in.arranger.Prepare = func() func() sortedFindings {
 		var trays []tray
 		for _, st := range in.stacks() {
 			t := tray{stack: st, items: slices.Clone(st.drift.found), err: st.drift.err}
@@ -69,7 +74,7 @@ func newInbox(m *model, st *stack) *inbox {
 		}
 		return func() sortedFindings { return sortFindings(trays, st == nil) }
 	}
-	in.arranger.apply = func(sorted sortedFindings) {
+	in.arranger.Apply = func(sorted sortedFindings) {
 		in.sorted = sorted
 		in.rows.Set(sorted.rows)
 	}
@@ -117,20 +122,27 @@ func (in *inbox) stacks() []*stack {
 	case len(in.only) > 0:
 		return in.only
 	default:
-		return in.m.home.all()
+		return in.workspace.listedStacks()
 	}
+}
+
+func (in *inbox) revision() int {
+	if in.stack != nil {
+		return in.stack.drift.revision
+	}
+	return in.workspace.scans.revision
 }
 
 func (in *inbox) enter() {
 	in.stale = true
 	for _, st := range in.stacks() {
-		st.loadDrift()
+		st.drift.load()
 	}
 }
 
 func (in *inbox) rescan() {
 	for _, st := range in.stacks() {
-		st.scan(plan.Scope{}, nil)
+		st.drift.scanAll()
 	}
 }
 
@@ -145,7 +157,7 @@ func (in *inbox) commands() []command {
 	case !ok:
 		return always
 	case f.err != nil:
-		return append(f.stack.remedies(f.err, func() { f.stack.scan(plan.Scope{}, nil) }), always...)
+		return append(f.stack.remedies(f.err, f.stack.drift.scanAll), always...)
 	case f.item.Status == plan.Unread:
 		return append(f.stack.editing(f.item.Source), always...)
 	}
@@ -158,18 +170,18 @@ func (in *inbox) actions(f finding) []command {
 	settled := func(run func()) func() {
 		return func() {
 			if st.drift.scanning {
-				in.m.say(styled.Warning, "Wait for the scan of "+st.title()+" to end.")
+				in.ui.toast.say(styled.Warning, "Wait for the scan of "+st.title()+" to end.")
 			} else if st.free() {
 				run()
 			}
 		}
 	}
 	accept := func(items []*auto.DriftItem) {
-		st.accept("Accept into the state of "+st.title()+"?", st.drift.report, items, &Start{})
+		st.drift.accept("Accept into the state of "+st.title()+"?", st.drift.report, items, &Start{})
 	}
-	snooze := do(keys.Snooze, "snooze", settled(func() { st.snooze(item) })).like(st, "drift", "snooze", name, "--reason", "WHY", "--until", defaultSnooze)
+	snooze := do(keys.Snooze, "snooze", settled(func() { st.drift.snooze(item) })).like(st, "drift", "snooze", name, "--reason", "WHY", "--until", defaultSnooze)
 	if item.Status == plan.Clean {
-		snooze = do(keys.Snooze, "end the snooze", settled(func() { st.unsnooze(item) })).like(st, "drift", "unsnooze", name)
+		snooze = do(keys.Snooze, "end the snooze", settled(func() { st.drift.unsnooze(item) })).like(st, "drift", "unsnooze", name)
 	}
 	revert := settled(func() { st.preview(request{revert: itemURNs(in.chosen(f))}) })
 	return []command{
@@ -190,10 +202,10 @@ func (in *inbox) chosen(f finding) []*auto.DriftItem {
 }
 
 func (in *inbox) layout() layout {
-	m := in.m
-	if in.stale {
-		in.stale = false
-		in.arranger.request(m)
+	ui := in.ui
+	if in.stale || in.shownRevision != in.revision() {
+		in.stale, in.shownRevision = false, in.revision()
+		in.arranger.Request(ui.jobs)
 	}
 	l := layout{title: strong("Drift"), corner: in.scanProgress(), share: 45, rows: rowsOf(&in.rows, in.row)}
 	if n := in.sorted.drifted; n > 0 && in.stack == nil {
@@ -202,7 +214,7 @@ func (in *inbox) layout() layout {
 		l.title = join(l.title, plain("  "+count(n, "resource")))
 	}
 	var checked time.Time
-	unchecked, pending := 0, in.arranger.running
+	unchecked, pending := 0, in.arranger.Running()
 	for _, st := range in.stacks() {
 		pending = pending || !st.drift.loaded
 		if report := st.drift.report; report == nil {
@@ -213,27 +225,27 @@ func (in *inbox) layout() layout {
 	}
 	scanning := l.corner != nil
 	if !scanning && !checked.IsZero() {
-		l.corner = muted("checked " + m.ago(checked))
+		l.corner = muted("checked " + ui.clock.ago(checked))
 		if unchecked > 0 {
 			l.corner = muted(count(unchecked, "stack") + " not checked")
 		}
 	}
 
-	again := m.hint(keys.Reload, "scan")
+	again := ui.keys.Hint(keys.Reload, "scan")
 	switch f, ok := in.rows.Current(); {
 	case ok && f.err != nil && in.stack != nil && in.rows.Len() == 1:
-		l.notice = m.explain("The scan failed", f.err, again)
+		l.notice = ui.notices.explain("The scan failed", f.err, again)
 	case ok:
 		l.sheet = in.sheet(f)
 	case in.rows.Len() > 0:
 	case scanning:
-		l.notice = m.loading("Reading the live objects")
+		l.notice = ui.notices.loading("Reading the live objects")
 	case pending:
-		l.notice = m.loading("Reading the last reports")
+		l.notice = ui.notices.loading("Reading the last reports")
 	case checked.IsZero():
 		l.notice = empty("Not checked yet", "A scan reads the live objects and compares them with state.\nIt changes nothing.", again)
 	default:
-		l.notice = empty("", "Every object that was checked matched its record, "+m.ago(checked)+".", m.hint(keys.Reload, "scan again"))
+		l.notice = empty("", "Every object that was checked matched its record, "+ui.clock.ago(checked)+".", ui.keys.Hint(keys.Reload, "scan again"))
 		l.notice.title = tint(styled.Success, "✓ No drift")
 	}
 	return l
