@@ -97,7 +97,8 @@ func declaredAt(inputs, live resource.Value, d resource.Difference) resource.Val
 func counterpart(declared, live resource.Value, d resource.Difference) resource.Value {
 	step, inside := d.Path[:1], d.Path[1:]
 	whole := len(inside) == 0
-	if item, _ := live.Get(step); !whole || !d.New.IsNull() {
+	if !whole || !d.New.IsNull() {
+		item, _ := live.Get(step)
 		for _, wanted := range declared.Items() {
 			if meets(item, wanted) {
 				return wanted

@@ -77,7 +77,8 @@ func TestAPlanIsRefusedOnceItsPinsMove(t *testing.T) {
 	w.cloud.Version = "2.0.0"
 	for _, want := range []string{"provider at 1.0.0, which is now at 2.0.0", "state has changed"} {
 		_, err := w.try(t.Context(), single(nil), engine.Deploy{Plan: p, Mode: plan.Saved})
-		if wantError(t, err, want); !errors.Is(err, engine.ErrStale) {
+		wantError(t, err, want)
+		if !errors.Is(err, engine.ErrStale) {
 			t.Errorf("%v is not ErrStale", err)
 		}
 		w.wantCalls()
@@ -143,14 +144,16 @@ func TestAFailedStepCanBeRetried(t *testing.T) {
 	w := newWorld(t)
 	tries := 0
 	w.before["create a"] = func() error {
-		if tries++; tries < 3 {
+		tries++
+		if tries < 3 {
 			return errors.New("throttled")
 		}
 		return nil
 	}
 	var asked []plan.Question
 	_, err := w.try(t.Context(), pair(nil, "link"), engine.Deploy{Operator: operator(t, &asked, plan.Retry, plan.Retry)})
-	if w.wantCalls("create a", "create b"); err != nil || asked[0].Failure != "throttled" {
+	w.wantCalls("create a", "create b")
+	if err != nil || asked[0].Failure != "throttled" {
 		t.Errorf("up gave %v after %+v", err, asked)
 	}
 }
@@ -168,7 +171,8 @@ func TestAPauseHoldsTheNextStep(t *testing.T) {
 	}
 	var asked []plan.Question
 	_, err := w.try(t.Context(), pair(nil, "link"), engine.Deploy{Control: control, Operator: operator(t, &asked, plan.Stop)})
-	if w.wantCalls("create a"); !errors.Is(err, engine.ErrStopped) || len(asked) != 1 {
+	w.wantCalls("create a")
+	if !errors.Is(err, engine.ErrStopped) || len(asked) != 1 {
 		t.Errorf("up gave %v after %+v", err, asked)
 	}
 }
@@ -188,7 +192,8 @@ func TestNoStepTakesTheSlotOfAFailedOne(t *testing.T) {
 			}
 			answers.Wait()
 		}), engine.Deploy{})
-		if wantError(t, err, "denied"); tried.Load() != 1 {
+		wantError(t, err, "denied")
+		if tried.Load() != 1 {
 			t.Fatalf("%d steps were tried", tried.Load())
 		}
 	}

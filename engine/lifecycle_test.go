@@ -184,7 +184,8 @@ func TestAPanicInAStepStopsTheRunAndLeavesTheStepOpen(t *testing.T) {
 	w := newWorld(t)
 	w.after["create b"] = func() error { panic("out of range") }
 	_, err := w.try(t.Context(), pair(nil, "link"), engine.Deploy{ContinueOnError: true})
-	if wantError(t, err, "bug in Cairn", "out of range"); w.record("a") == nil || len(w.state.Open) != 1 {
+	wantError(t, err, "bug in Cairn", "out of range")
+	if w.record("a") == nil || len(w.state.Open) != 1 {
 		t.Errorf("a is %v, and the open steps are %v", w.record("a"), w.state.Open)
 	}
 }
@@ -245,7 +246,8 @@ func TestRecovery(t *testing.T) {
 	})
 	t.Run("an anonymous one stays open until it is adopted", func(t *testing.T) {
 		w, program, findings := crashed(t, inputs{"anonymous": true})
-		if settle(w, findings...); findings[0].Verdict != engine.Undecided || len(w.state.Open) != 1 {
+		settle(w, findings...)
+		if findings[0].Verdict != engine.Undecided || len(w.state.Open) != 1 {
 			t.Fatalf("the verdict is %s, with %d open", findings[0].Verdict, len(w.state.Open))
 		}
 		_, err := engine.Adopt(t.Context(), w.stack(), findings[0], "wrong")
@@ -375,7 +377,8 @@ func TestARenameWithoutAnAliasSparesTheSharedObject(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if w.wantCalls("create new", "delete other"); w.record("old") != nil {
+	w.wantCalls("create new", "delete other")
+	if w.record("old") != nil {
 		t.Error("the old record is still there")
 	}
 }

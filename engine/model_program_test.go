@@ -90,7 +90,8 @@ func (p *drawn) Run(_ context.Context, m engine.Monitor) error {
 		earlier[d.id] = a
 		running.Go(func() {
 			defer close(a.done)
-			if goal := a.goal(m, visible); !a.skipped {
+			goal := a.goal(m, visible)
+			if !a.skipped {
 				p.mu.Lock()
 				p.goals[resource.NewURN("dev", "shop", goal.Parent, goal.Type, goal.Name)] = goal
 				p.mu.Unlock()
@@ -142,7 +143,8 @@ func (a *answer) goal(m engine.Monitor, earlier map[int]*answer) engine.Goal {
 		}
 	}
 	if on := await(d.within, thingDecl); on.URN != "" {
-		if a.inApply = true; on.ID.IsUnknown() {
+		a.inApply = true
+		if on.ID.IsUnknown() {
 			a.skipped = true
 			m.SkippedCallback()
 		}
@@ -284,7 +286,8 @@ func (a *author) edit(urnOf func(name string) resource.URN) {
 		with := a.IntN(len(a.decls))
 		a.decls[at], a.decls[with] = a.decls[with], a.decls[at]
 	case n < 34:
-		if d.name = a.fresh("r"); a.chance(30) {
+		d.name = a.fresh("r")
+		if a.chance(30) {
 			d.parent = a.other()
 		}
 		if old != "" && a.chance(70) {

@@ -162,7 +162,8 @@ func (m *model) disturb() {
 	}
 	object := owned[m.IntN(len(owned))]
 	m.note("disturb %s", object.ID)
-	if m.disturbed = true; m.chance(50) {
+	m.disturbed = true
+	if m.chance(50) {
 		m.cloud.Remove(object.ID)
 	} else {
 		object.Properties = object.Properties.With([]string{"size", "zone", "note"}[m.IntN(3)], resource.Int(9))
@@ -217,7 +218,8 @@ func (m *model) deploy() {
 	program := m.program()
 	if deploy.Mode != "" {
 		var err error
-		if deploy.Plan, err = engine.Preview(m.Context(), m.stack(), tr.runs(program), deploy.Options); err != nil {
+		deploy.Plan, err = engine.Preview(m.Context(), m.stack(), tr.runs(program), deploy.Options)
+		if err != nil {
 			m.note("  preview: %v", err)
 			return
 		}
@@ -407,7 +409,8 @@ func (m *model) recover() {
 	if err = errors.Join(err, engine.Settle(m.stack(), j, findings)); err != nil {
 		m.Errorf("recover: %v", err)
 	}
-	if m.state = j.stored(0); len(m.state.Open) > 0 {
+	m.state = j.stored(0)
+	if len(m.state.Open) > 0 {
 		m.Errorf("recover left steps open")
 	}
 }

@@ -116,7 +116,8 @@ func TestRetainOnDelete(t *testing.T) {
 	w := newWorld(t)
 	w.seed(single(inputs{"zone": 1}, retained))
 	w.up(single(inputs{"zone": 2}, retained), "create a")
-	if w.up(nil); len(w.cloud.Objects()) != 2 || len(w.state.Records) != 0 {
+	w.up(nil)
+	if len(w.cloud.Objects()) != 2 || len(w.state.Records) != 0 {
 		t.Errorf("%d objects and %d records are left", len(w.cloud.Objects()), len(w.state.Records))
 	}
 }
@@ -137,7 +138,8 @@ func TestDeletedWith(t *testing.T) {
 		t.Fatalf("destroy gave %v; the pod, which still exists, has the record %v", err, w.record("pod"))
 	}
 	clear(w.before)
-	if w.up(nil, "delete cluster"); len(w.state.Records) != 0 {
+	w.up(nil, "delete cluster")
+	if len(w.state.Records) != 0 {
 		t.Errorf("%d records are left", len(w.state.Records))
 	}
 }
@@ -224,7 +226,8 @@ func TestDestroyUsesRotatedCredentialsButNotANewRegion(t *testing.T) {
 		w.config = map[string]resource.Value{"fake:region": resource.String(region), "fake:token": resource.String("new")}
 		var used string
 		w.cloud.Before = func(call fake.Call) error { used = call.Config.Field("token").Text(); return nil }
-		if w.up(nil, "delete a"); used != want || len(w.cloud.Objects()) > 0 {
+		w.up(nil, "delete a")
+		if used != want || len(w.cloud.Objects()) > 0 {
 			t.Errorf("with the region %s, destroy used the %s token and left %v", region, used, w.cloud.Objects())
 		}
 	}
@@ -233,7 +236,8 @@ func TestDestroyUsesRotatedCredentialsButNotANewRegion(t *testing.T) {
 func TestTimeoutsAreRecordedForTheDelete(t *testing.T) {
 	w := newWorld(t)
 	w.seed(single(nil))
-	if w.up(single(nil, func(g *engine.Goal) { g.Timeouts.Delete = time.Hour })); w.record("a").Timeouts.Delete != time.Hour {
+	w.up(single(nil, func(g *engine.Goal) { g.Timeouts.Delete = time.Hour }))
+	if w.record("a").Timeouts.Delete != time.Hour {
 		t.Errorf("the record has %+v", w.record("a").Timeouts)
 	}
 }

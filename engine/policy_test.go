@@ -37,7 +37,8 @@ func TestAPolicyStopsAStepOnAValueThatThePreviewDidNotKnow(t *testing.T) {
 	program := pair(nil, "link")
 	_, err := w.try(t.Context(), program, engine.Deploy{Plan: w.preview(program, engine.Options{}), Mode: plan.Saved})
 	wantError(t, err, "house/no-links: it has a link")
-	if w.wantCalls("create a"); w.record("a").Outputs.Field("owner").Text() != "ops" {
+	w.wantCalls("create a")
+	if w.record("a").Outputs.Field("owner").Text() != "ops" {
 		t.Errorf("a was not remediated: %v", w.record("a").Outputs)
 	}
 }

@@ -136,7 +136,8 @@ func TestRetryStartsAProviderAgain(t *testing.T) {
 	w.host = &flaky{Host: w.cloud}
 	asked := 0
 	operator := func(context.Context, plan.Question) plan.Answer {
-		if asked++; asked > 2 {
+		asked++
+		if asked > 2 {
 			return plan.Stop
 		}
 		return plan.Retry

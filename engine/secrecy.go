@@ -47,7 +47,8 @@ func newSecrecy(stack Stack) *secrecy {
 	s.markEverywhere(stack.Variables)
 	s.addUnlessPublic(&s.untracked, resource.WholeSecrets(stack.Variables))
 	for _, text := range stack.Credentials {
-		if credential := resource.String(text).AsSecret(); len(text) >= minMarkedCredential {
+		credential := resource.String(text).AsSecret()
+		if len(text) >= minMarkedCredential {
 			s.markEverywhere(credential)
 		} else {
 			s.known.AddForScrub(credential)

@@ -57,7 +57,8 @@ func TestSecretConfigStaysSecretThroughPlainCode(t *testing.T) {
 		d.RegisterOutputs(d.Info().Root, resource.From(map[string]any{"url": url}))
 		d.thing("b", nil)
 	}), engine.Deploy{ContinueOnError: true})
-	if wantError(t, err, "rejected [secret]"); !outcome.Outputs.Field("url").IsSecret() {
+	wantError(t, err, "rejected [secret]")
+	if !outcome.Outputs.Field("url").IsSecret() {
 		t.Errorf("the outputs are %v", outcome.Outputs)
 	}
 	w.wantMasked(outcome.Outputs)

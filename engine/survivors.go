@@ -24,8 +24,8 @@ type survivors struct {
 	before onceMap[resource.Instance, reading]
 
 	mu sync.Mutex
-	// spared holds the records that went without deleting their object. They no longer stand for the object, so that of two
-	// records which leave together the second still deletes it.
+	// spared holds the records that went without deleting their object. They no longer stand for the object, so that
+	// of two records which leave together the second still deletes it.
 	spared map[*resource.Record]bool
 	// deleted holds the records whose objects this run has deleted, or tried to.
 	deleted []*resource.Record

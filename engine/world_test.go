@@ -104,6 +104,7 @@ type world struct {
 	policy  engine.Policy
 	slots   int
 	noKey   error
+	blind   bool
 	journal *journal
 	events  []event.Event
 
@@ -143,8 +144,17 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) stack() engine.Stack {
 	w.events = nil
-	return engine.Stack{Project: "shop", Name: "dev", Config: w.config, Snapshot: w.state, Host: w.host, Policy: w.policy, Parallel: w.slots,
-		Events: func(e event.Event) { w.events = append(w.events, e) }}
+	return engine.Stack{
+		Project:          "shop",
+		Name:             "dev",
+		Config:           w.config,
+		Snapshot:         w.state,
+		Host:             w.host,
+		Policy:           w.policy,
+		Parallel:         w.slots,
+		BlindToCallbacks: w.blind,
+		Events:           func(e event.Event) { w.events = append(w.events, e) },
+	}
 }
 
 // writing runs f with a fresh journal, and keeps what it made durable.

@@ -155,7 +155,8 @@ func TestIdentityFilesAsPeopleSaveThem(t *testing.T) {
 		t.Fatal(got)
 	}
 	_, err := PublicKeyOf("# created\n" + identity[:40])
-	if fails(t, err, "line 2"); strings.Contains(err.Error(), identity[16:30]) {
+	fails(t, err, "line 2")
+	if strings.Contains(err.Error(), identity[16:30]) {
 		t.Fatal("the error quotes the identity")
 	}
 }
@@ -207,7 +208,8 @@ func TestRecipientsAsPeopleTypeThem(t *testing.T) {
 	_, addErr := a.Add(t.Context(), key, Recipient{Address: mate})
 	_, removeErr := a.Remove(t.Context(), key, mate)
 	for _, err := range []error{addErr, removeErr} {
-		if fails(t, err, "a private key is not a recipient"); strings.Contains(err.Error(), mate) {
+		fails(t, err, "a private key is not a recipient")
+		if strings.Contains(err.Error(), mate) {
 			t.Error("the private key is echoed")
 		}
 	}

@@ -39,7 +39,8 @@ func (l *Lock) PutArtifact(data []byte, secret bool) (name string, err error) {
 	var when backend.Condition
 	if secret {
 		stored.Data = nil
-		if stored.Sealed, err = l.key.Seal(data); err != nil {
+		stored.Sealed, err = l.key.Seal(data)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -72,7 +73,8 @@ func (s *Stack) Artifact(ctx context.Context, name string, crypter Crypter) ([]b
 		return nil, err
 	}
 	var frame []byte
-	if err = ErrNotFound; validArtifact(name) {
+	err = ErrNotFound
+	if validArtifact(name) {
 		frame, _, err = s.bucket.get(ctx, h.artifactKey(name))
 	}
 	var stored storedArtifact

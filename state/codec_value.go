@@ -98,7 +98,8 @@ func isNumber(text string) bool {
 
 func (e *encoder) container(v resource.Value) {
 	// What is written must be readable, with room for the frame and record around it.
-	if e.depth++; e.depth > maxDepth-10 {
+	e.depth++
+	if e.depth > maxDepth-10 {
 		e.fail(fmt.Errorf("a value is nested more than %d deep", maxDepth-10))
 	} else if v.Kind() == resource.KindList {
 		e.raw("[")
@@ -230,7 +231,8 @@ func (d *decoder) marked(signature string, fields map[string]resource.Value) res
 	case fields["plaintext"].Kind() == resource.KindString:
 		inner := newDecoder([]byte(fields["plaintext"].Text()))
 		inner.depth = d.depth
-		if v := inner.value(); inner.end() == nil {
+		v := inner.value()
+		if inner.end() == nil {
 			return v.AsSecret()
 		}
 		d.fail("a secret's plaintext is not JSON")

@@ -100,12 +100,14 @@ func (l *Lock) prepare(c commit) (head, error) {
 	next.Writer = *cmp.Or(c.writer, &next.Writer)
 	next.Serial, next.Resources, next.Open, next.Needs = c.snapshot.Serial, d.resources, len(c.snapshot.Open), d.needs
 	var err error
-	if next.Outputs, err = EncodeValue(d.outputs, crypter); err != nil {
+	next.Outputs, err = EncodeValue(d.outputs, crypter)
+	if err != nil {
 		return next, err
 	} else if len(next.Outputs) > maxHeadOutputs {
 		next.Outputs = nil
 	}
-	if next.Last, err = l.stamp(c.update, &next).encode(crypter); err != nil {
+	next.Last, err = l.stamp(c.update, &next).encode(crypter)
+	if err != nil {
 		return next, err
 	}
 	var writes errgroup.Group
@@ -155,21 +157,24 @@ func (l *Lock) recover() (err error) {
 	h := l.current()
 	var c commit
 	if h.Log != "" {
-		if c.spent, err = l.stack.sealLog(l.ctx, h); err != nil {
+		c.spent, err = l.stack.sealLog(l.ctx, h)
+		if err != nil {
 			return err
 		}
 		l.notes = append(l.notes, fmt.Sprintf("The %s that %s started at %s did not finish. Every step that it recorded is kept.",
 			cmp.Or(h.Writer.Kind, "run"), cmp.Or(h.Writer.User, "someone"), h.Writer.Since.Local().Format(time.DateTime)))
 		l.notes = append(l.notes, l.stack.doubtfulEnd(l.ctx, h)...)
 	}
-	if c.snapshot, err = l.stack.load(l.ctx, h); err != nil {
+	c.snapshot, err = l.stack.load(l.ctx, h)
+	if err != nil {
 		return err
 	}
 	taken, err := l.rescue.takeIn(c.snapshot, h.Writer)
 	if err != nil {
 		return err
 	}
-	if w := taken.writer; h.Log != "" || taken.snapshot.Serial != h.Serial {
+	if h.Log != "" || taken.snapshot.Serial != h.Serial {
+		w := taken.writer
 		c.snapshot, c.writer = taken.snapshot, &w
 		c.update = Update{Kind: w.Kind, Result: Interrupted, User: w.User, Host: w.Host, Started: w.Since}
 		if _, err := l.commit(c); err != nil {

@@ -138,7 +138,8 @@ func (s *Stack) writeHead(ctx context.Context, h head) (*head, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.version, err = s.bucket.put(ctx, s.headKey(), data, backend.Condition{Absent: h.version == "", Match: h.version}); err != nil {
+	h.version, err = s.bucket.put(ctx, s.headKey(), data, backend.Condition{Absent: h.version == "", Match: h.version})
+	if err != nil {
 		return nil, err
 	}
 	s.saw(&h)

@@ -239,7 +239,8 @@ func (im *importer) link(r *resource.Record, in *exportedResource) (err error) {
 		return instances
 	}
 	r.Parent, r.DeletedWith, r.Dependencies = one(in.Parent), one(in.DeletedWith), many(in.Dependencies)
-	if r.Provider = im.providers[in.Provider]; r.Provider == "" || !im.FromPulumi {
+	r.Provider = im.providers[in.Provider]
+	if r.Provider == "" || !im.FromPulumi {
 		r.Provider = one(resource.URN(in.Provider[:max(0, strings.LastIndex(in.Provider, "::"))]))
 	}
 	for property, from := range in.PropertyDependencies {

@@ -133,7 +133,8 @@ func (l *Lock) drain() {
 			err = l.rescue.save(err, serial, entries)
 		}
 		j.mu.Lock()
-		if j.settled += uint64(len(entries)); err == nil {
+		j.settled += uint64(len(entries))
+		if err == nil {
 			j.durable = j.settled
 		} else {
 			j.err = err

@@ -117,7 +117,8 @@ func (s *Stack) tryAcquire(ctx context.Context, options LockOptions) (*Lock, err
 	}
 	l := s.newLock(ctx, options)
 	if disk := s.store.disk; disk != nil {
-		if l.osLock, err = disk.TryLock(h.lockKey()); errors.Is(err, backend.ErrConflict) {
+		l.osLock, err = disk.TryLock(h.lockKey())
+		if errors.Is(err, backend.ErrConflict) {
 			return nil, &LockedError{Ref: s.ref, Holder: *cmp.Or(h.Lock, &Holder{}), local: true}
 		} else if err != nil {
 			return nil, fmt.Errorf("lock %s: %w", s.ref, err)

@@ -207,7 +207,8 @@ func (w *logWriter) append(ctx context.Context, frame []byte) (err error) {
 		}
 	} else {
 		if w.file == nil {
-			if w.file, err = disk.Create(w.at.logFile()); err != nil {
+			w.file, err = disk.Create(w.at.logFile())
+			if err != nil {
 				return err
 			}
 			w.copy, _ = disk.CreateUnsynced(w.at.logCopyFile()) // a deploy is not refused for want of a spare

@@ -39,12 +39,14 @@ func OpenSnapshot(s *Snapshot, crypter Crypter) (*Snapshot, error) {
 	opened.Records, opened.Open = slices.Clone(s.Records), slices.Clone(s.Open)
 	var err error
 	for i, r := range s.Records {
-		if opened.Records[i], err = openRecord(r, crypter); err != nil {
+		opened.Records[i], err = openRecord(r, crypter)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for i, op := range s.Open {
-		if opened.Open[i].Record, err = openRecord(op.Record, crypter); err != nil {
+		opened.Open[i].Record, err = openRecord(op.Record, crypter)
+		if err != nil {
 			return nil, err
 		}
 	}

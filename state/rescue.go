@@ -51,7 +51,8 @@ func rescueLock(path string) *flock.Flock { return flock.New(path + ".lock") }
 func (r *rescue) reserve() {
 	if r.folder != "" {
 		r.opening.Do(func() {
-			if r.err = r.open(); r.err == nil {
+			r.err = r.open()
+			if r.err == nil {
 				_, _ = r.file.WriteAt(make([]byte, rescueReserve), 0)
 			}
 		})
@@ -76,7 +77,8 @@ func (r *rescue) save(cause error, serial uint64, entries []pendingEntry) error 
 	if earlier, ok := errors.AsType[*WriteError](cause); ok {
 		cause = earlier.Err
 	}
-	if r.reserve(); r.folder == "" {
+	r.reserve()
+	if r.folder == "" {
 		return &WriteError{Err: cause}
 	}
 	if r.err == nil {

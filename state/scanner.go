@@ -46,7 +46,8 @@ func (s *scanner) end() error {
 }
 
 func (s *scanner) nested(read func() error) {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		s.fail("nested more than %d deep", maxDepth)
 	} else {
 		s.note(read())

@@ -56,11 +56,13 @@ func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
 	}
 	sum := &Summary{Ref: s.ref, Lineage: h.Lineage, Serial: h.Serial, Resources: h.Resources, Open: h.Open, Keys: h.Keys}
 	sum.Settings = h.Settings
-	if sum.Holder, err = s.holder(h); err != nil {
+	sum.Holder, err = s.holder(h)
+	if err != nil {
 		return nil, err
 	}
 	if h.Last != nil {
-		if sum.Last, err = h.Last.decode(); err != nil {
+		sum.Last, err = h.Last.decode()
+		if err != nil {
 			return nil, err
 		}
 	}

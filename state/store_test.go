@@ -60,7 +60,8 @@ func TestConcurrentStepsAreAllRecorded(t *testing.T) {
 		steps.Go(func() {
 			next := secretRecord(fmt.Sprint(i))
 			err := lock.Append(Entry{Kind: Begin, Operation: &Operation{Action: Creating, Record: next}})
-			if lock.Queue(Entry{Kind: Commit, Instance: next.Instance, Put: []*resource.Record{next}}); err != nil {
+			lock.Queue(Entry{Kind: Commit, Instance: next.Instance, Put: []*resource.Record{next}})
+			if err != nil {
 				t.Error(err)
 			}
 		})

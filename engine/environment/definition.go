@@ -135,7 +135,8 @@ func parseImport(e *expr) (imported, error) {
 		}
 	}
 	var err error
-	if one.ref, err = ParseRef(name); err != nil {
+	one.ref, err = ParseRef(name)
+	if err != nil {
 		return one, e.Errorf("%w", err)
 	}
 	return one, nil

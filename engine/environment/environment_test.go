@@ -38,7 +38,8 @@ func newFixture(t *testing.T, pairs ...string) *fixture {
 	f.must(err)
 	f.Store = &environment.Store{Documents: backend.Documents(), Access: accessOf(secrets.NewIdentity()), Sources: map[string]environment.Source{
 		"echo": func(_ context.Context, inputs resource.Value) (resource.Value, error) {
-			if f.calls++; !inputs.Field("fail").IsNull() {
+			f.calls++
+			if !inputs.Field("fail").IsNull() {
 				return inputs, fmt.Errorf("refused %s", inputs.Field("fail").Text())
 			}
 			return inputs, nil

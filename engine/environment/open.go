@@ -114,7 +114,8 @@ func (o *opening) evaluate(label, name string, root *yaml.Node, r *record) (*lay
 		if err != nil {
 			return nil, placed(label, one.at.Errorf("%w", err))
 		}
-		if l.imported[one.ref.Name] = other; one.merge {
+		l.imported[one.ref.Name] = other
+		if one.merge {
 			l.below, l.base = append(l.below, other), Merge(l.base, other.merged)
 		}
 	}
@@ -153,7 +154,8 @@ func (l *layer) value(e *expr) (v resource.Value, err error) {
 		settled.Items = make([]*expr, len(e.Items))
 		for i, item := range e.Items {
 			settled.Items[i] = &expr{Key: item.Key}
-			if settled.Items[i].Value, err = l.value(item); err != nil {
+			settled.Items[i].Value, err = l.value(item)
+			if err != nil {
 				return v, err
 			}
 		}
@@ -309,7 +311,8 @@ func (l *layer) secret(v resource.Value) resource.Value {
 func (l *layer) checkSections() error {
 	for _, section := range []string{ConfigKey, VariablesKey, FilesKey} {
 		v := l.merged.Field(section)
-		if at, _ := l.descend(resource.Keys(section)); !v.IsNull() && !v.IsUnknown() && v.Kind() != resource.KindMap {
+		if !v.IsNull() && !v.IsUnknown() && v.Kind() != resource.KindMap {
+			at, _ := l.descend(resource.Keys(section))
 			return at.Errorf("%s must be a map, with an indented `key: value` on each line", section)
 		}
 		if section == ConfigKey {

@@ -63,7 +63,8 @@ type Origin []Place
 func (o Origin) String() string {
 	var parts []string
 	for _, p := range o {
-		if parts = append(parts, fmt.Sprintf("%s:%d", p.Environment, p.Line)); p.Source != "" {
+		parts = append(parts, fmt.Sprintf("%s:%d", p.Environment, p.Line))
+		if p.Source != "" {
 			parts = append(parts, p.Source)
 		}
 	}

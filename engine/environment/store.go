@@ -243,7 +243,8 @@ func (s *Store) save(
 	}
 	revision := Revision{Number: 1, Time: time.Now().UTC(), User: s.User, Definition: text}
 	if read != nil {
-		if revision.Number += read.latest().Number; text == read.latest().Definition {
+		revision.Number += read.latest().Number
+		if text == read.latest().Definition {
 			return nil
 		}
 	}

@@ -105,7 +105,8 @@ func NewTrace(p *project.Project, s Stack) *Trace {
 			Preview: true, Config: config,
 		},
 		Registered: func(goal engine.Goal, result engine.Result, done func(engine.Result)) {
-			if t.misled.Store(true); goal.Type == resource.StackReferenceType {
+			t.misled.Store(true)
+			if goal.Type == resource.StackReferenceType {
 				result.Outputs = resource.Unknown()
 			}
 			done(result)

@@ -72,7 +72,8 @@ func (p *Project) readDeclarations() error {
 		if err != nil {
 			return p.errorf(key, "%v", err)
 		}
-		if p.Declarations[full], err = p.declaration(value); err != nil {
+		p.Declarations[full], err = p.declaration(value)
+		if err != nil {
 			return err
 		}
 	}

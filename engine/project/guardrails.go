@@ -107,10 +107,12 @@ func (d *document) readGuardrails(g *Guardrails) error {
 	if err != nil {
 		return err
 	}
-	if g.Packs, err = readList(d, policy, "packs", d.pack); err != nil {
+	g.Packs, err = readList(d, policy, "packs", d.pack)
+	if err != nil {
 		return err
 	}
-	if g.Exemptions, err = readList(d, policy, "exemptions", d.exemption); err != nil {
+	g.Exemptions, err = readList(d, policy, "exemptions", d.exemption)
+	if err != nil {
 		return err
 	}
 	g.Prices, err = readList(d, cost, "prices", d.price)

@@ -189,7 +189,8 @@ func edited(n *yaml.Node, path resource.Path, value *yaml.Node) *yaml.Node {
 		n.Content = append(n.Content, nil)
 	}
 	last := at + width - 1
-	if n.Content[last] = edited(n.Content[last], path[1:], value); n.Content[last] == nil {
+	n.Content[last] = edited(n.Content[last], path[1:], value)
+	if n.Content[last] == nil {
 		n.Content = slices.Delete(n.Content, at, last+1)
 	}
 	return n

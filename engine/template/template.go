@@ -82,7 +82,8 @@ func read(folder fs.FS, name, catalogue string) (*Template, error) {
 			return fmt.Errorf("%s is a link or a device; a template holds only files and folders", at)
 		}
 		f, err := readFile(folder, at, room)
-		if room -= len(f.data); room < 0 || len(t.files) == MaxFiles {
+		room -= len(f.data)
+		if room < 0 || len(t.files) == MaxFiles {
 			return fmt.Errorf("it is past the limit of %d files and %d MiB", MaxFiles, MaxSize>>20)
 		}
 		t.files[at] = f

@@ -140,7 +140,8 @@ func CheckSize(size int64) error {
 // option from the query.
 func Prefix(location *url.URL, query url.Values) string {
 	folder := strings.Trim(path.Join(location.Path, query.Get("prefix")), "/")
-	if query.Del("prefix"); folder == "" {
+	query.Del("prefix")
+	if folder == "" {
 		return ""
 	}
 	return folder + "/"

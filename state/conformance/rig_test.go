@@ -263,7 +263,8 @@ func (l *link) do(write bool, size int, request func() error) error {
 	if fate == refused {
 		return backend.Transient(errors.New("refused"))
 	}
-	if err := request(); fate == none {
+	err := request()
+	if fate == none {
 		return err
 	}
 	return backend.Transient(errors.New("the reply was lost"))

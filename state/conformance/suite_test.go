@@ -226,7 +226,8 @@ func racingWriters(t *testing.T, p place) {
 				}
 			})
 		}
-		if racing.Wait(); len(winners) != 1 {
+		racing.Wait()
+		if len(winners) != 1 {
 			t.Fatalf("round %d had %d winners", round, len(winners))
 		}
 		check(t, (<-winners).Unlock())
@@ -280,7 +281,8 @@ func stalledWriter(t *testing.T, p place) {
 	holder, err := other.Stack(dev).Cancel(ctx)
 	if p.local {
 		close(resume)
-		if check(t, <-result); !errors.As(err, new(*state.LockedError)) {
+		check(t, <-result)
+		if !errors.As(err, new(*state.LockedError)) {
 			t.Fatalf("cancelling a process that lives: %v", err)
 		}
 		holds(t, must(stack.Load(ctx)), "a b")

@@ -92,7 +92,8 @@ func (c *checker) check(at *yaml.Node, depth int) error {
 		n = n.Alias
 	}
 	const expanded = ", counting each alias as a copy"
-	switch c.values, c.text = c.values+1, c.text+len(n.Value); {
+	c.values, c.text = c.values+1, c.text+len(n.Value)
+	switch {
 	case depth > maxDepth:
 		return c.errorf(at, "values are nested past the limit of %d deep"+expanded, maxDepth)
 	case c.values > maxValues:

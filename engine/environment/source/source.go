@@ -63,7 +63,8 @@ func each(ctx context.Context, what string, requests resource.Value, read func(c
 	for name, request := range requests.Fields() {
 		limited, cancel := context.WithTimeout(ctx, timeout)
 		result, err := read(limited, request)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return resource.Null(), fmt.Errorf("%s.%s: %w", what, name, err)
 		}
 		results[name] = result

@@ -45,7 +45,8 @@ type vaultKey struct {
 
 func (k KeyVault) open(address *url.URL) (key vaultKey, err error) {
 	rest, ok := strings.CutPrefix(address.Path, "/keys/")
-	if key.name, key.version, _ = strings.Cut(rest, "/"); !ok || key.name == "" {
+	key.name, key.version, _ = strings.Cut(rest, "/")
+	if !ok || key.name == "" {
 		return key, errors.New("expected azurekeyvault://NAME.vault.azure.net/keys/KEY")
 	}
 	options := cloud.NewOptions(address.Query())

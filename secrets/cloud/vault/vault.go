@@ -22,7 +22,8 @@ import (
 // token there, it uses the one that `vault login` left.
 func Client(getenv func(string) string) (*api.Client, error) {
 	config := api.DefaultConfig()
-	if config.Address = cmp.Or(getenv("VAULT_SERVER_URL"), getenv("VAULT_ADDR")); config.Address == "" {
+	config.Address = cmp.Or(getenv("VAULT_SERVER_URL"), getenv("VAULT_ADDR"))
+	if config.Address == "" {
 		return nil, errors.New("set VAULT_ADDR to Vault's address")
 	}
 	if file := getenv("VAULT_CACERT"); file != "" {
