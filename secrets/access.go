@@ -73,7 +73,8 @@ func (a *Access) Open(ctx context.Context, keys Keys) (*Key, error) {
 	return a.OpenSharedBy(ctx, keys, "cairn secrets add")
 }
 
-// OpenSharedBy is Open for a key that another command adds recipients to. An operator who is not one is told of it.
+// OpenSharedBy is Open for a key whose recipients are managed by another command, which the error for an outsider
+// names.
 func (a *Access) OpenSharedBy(ctx context.Context, keys Keys, command string) (*Key, error) {
 	if keys.IsZero() {
 		return nil, fmt.Errorf("%w: neither the stack file nor the backend holds one; restore the stack file that the secret was sealed with", ErrNoKey)
@@ -105,15 +106,15 @@ func openDataKey(under *dataKey, sealed string) (*dataKey, error) {
 	return newDataKey(raw)
 }
 
-// way is one means of unwrapping a data key.
-type way struct {
+// unwrapper is one means of unwrapping a data key.
+type unwrapper struct {
 	name string
 	// try returns the key if it can. If it does not apply to these recipients it returns nothing at all.
 	try func(context.Context, Keys) (*dataKey, error)
 }
 
-func (a *Access) ways() []way {
-	return []way{
+func (a *Access) unwrappers() []unwrapper {
+	return []unwrapper{
 		{"CAIRN_IDENTITY", a.byEnvIdentity},
 		{"a passphrase in the environment", a.byKnownPassphrase},
 		{"the keyring", a.byKeyring},
@@ -130,11 +131,11 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 	}
 	var reasons []string
 	toldHowToJoin := false
-	for _, way := range a.ways() {
+	for _, unwrapper := range a.unwrappers() {
 		began := time.Now()
-		key, err := way.try(ctx, keys)
+		key, err := unwrapper.try(ctx, keys)
 		if key != nil || err != nil {
-			a.options.Log.Debug("key unwrap", "with", way.name, "took", time.Since(began), "error", err)
+			a.options.Log.Debug("key unwrap", "with", unwrapper.name, "took", time.Since(began), "error", err)
 		}
 		if key != nil {
 			a.unwrapped[id] = key
@@ -143,7 +144,7 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if stranger, ok := errors.AsType[*strangerError](err); ok {
+		if stranger, ok := errors.AsType[*notRecipientError](err); ok {
 			err = fmt.Errorf("%w. Ask one of %s to run `%s %s`", err, listed(keys.All()), shareCommand, stranger.public)
 			toldHowToJoin = true
 		}
@@ -153,7 +154,7 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 	}
 	// A key with only a passphrase or a key service can be shared with an identity too.
 	if !toldHowToJoin {
-		if public := a.ungrantedPublicKey(ctx, keys); public != "" {
+		if public := a.existingPublicKey(ctx, keys); public != "" {
 			reasons = append(reasons, fmt.Sprintf("or ask someone who can open the secrets to run `%s %s`, which adds your identity",
 				shareCommand, public))
 		}

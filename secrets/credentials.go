@@ -38,7 +38,7 @@ func (a *Access) Credentials() []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
-// passphraseIn leaves a pipe alone, since that can be read only once.
+// passphraseIn returns the passphrase in a file. It does not read a pipe, since that can be read only once.
 func passphraseIn(path string) string {
 	if path == "" {
 		return ""

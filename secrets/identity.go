@@ -83,9 +83,9 @@ func (a *Access) publicKey(ctx context.Context) (string, error) {
 	return identities[0].Recipient().String(), nil
 }
 
-// ungrantedPublicKey returns the operator's public key for a key that has no age recipient. It returns "" if the
+// existingPublicKey returns the operator's public key for a key that has no age recipient. It returns "" if the
 // operator has no identity, and makes none.
-func (a *Access) ungrantedPublicKey(ctx context.Context, keys Keys) string {
+func (a *Access) existingPublicKey(ctx context.Context, keys Keys) string {
 	if slices.ContainsFunc(keys.Recipients, Recipient.isAge) {
 		return ""
 	}
@@ -110,7 +110,7 @@ func (a *Access) byEnvIdentity(_ context.Context, keys Keys) (*dataKey, error) {
 	return unwrapForAge(keys, identities, "CAIRN_IDENTITY")
 }
 
-// byKeyring leaves the keyring alone when CAIRN_IDENTITY says who the operator is.
+// byKeyring unwraps a key with the keyring's identities. It does nothing if CAIRN_IDENTITY is set.
 func (a *Access) byKeyring(ctx context.Context, keys Keys) (*dataKey, error) {
 	if !slices.ContainsFunc(keys.Recipients, Recipient.isAge) || a.options.Getenv("CAIRN_IDENTITY") != "" {
 		return nil, nil
@@ -120,7 +120,7 @@ func (a *Access) byKeyring(ctx context.Context, keys Keys) (*dataKey, error) {
 		return nil, fmt.Errorf("%w. The key is wrapped for %s", err, listed(keys.All()))
 	}
 	if len(identities) == 0 {
-		return nil, &strangerError{
+		return nil, &notRecipientError{
 			reason: "the keyring holds no identity. If you have a backup, run `cairn secrets restore`; if not, run `cairn secrets public-key`",
 			public: "PUBLIC-KEY",
 		}
@@ -145,13 +145,13 @@ func unwrapForAge(keys Keys, identities []*age.X25519Identity, source string) (*
 		}
 		return newDataKey(raw)
 	}
-	return nil, &strangerError{reason: source + " is not a recipient", public: identities[0].Recipient().String()}
+	return nil, &notRecipientError{reason: source + " is not a recipient", public: identities[0].Recipient().String()}
 }
 
-// strangerError says that the operator is not among a key's recipients, and under which public key to be added.
-type strangerError struct{ reason, public string }
+// notRecipientError says that the operator is not among a key's recipients, and under which public key to be added.
+type notRecipientError struct{ reason, public string }
 
-func (e *strangerError) Error() string { return e.reason }
+func (e *notRecipientError) Error() string { return e.reason }
 
 func wrapForAge(key *dataKey, public string) (string, error) {
 	recipient, err := age.ParseX25519Recipient(public)

@@ -12,7 +12,7 @@ import (
 // Key is an opened data key, with those that it has retired. It never changes, and is safe for concurrent use.
 type Key struct {
 	wrapped Keys
-	// ring starts with the key that seals.
+	// ring holds the current data key, then the retired ones.
 	ring []*dataKey
 }
 
@@ -76,7 +76,8 @@ func (a *Access) firstRecipient(ctx context.Context, provider string, changing b
 	return Recipient{Name: a.options.Name, Address: public}, err
 }
 
-// soleKey makes a key with one way in. Leave to encrypt is not leave to decrypt, so a key service must show both.
+// soleKey makes a key with one recipient. A key service may let the operator encrypt and not decrypt, so both are tried
+// before the key is used.
 func (a *Access) soleKey(ctx context.Context, r Recipient) (*Key, error) {
 	key, err := a.randomKey(ctx, []Recipient{r})
 	if err != nil || r.isAge() {

@@ -43,7 +43,7 @@ func (osKeyring) Set(ctx context.Context, name, secret string) error {
 	return err
 }
 
-// callKeyring bounds a call that the library offers no way to cancel.
+// callKeyring gives up on a call to the keyring after a time. The library has no way to cancel one.
 func callKeyring(ctx context.Context, call func() (string, error)) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, keyringPatience, errors.New("it did not answer"))
 	defer cancel()
@@ -127,7 +127,8 @@ func (a *Access) addToKeyring(ctx context.Context, identity *age.X25519Identity,
 	if err := a.options.Keyring.Set(ctx, slot(len(stored)), identity.String()); err != nil {
 		return keyringError(err)
 	}
-	// A dismissed dialog is not reported, and a key wrapped for an identity that was not kept would be lost.
+	// Read it back, since the library reports no error if the user dismisses the unlock dialog. A key wrapped for an
+	// identity that was not stored could never be opened.
 	a.inKeyring = nil
 	if stored, err = a.keyringIdentities(ctx); err == nil && !slices.ContainsFunc(stored, willDo) {
 		err = keyringError(errors.New("it did not keep the identity"))

@@ -90,8 +90,8 @@ func (k Keys) Supersedes(other Keys) bool {
 	return !k.IsZero() && (other.IsZero() || k.family() == other.family() && k.Revision > other.Revision)
 }
 
-// family is the ID. A key that has never changed has none written, which keeps a passphrase stack's file exactly
-// as Pulumi would write it.
+// family returns the key's ID. A key that has never changed has none written, so that a passphrase stack's file stays
+// exactly as Pulumi would write it.
 func (k Keys) family() string {
 	if k.ID != "" || k.IsZero() {
 		return k.ID
@@ -124,7 +124,7 @@ func cleanAddress(typed string) string {
 	return typed
 }
 
-// quoted spells what was typed for a recipient, unless it is the private half of the key that was meant.
+// quoted returns a typed recipient for use in a message. If a private key was typed by mistake, it is not shown.
 func quoted(typed string) string {
 	if strings.Contains(strings.ToUpper(typed), identityPrefix) {
 		return "a private key"

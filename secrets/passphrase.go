@@ -168,7 +168,7 @@ func (a *Access) wrapForPassphrase(ctx context.Context, key *dataKey, previous s
 	var err error
 	if previous == "" {
 		passphrase, err = a.newPassphrase(ctx, true)
-	} else if passphrase, err = a.provenPassphrase(ctx, previous); err != nil {
+	} else if passphrase, err = a.checkedPassphrase(ctx, previous); err != nil {
 		err = fmt.Errorf("the new key must be wrapped for the stack's passphrase too: %w", err)
 	}
 	if err != nil {
@@ -178,8 +178,9 @@ func (a *Access) wrapForPassphrase(ctx context.Context, key *dataKey, previous s
 	return wrapped, err
 }
 
-// provenPassphrase keeps a rotation from changing the passphrase by mistake.
-func (a *Access) provenPassphrase(ctx context.Context, wrapped string) (string, error) {
+// checkedPassphrase returns the passphrase once it has opened the present key. Otherwise a typing mistake during a
+// rotation would become the new passphrase.
+func (a *Access) checkedPassphrase(ctx context.Context, wrapped string) (string, error) {
 	passphrase, err := a.passphraseFromEnv()
 	switch {
 	case err != nil:

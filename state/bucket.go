@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	// requestsAtOnce bounds a fan-out of reads or deletes.
+	// requestsAtOnce is how many reads or deletes run side by side.
 	requestsAtOnce = 32
-	// readerPatience is how long a failing backend is tried by someone who has nothing to lose.
+	// readerPatience is how long a request is retried by a caller that holds no lock, and so has no results to lose.
 	readerPatience = 3 * time.Second
-	// leastTries holds even where one slow request has used up the patience.
+	// leastTries is how often a request is tried, even if the first try took longer than the patience allows.
 	leastTries = 3
 )
 
-// bucket is a backend with retries, in which a write's outcome is never in doubt while the backend answers.
+// bucket is a backend with retries and deadlines. As long as the backend answers, it can tell whether a write happened.
 type bucket struct {
 	backend  backend.Backend
 	patience time.Duration
@@ -50,8 +50,8 @@ func (b bucket) retry(ctx context.Context, size int, request func(context.Contex
 	})
 }
 
-// contend runs a read and a conditional write until no other writer gets between them.
-func contend(ctx context.Context, object string, try func() error) error {
+// retryOnConflict runs a read and a conditional write until no other writer gets between them.
+func retryOnConflict(ctx context.Context, object string, try func() error) error {
 	err := retry.Contended().On(ctx, backend.ErrConflict, try)
 	if errors.Is(err, backend.ErrConflict) {
 		return fmt.Errorf("every write of %s was refused as out of date. Either another writer never pauses, or the "+
@@ -68,8 +68,9 @@ func (b bucket) get(ctx context.Context, key string) (data []byte, version backe
 	return data, version, err
 }
 
-// put settles a conflict by reading back: the object in the way may be this very write, whose reply was lost.
-// Every conditional write therefore holds bytes that no other writer would, unless either's will do.
+// put writes an object. If a write succeeds and its reply is lost, the retry conflicts with that very write, so put
+// reads the object back after a conflict and compares the bytes. For that to work, each conditional write must hold
+// bytes that no other writer would send, unless it does not matter who wrote them.
 func (b bucket) put(ctx context.Context, key string, data []byte, when backend.Condition) (version backend.Version, err error) {
 	err = b.retry(ctx, len(data), func(ctx context.Context) (err error) {
 		version, err = b.backend.Put(ctx, key, data, when)
@@ -101,7 +102,8 @@ func (b bucket) delete(ctx context.Context, keys ...string) error {
 	return err
 }
 
-// names lists what lies between a folder and a suffix, in order. The suffix keeps out temporary files.
+// names lists the keys in a folder that end with suffix, sorted and without folder or suffix. Asking for a suffix
+// leaves out temporary files.
 func (b bucket) names(ctx context.Context, folder, suffix string) ([]string, error) {
 	var names []string
 	err := b.retry(ctx, 0, func(ctx context.Context) error {

@@ -14,8 +14,9 @@ import (
 const (
 	// recordsPerFrame lets a large checkpoint be read on every core.
 	recordsPerFrame = 256
-	// maxForetold bounds a guess at a checkpoint's size, which a few large records at its start would inflate.
-	maxForetold = 64 << 20
+	// maxSizeEstimate caps the buffer that is reserved for a checkpoint. A few large records at the start would make
+	// the estimate far too high.
+	maxSizeEstimate = 64 << 20
 )
 
 // checkpointHeader is a checkpoint's first frame. The counts show a file that was cut at the end of a line.
@@ -35,8 +36,9 @@ func encodeCheckpoint(s *Snapshot, crypter Crypter) ([]byte, error) {
 	written := 0
 	for chunk := range slices.Chunk(s.Records, recordsPerFrame) {
 		if written == recordsPerFrame {
-			// The first frame foretells the size, and growing step by step would leave several copies to collect.
-			e.out = slices.Grow(e.out, min(len(e.out)*len(s.Records)/written*11/10, maxForetold))
+			// Estimate the whole size from the first frame. Growing the buffer bit by bit would use several times the
+			// memory.
+			e.out = slices.Grow(e.out, min(len(e.out)*len(s.Records)/written*11/10, maxSizeEstimate))
 		}
 		e.frame(func() { listField(e, "records", chunk, e.record) })
 		written += len(chunk)
@@ -97,14 +99,15 @@ func inParallel[T any](n, limit int, f func(i int) (T, error)) ([]T, error) {
 	return results, group.Wait()
 }
 
-// digest is what a head repeats of a snapshot, so that a list of stacks needs no checkpoint.
-type digest struct {
+// headTotals holds the facts about a snapshot that are copied into the head, so that listing stacks reads no
+// checkpoint.
+type headTotals struct {
 	resources int
 	outputs   resource.Value
 	needs     []string
 }
 
-func digestOf(s *Snapshot) (d digest) {
+func totalsOf(s *Snapshot) (d headTotals) {
 	need := func(r *resource.Record) {
 		if r.Needs != "" {
 			d.needs = append(d.needs, r.Needs)

@@ -137,8 +137,8 @@ func FuzzJournal(f *testing.F) {
 		for _, data := range [][]byte{data, summed} {
 			_, _ = decodeCheckpoint(data)
 			if r, err := readRescued(data); err == nil {
-				(&takenIn{snapshot: s}).merge(r)
-				_ = (&takenIn{snapshot: &Snapshot{Serial: r.serial}}).resume(r)
+				(&mergedRescue{snapshot: s}).merge(r)
+				_ = (&mergedRescue{snapshot: &Snapshot{Serial: r.serial}}).resume(r)
 			}
 			fold := NewFold(nil)
 			_ = replayFrames(fold, data, true)

@@ -157,7 +157,8 @@ type decoder struct {
 	scanner
 	fields []map[string]resource.Value
 	items  []resource.Value
-	// keys is chosen by a map's size, which mostly tells a record's maps apart.
+	// keys lets maps with the same keys share them. It is indexed by a map's size, since the different maps of a record
+	// mostly differ in size.
 	keys [32]resource.Keyset
 }
 

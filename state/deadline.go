@@ -27,8 +27,8 @@ var errSilent = errors.New("the backend did not answer")
 
 type interruptKey struct{}
 
-// WithInterrupt returns ctx with a note of when it ends, which context.WithoutCancel does not remove. What has
-// happened must be recorded after an interrupt too, so such requests go on, but they wait only briefly for a store
+// WithInterrupt returns a context that remembers ctx's end as "the interrupt", even through context.WithoutCancel.
+// Results must be recorded after an interrupt too, so requests for that go on, but they wait only briefly for a store
 // that is silent or failing.
 func WithInterrupt(ctx context.Context) context.Context {
 	if ctx.Done() == nil {
@@ -37,8 +37,8 @@ func WithInterrupt(ctx context.Context) context.Context {
 	return context.WithValue(ctx, interruptKey{}, ctx.Done())
 }
 
-// outlasting returns a context for requests that must be made even after ctx has ended.
-func outlasting(ctx context.Context) context.Context {
+// afterInterrupt returns a context for requests that must be made even after ctx has ended.
+func afterInterrupt(ctx context.Context) context.Context {
 	return context.WithoutCancel(WithInterrupt(ctx))
 }
 

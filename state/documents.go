@@ -27,8 +27,8 @@ func (s *Store) Documents() Documents {
 // Documents returns the stack's documents, which follow it through a rename or a move.
 func (s *Stack) Documents() Documents {
 	return Documents{s.bucket, func(ctx context.Context) (string, error) {
-		if seen, ok := s.store.folders.Load(s.ref); ok && time.Since(seen.(sighting).at) < sightingLasts {
-			return seen.(sighting).folder + "documents/", nil
+		if seen, ok := s.store.folders.Load(s.ref); ok && time.Since(seen.(cachedFolder).at) < sightingLasts {
+			return seen.(cachedFolder).folder + "documents/", nil
 		}
 		h, err := s.readHead(ctx)
 		if err != nil {
@@ -38,21 +38,21 @@ func (s *Stack) Documents() Documents {
 	}}
 }
 
-// sighting saves a distant backend a read of the head before each document. It is brief, since another process may
-// remove the stack and create a new one of that name.
-type sighting struct {
+// cachedFolder remembers a stack's data folder, so that a remote backend is not asked for the head before each
+// document. It expires soon, since another process may remove the stack and create a new one of that name.
+type cachedFolder struct {
 	folder string
 	at     time.Time
 }
 
 const sightingLasts = 2 * time.Second
 
-// saw notes a head that was just read or written, or with nil that there is none.
-func (s *Stack) saw(h *head) {
+// cacheFolder remembers the folder of a head that was just read or written. With nil it forgets the folder.
+func (s *Stack) cacheFolder(h *head) {
 	if h == nil || h.MovedTo != nil || s.store.disk != nil {
 		s.store.folders.Delete(s.ref)
 	} else {
-		s.store.folders.Store(s.ref, sighting{h.folder(), time.Now()})
+		s.store.folders.Store(s.ref, cachedFolder{h.folder(), time.Now()})
 	}
 }
 
@@ -95,7 +95,7 @@ func (d Documents) Change(ctx context.Context, name string, change func(old []by
 	if err != nil {
 		return err
 	}
-	return contend(ctx, name, func() error {
+	return retryOnConflict(ctx, name, func() error {
 		data, version, err := d.bucket.get(ctx, path+documentSuffix)
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return err

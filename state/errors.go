@@ -48,7 +48,7 @@ func isHeadMissing(err error) bool {
 type LockedError struct {
 	Ref    Ref
 	Holder Holder
-	// local says that the OS vouches for the holder being alive.
+	// local says that the holder is a running process on this machine.
 	local bool
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// An export is Pulumi's version 3 deployment. Pulumi's fields are the ones that count, so that editing an export
-// works as it does there; a "cairn" field beside them holds only what they cannot say.
+// An export is Pulumi's version 3 deployment. An import reads Pulumi's fields first, so editing an export works as it
+// does in Pulumi. A "cairn" field beside them holds only what Pulumi has no field for.
 const exportVersion = 3
 
 type envelope struct {

@@ -43,7 +43,7 @@ func (l *Lock) replacement(s *Snapshot, u Update) (commit, error) {
 	return commit{snapshot: next, update: u, writer: &l.holder}, nil
 }
 
-// commit is one swap of the head to a new checkpoint and version.
+// commit describes a new version of the stack. It takes effect with one write of the head.
 type commit struct {
 	snapshot *Snapshot
 	update   Update
@@ -51,8 +51,8 @@ type commit struct {
 	writer *Holder
 	// key, if set, becomes the stack's key, and seals the checkpoint.
 	key *secrets.Key
-	// spent lists objects that the commit leaves unused.
-	spent []string
+	// unused lists objects that the commit leaves unused.
+	unused []string
 }
 
 func (l *Lock) commit(c commit) (*Update, error) {
@@ -74,9 +74,9 @@ func (l *Lock) commit(c commit) (*Update, error) {
 	}
 	l.restart(c.snapshot)
 	if l.log != nil {
-		c.spent, l.log = append(c.spent, l.log.close()...), nil
+		c.unused, l.log = append(c.unused, l.log.close()...), nil
 	}
-	l.tidy(c.spent)
+	l.cleanUp(c.unused)
 	return next.Last.decode()
 }
 
@@ -95,7 +95,7 @@ func (l *Lock) prepare(c commit) (head, error) {
 	if c.key != nil {
 		crypter, next.Keys = c.key, c.key.Keys()
 	}
-	d := digestOf(c.snapshot)
+	d := totalsOf(c.snapshot)
 	next.Log, next.Logged = "", 0
 	next.Writer = *cmp.Or(c.writer, &next.Writer)
 	next.Serial, next.Resources, next.Open, next.Needs = c.snapshot.Serial, d.resources, len(c.snapshot.Open), d.needs
@@ -106,12 +106,13 @@ func (l *Lock) prepare(c commit) (head, error) {
 	} else if len(next.Outputs) > maxHeadOutputs {
 		next.Outputs = nil
 	}
-	next.Last, err = l.stamp(c.update, &next).encode(crypter)
+	next.Last, err = l.completeUpdate(c.update, &next).encode(crypter)
 	if err != nil {
 		return next, err
 	}
 	var writes errgroup.Group
-	// The head is about to forget its version, whose file a kill may have left unwritten.
+	// The new head replaces the last version's entry. Make sure that history has it, since a kill may have come between
+	// the last commit and its copy.
 	writes.Go(func() error { return l.stack.ensureVersion(l.ctx, previous) })
 	if next.Serial != previous.Serial || c.key != nil {
 		next.Checkpoint = fmt.Sprintf("%d-%s", next.Serial, shortID())
@@ -131,7 +132,7 @@ func (l *Lock) writeCheckpoint(h *head, s *Snapshot, crypter Crypter) error {
 	return nil
 }
 
-func (l *Lock) stamp(u Update, h *head) Update {
+func (l *Lock) completeUpdate(u Update, h *head) Update {
 	u.Version, u.Serial, u.Resources = h.lastVersion()+1, h.Serial, h.Resources
 	u.Kind, u.Result = cmp.Or(u.Kind, l.holder.Kind), cmp.Or(u.Result, Succeeded)
 	u.User, u.Host = cmp.Or(u.User, l.holder.User), cmp.Or(u.Host, l.holder.Host)
@@ -139,16 +140,16 @@ func (l *Lock) stamp(u Update, h *head) Update {
 	return u
 }
 
-// tidy does what may fail without harm: the version is in the head, and a later commit tries history again. Where
-// requests are slow it overlaps them with whatever the holder does next.
-func (l *Lock) tidy(spent []string) {
-	hasty := l.stack.store.Stack(l.stack.ref)
+// cleanUp deletes the objects that a commit left unused, and copies the head into history. Failures do no harm: the
+// version is safe in the head, and the next commit copies it again. On a remote backend this goes on in the background.
+func (l *Lock) cleanUp(unused []string) {
+	quickToFail := l.stack.store.Stack(l.stack.ref)
 	committed := l.current()
-	l.tidying.Go(func() { _ = hasty.bucket.delete(l.ctx, spent...) })
-	l.tidying.Go(func() { _ = hasty.writeVersion(l.ctx, committed) })
+	l.cleaningUp.Go(func() { _ = quickToFail.bucket.delete(l.ctx, unused...) })
+	l.cleaningUp.Go(func() { _ = quickToFail.writeVersion(l.ctx, committed) })
 	if l.osLock != nil || l.stack.store.options.Keep > 0 {
-		l.tidying.Wait()
-		_ = l.prune(hasty)
+		l.cleaningUp.Wait()
+		_ = l.prune(quickToFail)
 	}
 }
 
@@ -157,19 +158,19 @@ func (l *Lock) recover() (err error) {
 	h := l.current()
 	var c commit
 	if h.Log != "" {
-		c.spent, err = l.stack.sealLog(l.ctx, h)
+		c.unused, err = l.stack.sealLog(l.ctx, h)
 		if err != nil {
 			return err
 		}
 		l.notes = append(l.notes, fmt.Sprintf("The %s that %s started at %s did not finish. Every step that it recorded is kept.",
 			cmp.Or(h.Writer.Kind, "run"), cmp.Or(h.Writer.User, "someone"), h.Writer.Since.Local().Format(time.DateTime)))
-		l.notes = append(l.notes, l.stack.doubtfulEnd(l.ctx, h)...)
+		l.notes = append(l.notes, l.stack.warnOfTornEnd(l.ctx, h)...)
 	}
 	c.snapshot, err = l.stack.load(l.ctx, h)
 	if err != nil {
 		return err
 	}
-	taken, err := l.rescue.takeIn(c.snapshot, h.Writer)
+	taken, err := l.rescue.mergeInto(c.snapshot, h.Writer)
 	if err != nil {
 		return err
 	}

@@ -15,13 +15,14 @@ import (
 type Fold struct {
 	lineage string
 	serial  uint64
-	records map[resource.Instance]placed[*resource.Record]
-	open    map[resource.Instance]placed[Operation]
+	records map[resource.Instance]numberedItem[*resource.Record]
+	open    map[resource.Instance]numberedItem[Operation]
 	next    int
 }
 
-// placed remembers when something first arrived, which is what keeps a snapshot's order stable.
-type placed[T any] struct {
+// numberedItem is an item with the position at which it first arrived. Snapshots are sorted by that, so their order is
+// stable.
+type numberedItem[T any] struct {
 	at   int
 	item T
 }
@@ -34,8 +35,8 @@ func NewFold(from *Snapshot) *Fold {
 	f := &Fold{
 		lineage: from.Lineage,
 		serial:  from.Serial,
-		records: make(map[resource.Instance]placed[*resource.Record], len(from.Records)),
-		open:    map[resource.Instance]placed[Operation]{},
+		records: make(map[resource.Instance]numberedItem[*resource.Record], len(from.Records)),
+		open:    map[resource.Instance]numberedItem[Operation]{},
 	}
 	for _, r := range from.Records {
 		f.put(r)
@@ -102,7 +103,7 @@ func (f *Fold) isOpen(instance resource.Instance) bool {
 
 func (f *Fold) begin(op Operation) {
 	f.next++
-	f.open[op.Record.Instance] = placed[Operation]{f.next, op}
+	f.open[op.Record.Instance] = numberedItem[Operation]{f.next, op}
 }
 
 func (f *Fold) put(r *resource.Record) {
@@ -125,8 +126,8 @@ func (f *Fold) Snapshot() *Snapshot {
 	return &Snapshot{Lineage: f.lineage, Serial: f.serial, Records: records, Open: inOrder(f.open)}
 }
 
-func inOrder[T any](slots map[resource.Instance]placed[T]) []T {
-	sorted := slices.SortedFunc(maps.Values(slots), func(a, b placed[T]) int { return cmp.Compare(a.at, b.at) })
+func inOrder[T any](slots map[resource.Instance]numberedItem[T]) []T {
+	sorted := slices.SortedFunc(maps.Values(slots), func(a, b numberedItem[T]) int { return cmp.Compare(a.at, b.at) })
 	items := slices.Grow([]T(nil), len(sorted))
 	for _, slot := range sorted {
 		items = append(items, slot.item)

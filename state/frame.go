@@ -39,7 +39,7 @@ func (e *encoder) frame(fields func()) {
 //
 // With mayTear, an end that a crash can leave is dropped: a last line without its newline, or one with the zero
 // bytes of blocks that never reached the disk. Any other line that fails its checksum is damage.
-func splitFrames(data []byte, mayTear bool) (payloads [][]byte, err error) {
+func splitFrames(data []byte, allowTornEnd bool) (payloads [][]byte, err error) {
 	for len(data) > 0 {
 		line, rest, whole := bytes.Cut(data, []byte("\n"))
 		payload := line[min(checksumSize, len(line)):]
@@ -48,7 +48,7 @@ func splitFrames(data []byte, mayTear bool) (payloads [][]byte, err error) {
 			return payloads, err
 		}
 		if !whole || found < 1 || !bytes.HasPrefix(line, checksum(payload)) {
-			if mayTear && (!whole || len(bytes.Trim(rest, "\x00")) == 0 && bytes.IndexByte(line, 0) >= 0) {
+			if allowTornEnd && (!whole || len(bytes.Trim(rest, "\x00")) == 0 && bytes.IndexByte(line, 0) >= 0) {
 				break
 			}
 			return payloads, fmt.Errorf("line %d fails its checksum", len(payloads)+1)

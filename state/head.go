@@ -43,7 +43,8 @@ type head struct {
 	// Needs lists the artifacts that the checkpoint's records name.
 	Needs []string `json:"needs,omitempty"`
 
-	// Nonce makes every write of a head different, so an ETag never comes back and a lost reply can be settled.
+	// Nonce is random, so that no two writes of a head have the same bytes. An old ETag then never matches again, and
+	// bucket.put can recognise its own write.
 	Nonce   string `json:"nonce"`
 	version backend.Version
 }
@@ -69,10 +70,11 @@ func (s *Stack) notFound() error {
 	return fmt.Errorf("stack %s: %w in %s", s.ref, ErrNotFound, s.store.url)
 }
 
-// readHead hides the head that a rename was about to delete when it was killed.
+// readHead returns the stack's head. A rename that was killed may have left the old name's head behind; that counts as
+// not found.
 func (s *Stack) readHead(ctx context.Context) (*head, error) {
 	h, err := s.readAnyHead(ctx)
-	s.saw(h)
+	s.cacheFolder(h)
 	if errors.Is(err, ErrNotFound) {
 		return nil, s.missingHead(ctx)
 	}
@@ -123,7 +125,7 @@ func (s *Stack) readHeadAt(ctx context.Context, key string) (*head, error) {
 	return h, nil
 }
 
-// unreadable names an object that failed to parse, or that something points to and is missing.
+// unreadable returns the error for an object that does not parse, or that is missing although a head names it.
 func (s *Stack) unreadable(key string, err error) error {
 	if newer, ok := errors.AsType[*formats.NewerError](err); ok {
 		return formats.Check(s.store.locate(key), newer.Found, newer.Newest)
@@ -142,7 +144,7 @@ func (s *Stack) writeHead(ctx context.Context, h head) (*head, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.saw(&h)
+	s.cacheFolder(&h)
 	return &h, nil
 }
 
@@ -175,11 +177,14 @@ func (s *Stack) exists() error { return fmt.Errorf("stack %s %w in %s", s.ref, E
 // errUnchanged tells swapHead that there is nothing to write.
 var errUnchanged = errors.New("unchanged")
 
-// swapHead changes the head, starting from a known one if there is one. The change runs again whenever another
-// writer gets in first. It must replace what the head points to, never alter it, and may meet its own result.
+// swapHead reads the head, applies change to a copy and writes that back, starting again if another writer gets in
+// first. If known is set, it saves the first read.
+//
+// The copy is shallow, so change must assign to its fields and not alter what they point to. After a lost reply, change
+// may be given a head that it has changed already.
 func (s *Stack) swapHead(ctx context.Context, known *head, change func(*head) error) (*head, error) {
 	var result *head
-	err := contend(ctx, s.store.locate(s.headKey()), func() (err error) {
+	err := retryOnConflict(ctx, s.store.locate(s.headKey()), func() (err error) {
 		current := known
 		known = nil // after a conflict it is out of date
 		if current == nil {

@@ -87,7 +87,8 @@ func (j *journal) fail(err error) {
 	}
 }
 
-// enqueue goes on taking results after a failure, for the rescue file, but lets nothing new begin.
+// enqueue adds an entry to the next batch. After a failed write it refuses a Begin, and still accepts results, which go
+// to the rescue file.
 func (l *Lock) enqueue(e Entry) (serial uint64, err error) {
 	enc := encoder{crypter: l.key}
 	if !slices.Contains(e.Put, nil) { // which Apply refuses
@@ -117,7 +118,7 @@ func (l *Lock) enqueue(e Entry) (serial uint64, err error) {
 	return j.fold.serial, nil
 }
 
-// drain is the one writer. It runs while there is something to write.
+// drain writes batches until none is left. Only one runs at a time.
 func (l *Lock) drain() {
 	j := &l.journal
 	j.mu.Lock()

@@ -45,7 +45,8 @@ func (s *Stack) Key(ctx context.Context, file KeyFile) *Key {
 // Used reports whether anything has been sealed or opened.
 func (k *Key) Used() bool { return k.used.Load() }
 
-// reset takes in the backend's copy as a new lock found it, since it may have been rotated while nobody held one.
+// reset replaces the cached copy of the backend's keys when a lock is taken. Someone may have rotated them since they
+// were read.
 func (k *Key) reset(stored secrets.Keys) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -62,7 +63,7 @@ func (k *Key) Keys() (secrets.Keys, error) {
 
 func (k *Key) copies() (forState, forFile secrets.Keys, err error) {
 	if k.stored == nil {
-		switch h, err := k.stack.readHead(outlasting(k.ctx)); {
+		switch h, err := k.stack.readHead(afterInterrupt(k.ctx)); {
 		case errors.Is(err, ErrNotFound):
 			return k.file.Keys, k.file.Keys, nil
 		case err != nil:
@@ -137,7 +138,7 @@ func (k *Key) publish(keys secrets.Keys) error {
 	if k.stored != nil && k.stored.Equal(keys) {
 		return nil
 	}
-	h, err := k.stack.swapHead(outlasting(k.ctx), nil, func(h *head) error {
+	h, err := k.stack.swapHead(afterInterrupt(k.ctx), nil, func(h *head) error {
 		if !keys.Supersedes(h.Keys) {
 			return errUnchanged
 		}
@@ -211,7 +212,7 @@ func (k *Key) openWith(keys secrets.Keys, sealed string) ([]byte, error) {
 	return key.Open(sealed)
 }
 
-// Config returns the key as it serves the stack file's secret values. Sealing one brings the file's copy up to date.
+// Config returns the Crypter for secrets in the stack file. Sealing a value also updates the file's copy of the keys.
 func (k *Key) Config() Crypter { return configKey{k} }
 
 type configKey struct{ key *Key }
@@ -274,7 +275,8 @@ func (l *Lock) Rekey(u Update, change func(*secrets.Key) (*secrets.Key, error)) 
 	return next, nil
 }
 
-// withFileKey has a key retire the stack file's, if that is unrelated, so that afterwards the stack has only one.
+// withFileKey returns key, able also to open what the stack file's key sealed if the two are unrelated. The stack then
+// needs only one key.
 func (k *Key) withFileKey(key *secrets.Key) (*secrets.Key, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()

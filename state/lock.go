@@ -58,7 +58,7 @@ type Lock struct {
 	ctx    context.Context
 	holder Holder
 	key    *Key
-	// osLock is the truth on a disk, where the head only says who has it.
+	// osLock is the file lock that keeps other writers out of a local folder. The head then only says who holds it.
 	osLock   io.Closer
 	snapshot *Snapshot
 	notes    []string
@@ -73,13 +73,14 @@ type Lock struct {
 	progress atomic.Pointer[[2]int]
 	// stopHeartbeat returns once the heartbeat has ended.
 	stopHeartbeat func()
-	tidying       sync.WaitGroup
+	cleaningUp       sync.WaitGroup
 	released      bool
 }
 
 var _ Journal = (*Lock)(nil)
 
-// Lock takes the stack's lock, or fails with a LockedError. It first takes in what an interrupted run left behind.
+// Lock takes the stack's lock, or fails with a LockedError. If the last run was interrupted, Lock first records its
+// results as a version.
 func (s *Stack) Lock(ctx context.Context, options LockOptions) (*Lock, error) {
 	l, err := s.acquire(ctx, options)
 	if err != nil {
@@ -148,11 +149,11 @@ func (s *Stack) tryAcquire(ctx context.Context, options LockOptions) (*Lock, err
 
 func (s *Stack) newLock(ctx context.Context, options LockOptions) *Lock {
 	now := time.Now().UTC()
-	patient := *s
-	patient.bucket.patience = s.store.options.Patience
+	retrying := *s
+	retrying.bucket.patience = s.store.options.Patience
 	l := &Lock{
-		stack: &patient,
-		ctx:   outlasting(ctx),
+		stack: &retrying,
+		ctx:   afterInterrupt(ctx),
 		key:   options.Key,
 		holder: Holder{
 			ID: shortID(), User: s.store.options.User, Host: s.store.options.Host, PID: os.Getpid(),
@@ -213,7 +214,7 @@ func (l *Lock) startHeartbeat() {
 	var running sync.WaitGroup
 	l.stopHeartbeat = func() { cancel(); running.Wait() }
 	// A beat that fails is not worth waiting for, since the next one is as good.
-	hasty := l.stack.store.Stack(l.stack.ref)
+	quickToFail := l.stack.store.Stack(l.stack.ref)
 	running.Go(func() {
 		for beats := time.Tick(l.stack.store.options.Heartbeat); ; {
 			select {
@@ -226,7 +227,7 @@ func (l *Lock) startHeartbeat() {
 			if progress := l.progress.Load(); progress != nil {
 				holder.Done, holder.Total = progress[0], progress[1]
 			}
-			if err := l.swapOn(ctx, hasty, func(h *head) { h.Lock = &holder }); errors.Is(err, ErrFenced) {
+			if err := l.swapOn(ctx, quickToFail, func(h *head) { h.Lock = &holder }); errors.Is(err, ErrFenced) {
 				l.journal.fail(err)
 				return
 			}
@@ -240,7 +241,7 @@ func (l *Lock) SetProgress(done, total int) { l.progress.Store(&[2]int{done, tot
 // Snapshot returns the state as it was when the lock was taken, with its secrets sealed.
 func (l *Lock) Snapshot() *Snapshot { return l.snapshot }
 
-// Notes tells the operator what was taken in from an interrupted run, and what could not be.
+// Notes tells the operator which results of an interrupted run were recovered, and which were not.
 func (l *Lock) Notes() []string { return l.notes }
 
 // Unlock frees the stack, and does nothing a second time. Entries that no Finish followed stay in the log, and the
@@ -259,13 +260,13 @@ func (l *Lock) Unlock() error {
 	})
 }
 
-// release ends the lock around one last act.
+// release stops the journal and the heartbeat, calls last, and frees the file lock.
 func (l *Lock) release(last func() error) error {
 	if l.released {
 		return nil
 	}
 	l.released = true
-	defer l.tidying.Wait()
+	defer l.cleaningUp.Wait()
 	l.stopHeartbeat()
 	l.journal.mu.Lock()
 	l.journal.err = errUnlocked

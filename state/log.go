@@ -13,8 +13,9 @@ import (
 	"github.com/cairn/cairn/state/backend"
 )
 
-// A log is a run of frames, one for each batch of entries. On a disk it is one file. In an object store each frame
-// is a segment, created only if absent, so that a seal in the next slot stops its writer for good.
+// A log is a series of frames, one for each batch of entries. On a disk it is one file. In an object store each frame
+// is a numbered object, a segment, written only if that number is free. To stop a writer for good, the next holder of
+// the lock writes a "seal" under the next number.
 
 // batch is one frame of a log or rescue file.
 type batch struct {
@@ -69,8 +70,8 @@ func (b batch) applyTo(fold *Fold) error {
 }
 
 // replayFrames folds in every batch up to the first fault.
-func replayFrames(fold *Fold, data []byte, mayTear bool) error {
-	payloads, damage := splitFrames(data, mayTear)
+func replayFrames(fold *Fold, data []byte, allowTornEnd bool) error {
+	payloads, damage := splitFrames(data, allowTornEnd)
 	for i, payload := range payloads {
 		b, err := decodeBatch(payload)
 		if err == nil {
@@ -161,13 +162,14 @@ func (h *head) segmentKeys(count int) []string {
 	return keys
 }
 
-// sealLog ends a log for good, and returns the objects that may go once it has been folded. The seal is not among
-// them: without it, a writer that was only stalled would succeed into a log that nobody reads.
-func (s *Stack) sealLog(ctx context.Context, h *head) (spent []string, err error) {
+// sealLog stops all further writes to a log, and returns the objects that may be deleted once the log is in a
+// checkpoint. The seal itself must stay: without it, a writer that was only stalled could go on writing to a log that
+// nobody reads.
+func (s *Stack) sealLog(ctx context.Context, h *head) (unused []string, err error) {
 	if s.store.disk != nil {
 		return []string{h.logFile(), h.logCopyFile()}, nil
 	}
-	err = contend(ctx, s.store.locate(h.logFolder()), func() error {
+	err = retryOnConflict(ctx, s.store.locate(h.logFolder()), func() error {
 		last, err := s.lastSegment(ctx, h)
 		if err != nil {
 			return err
@@ -177,15 +179,15 @@ func (s *Stack) sealLog(ctx context.Context, h *head) (spent []string, err error
 			return err
 		}
 		if bytes.Equal(data, encodeSeal()) {
-			spent = h.segmentKeys(last)
+			unused = h.segmentKeys(last)
 			return nil
 		}
 		// A writer that is still at work wins this race until its next heartbeat tells it to stop.
-		spent = h.segmentKeys(last + 1)
+		unused = h.segmentKeys(last + 1)
 		_, err = s.bucket.put(ctx, h.segmentKey(last+1), encodeSeal(), backend.Condition{Absent: true})
 		return err
 	})
-	return spent, err
+	return unused, err
 }
 
 // logWriter appends to one log. Only the journal's writer uses it.

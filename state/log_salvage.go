@@ -42,8 +42,8 @@ func checkAgainstCopy(log, logCopy []byte) error {
 	return nil
 }
 
-// doubtfulEnd returns a note for the operator if a log ends in the middle of a line and has no copy to say why.
-func (s *Stack) doubtfulEnd(ctx context.Context, h *head) []string {
+// warnOfTornEnd returns a note for the operator if a log ends in the middle of a line and has no copy to say why.
+func (s *Stack) warnOfTornEnd(ctx context.Context, h *head) []string {
 	if s.store.disk == nil {
 		return nil
 	}
@@ -94,8 +94,8 @@ func (s *Stack) readableBatches(ctx context.Context, h *head) ([]batch, error) {
 	return batches, nil
 }
 
-// salvage folds in batches up to the first gap. It returns the names of the objects that later ones speak of, and
-// that the fold lacks.
+// salvage applies batches up to the first missing one. It returns the names of the resources that only later batches
+// have, so that the operator can be told what is lost.
 func salvage(fold *Fold, batches []batch) (lost []string) {
 	for len(batches) > 0 && batches[0].applyTo(fold) == nil {
 		batches = batches[1:]

@@ -18,9 +18,9 @@ import (
 
 var errHeadMissing = errors.New("it is missing, though the stack's history is still there")
 
-// abandonedMark starts the name of an object that says its folder has no head on purpose: the stack is being removed,
-// or is still being copied in. The name ends with the stack's version, so a mark that a kill leaves behind stops
-// counting with the next update.
+// abandonedMark starts the name of a marker object. It says that the folder has no head on purpose, because the stack
+// is being removed or is still being copied in. The name ends with the stack's version, so a marker that a kill leaves
+// behind is ignored after the next update.
 const abandonedMark = "abandoned-"
 
 func (h *head) abandonedKey() string {

@@ -45,7 +45,7 @@ func (l *Lock) Remove() error {
 }
 
 func (l *Lock) deleteHead() error {
-	defer l.stack.saw(nil)
+	defer l.stack.cacheFolder(nil)
 	return l.release(func() error { return l.stack.bucket.delete(l.ctx, l.stack.headKey()) })
 }
 
@@ -87,7 +87,7 @@ func (l *Lock) CopyTo(ctx context.Context, to *Store) error {
 	if err := l.Sync(); err != nil {
 		return err
 	}
-	l.tidying.Wait()
+	l.cleaningUp.Wait()
 	h := *l.current()
 	if h.Log != "" {
 		return errors.New("a stack cannot be copied in the middle of an update")

@@ -116,7 +116,7 @@ func (l *Lock) repair(damage *DamagedError) (*Update, error) {
 	if len(lost) > 0 {
 		message += ". The journal after the damage names these resources, which state now lacks: " + strings.Join(lost, ", ")
 	}
-	// No plan that was made against the lost entries may match the repaired state.
+	// Jump the serial past any that the lost entries had, so that a plan saved against them is stale.
 	const pastAnyLog = 1 << 32
 	fold.serial = max(fold.serial, h.Serial, h.Logged) + pastAnyLog
 	return l.commit(commit{snapshot: fold.Snapshot(), update: Update{Message: message}, writer: &l.holder})

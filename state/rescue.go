@@ -47,7 +47,7 @@ func newRescue(dir string, h *head, holder Holder) *rescue {
 
 func rescueLock(path string) *flock.Flock { return flock.New(path + ".lock") }
 
-// reserve is best effort: a deploy is not refused for want of a fallback.
+// reserve sets disk space aside for the file. If that fails, the deploy still goes ahead.
 func (r *rescue) reserve() {
 	if r.folder != "" {
 		r.opening.Do(func() {
@@ -72,7 +72,7 @@ func (r *rescue) open() (err error) {
 	return err
 }
 
-// save returns the error that the journal reports from now on.
+// save writes entries to the rescue file. It returns the error that the journal reports from now on.
 func (r *rescue) save(cause error, serial uint64, entries []pendingEntry) error {
 	if earlier, ok := errors.AsType[*WriteError](cause); ok {
 		cause = earlier.Err

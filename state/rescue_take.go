@@ -43,8 +43,8 @@ func readRescued(data []byte) (r rescued, err error) {
 	return r, nil
 }
 
-// takenIn is the state with every rescue file applied. The files stay until that state is durable.
-type takenIn struct {
+// mergedRescue is the state with every rescue file applied. The files stay until that state is durable.
+type mergedRescue struct {
 	snapshot *Snapshot
 	// writer made the snapshot's latest entry.
 	writer Holder
@@ -83,8 +83,8 @@ func (s *Stack) HasRescued(ctx context.Context) (bool, error) {
 	}), err
 }
 
-func (r *rescue) takeIn(snapshot *Snapshot, writer Holder) (*takenIn, error) {
-	t := &takenIn{snapshot: snapshot, writer: writer}
+func (r *rescue) mergeInto(snapshot *Snapshot, writer Holder) (*mergedRescue, error) {
+	t := &mergedRescue{snapshot: snapshot, writer: writer}
 	paths, err := r.files()
 	for _, path := range paths {
 		if err := t.takeFile(path); err != nil {
@@ -94,7 +94,7 @@ func (r *rescue) takeIn(snapshot *Snapshot, writer Holder) (*takenIn, error) {
 	return t, err
 }
 
-func (t *takenIn) takeFile(path string) error {
+func (t *mergedRescue) takeFile(path string) error {
 	inUse := rescueLock(path)
 	if free, err := inUse.TryLock(); !free {
 		return err
@@ -127,9 +127,9 @@ func (t *takenIn) takeFile(path string) error {
 	return err
 }
 
-// resume applies the file where nobody else has written since. Its first entries may be in the log already, if the
-// write that seemed to fail did not.
-func (t *takenIn) resume(r rescued) error {
+// resume applies a rescue file to a state that nobody else has written since. The log may hold the file's first entries
+// already, if a write succeeded and only its reply was lost.
+func (t *mergedRescue) resume(r rescued) error {
 	skip := t.snapshot.Serial - r.serial
 	if len(r.entries) == 0 || skip > uint64(len(r.entries)) {
 		return nil
@@ -154,7 +154,7 @@ func (t *takenIn) resume(r rescued) error {
 
 // merge applies, to a state that has moved on, the results of operations that are still open. It returns the names
 // of the resources whose results it could not apply.
-func (t *takenIn) merge(r rescued) (lost []string) {
+func (t *mergedRescue) merge(r rescued) (lost []string) {
 	for i, e := range r.entries {
 		if e.Instance == "" {
 			continue
@@ -162,7 +162,7 @@ func (t *takenIn) merge(r rescued) (lost []string) {
 		fold := NewFold(t.snapshot)
 		if op, open := fold.open[e.Instance]; open && op.item.Started.Equal(r.Started[i]) && fold.Apply(e) == nil {
 			if merged := fold.Snapshot(); Verify(merged) == nil {
-				// No later file may take this for an unbroken run of one writer's entries.
+				// The state is now a mix of two writers' entries, so a later file must be merged too, and not resumed.
 				t.snapshot, t.writer = merged, r.Writer
 				t.writer.ID = shortID()
 				continue
@@ -175,7 +175,7 @@ func (t *takenIn) merge(r rescued) (lost []string) {
 	return lost
 }
 
-func (t *takenIn) discard() error {
+func (t *mergedRescue) discard() error {
 	var failures []error
 	for _, path := range t.used {
 		failures = append(failures, os.Remove(path))

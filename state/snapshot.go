@@ -1,4 +1,3 @@
-// Package state keeps what Cairn knows of a stack: a checkpoint, an ordered journal, and history.
 package state
 
 import (

@@ -77,7 +77,7 @@ func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := digestOf(snapshot)
+	d := totalsOf(snapshot)
 	sum.Serial, sum.Resources, sum.Open, sum.Outputs = snapshot.Serial, d.resources, len(snapshot.Open), d.outputs
 	return sum, nil
 }
@@ -143,7 +143,7 @@ func (s *Stack) loadCheckpoint(ctx context.Context, h *head) (*Snapshot, error) 
 	return snapshot, nil
 }
 
-// getNamed reads an object that a head points to, so that its absence is damage.
+// getNamed reads an object that a head names. If it is missing, the stack is damaged.
 func (s *Stack) getNamed(ctx context.Context, key string) ([]byte, error) {
 	data, _, err := s.bucket.get(ctx, key)
 	if errors.Is(err, ErrNotFound) {

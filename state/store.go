@@ -61,7 +61,7 @@ type Store struct {
 	bucket  bucket
 	// disk is the backend if it is on this machine, and otherwise nil.
 	disk backend.Disk
-	// folders maps a Ref to its last sighting.
+	// folders maps a Ref to its cachedFolder.
 	folders *sync.Map
 }
 
@@ -113,7 +113,8 @@ func openBackend(ctx context.Context, location string, options Options) (backend
 	return nil, fmt.Errorf("%q is not a backend's URL; it must start with %s://", location, strings.Join(schemes, "://, "))
 }
 
-// openFolder takes the path as it is typed, as Pulumi does, less Pulumi's options.
+// openFolder opens a file:// URL. As in Pulumi, the path is taken as typed, without URL decoding. Pulumi's own query
+// options are dropped.
 func openFolder(path string, getenv func(string) string) (backend.Backend, error) {
 	path, _, _ = strings.Cut(path, "?")
 	if path == "~" || strings.HasPrefix(path, "~/") {
@@ -158,7 +159,7 @@ func (s *Store) Check(ctx context.Context) error {
 	_, swapped := s.bucket.put(ctx, key, []byte("second"), backend.Condition{Match: first})
 	_, stale := s.bucket.put(ctx, key, []byte("third"), backend.Condition{Match: first})
 	_, listErr := s.bucket.names(ctx, headsFolder, headSuffix)
-	deleteErr := s.bucket.delete(outlasting(ctx), key)
+	deleteErr := s.bucket.delete(afterInterrupt(ctx), key)
 	if overwritten == nil || stale == nil {
 		return fmt.Errorf("%s ignores conditional writes, so it cannot keep two deploys apart. Use a store, or a version of it, that supports If-Match and If-None-Match", s.url)
 	}

@@ -142,7 +142,7 @@ func parseImport(e *expr) (imported, error) {
 	return one, nil
 }
 
-// placed says in which environment a fault is, unless it already does.
+// placed adds the environment's name to an error, unless it has one already.
 func placed(name string, err error) error {
 	// A fault in an import keeps its own place, without the line that led there.
 	if inner, done := errors.AsType[*Error](err); done {

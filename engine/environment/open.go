@@ -194,7 +194,8 @@ func (l *layer) Resolve(reference *expr) (resource.Value, error) {
 	return v, err
 }
 
-// start returns the value at the longest prefix of path that can be had without evaluating what the path avoids.
+// start evaluates as little as it can to follow path. For `${a.b}` it evaluates b and not its siblings, which may refer
+// back to it. It returns a value, and how many steps of path lead there.
 func (l *layer) start(path resource.Path) (resource.Value, int, error) {
 	if path.Root() == "context" {
 		return resource.From(map[string]any{

@@ -37,7 +37,7 @@ func (o *Opened) Environ(dir func() (string, error)) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		// A name from the content lets many openings share a folder without its growing.
+		// The file is named after its content, so opening an environment again adds no more files.
 		path := filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(folder+v.Text())))[:32])
 		if _, err := os.Stat(path); err != nil {
 			if err := atomic.WriteFile(path, strings.NewReader(v.Text())); err != nil {
@@ -79,7 +79,7 @@ func (o *Opened) Origin(path resource.Path) Origin {
 	return o.top.origin(path)
 }
 
-// reach is Value.Get, except that anything may lie within an unknown.
+// reach is Value.Get, except that a path into an unknown value counts as present.
 func reach(v resource.Value, path resource.Path) (resource.Value, bool) {
 	for _, step := range path {
 		var err error

@@ -293,7 +293,8 @@ func (s *Store) Remove(ctx context.Context, name string) error {
 	return s.auditChange(ctx, name, "remove", "")
 }
 
-// imports is false for an environment that cannot be read, which must not keep another from being removed.
+// imports reports whether one environment imports another. One that cannot be read counts as importing nothing, so that
+// it does not block a removal.
 func (s *Store) imports(ctx context.Context, importer, name string) bool {
 	revision, _ := s.Read(ctx, Ref{Name: importer})
 	root, _, err := project.ParseYAML(importer, []byte(revision.Definition))

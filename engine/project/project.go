@@ -58,7 +58,7 @@ func (p *Project) WorkDir() string {
 	if !filepath.IsAbs(main) {
 		main = filepath.Join(p.Dir(), main)
 	}
-	// A folder that has gone stays the answer: its parent's files must not be taken for the program's.
+	// If the folder is missing, return it all the same. Falling back on its parent would run the wrong files.
 	isFolder := filepath.Ext(main) == ""
 	if info, err := os.Stat(main); err == nil {
 		isFolder = info.IsDir()
@@ -132,7 +132,7 @@ func (p *Project) readConfig() error {
 	if p.stackConfigDir != "" {
 		return p.errorf(config, "config names a folder, and so does stackConfigDir; remove config")
 	}
-	// `config: size=2` is a slip. Taken for a folder, it would hide every stack file.
+	// `config: size=2` is a mistake. If it were taken for a folder's name, no stack file would be found.
 	folder := config.Value
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(p.Dir(), folder)

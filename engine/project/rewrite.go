@@ -70,7 +70,7 @@ func withoutSection(path resource.Path) resource.Path {
 	return path
 }
 
-// splice returns the text with the edit made. It spoils the tree.
+// splice returns the text with the edit made. It changes the document's tree, which must not be used afterwards.
 func (d *document) splice(path resource.Path, value *yaml.Node) (string, error) {
 	if d.root.Style == yaml.FlowStyle {
 		return render(edited(d.root, path, value), 0)

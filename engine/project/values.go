@@ -108,7 +108,7 @@ func textNode(text string) *yaml.Node {
 	return n
 }
 
-// misread calls warn for each bare scalar in n that Pulumi's YAML reader would turn into another value.
+// misread calls warn for each unquoted value in n that Pulumi's YAML reader would read differently, such as 0123.
 func misread(n *yaml.Node, warn func(at *yaml.Node, other string)) {
 	for i, child := range n.Content {
 		if n.Kind != yaml.MappingNode || i%2 == 1 {

@@ -26,7 +26,7 @@ func All(getenv func(string) string) map[string]environment.Source {
 
 type variables func(string) string
 
-// with lays a login over the process's variables. An empty value hides the process's too, so that half of one
+// with returns getenv with a login's variables in front. An empty value hides the process's too, so that half of one
 // login is never used with half of another.
 func (v variables) with(login map[string]string) variables {
 	return func(name string) string {
@@ -37,7 +37,7 @@ func (v variables) with(login map[string]string) variables {
 	}
 }
 
-// check wants v to be a map with the required key, if there is one, and no keys but that and the optional ones.
+// check fails unless v is a map that has the required key, if there is one, and no other keys than the optional ones.
 func check(what string, v resource.Value, required string, optional ...string) error {
 	known := slices.DeleteFunc(append([]string{required}, optional...), func(key string) bool { return key == "" })
 	for key := range v.Fields() {
