@@ -73,7 +73,8 @@ func (c *cascades) checkDeletable(s *step, record *resource.Record) (hold, error
 		warning := fmt.Sprintf("not replaced: that would first delete %s, which is being left as it is", name)
 		return hold{why: plan.Blocked, by: record.URN, warning: warning}, nil
 	case outside:
-		return hold{}, fmt.Errorf("replacing it would first delete %s; add that to --target, or use --target-dependents", name)
+		return hold{}, fmt.Errorf("replacing it would first delete %s; "+
+			"add that to --target, or use --target-dependents", name)
 	case record.Protect:
 		// The program's own `protect: false` comes too late for this: it is declared after the replace.
 		return hold{}, fmt.Errorf("replacing it would first delete %s, and %w; "+

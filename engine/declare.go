@@ -124,7 +124,8 @@ func (g *graph) aliases(n *node) []resource.URN {
 		for _, child := range append([]resource.URN{n.urn}, own...) {
 			name := child.Name()
 			if rest, derived := strings.CutPrefix(name, n.parent.urn.Name()); derived {
-				all = append(all, resource.NewURN(parent.Stack(), parent.Project(), parent, child.Type(), parent.Name()+rest))
+				derivedName := parent.Name() + rest
+				all = append(all, resource.NewURN(parent.Stack(), parent.Project(), parent, child.Type(), derivedName))
 			}
 			all = append(all, resource.NewURN(parent.Stack(), parent.Project(), parent, child.Type(), name))
 		}

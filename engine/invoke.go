@@ -33,7 +33,8 @@ func (v *invoker) invoke(call Call) (resource.Value, error) {
 		v.skipped.noteUnknownGiven()
 		return resource.Unknown(), nil
 	}
-	if call.Args.HasUnknown() || v.preview && slices.ContainsFunc(dependencies, func(n *node) bool { return n.onlyPlanned }) {
+	onlyPlanned := func(n *node) bool { return n.onlyPlanned }
+	if call.Args.HasUnknown() || v.preview && slices.ContainsFunc(dependencies, onlyPlanned) {
 		return resource.Unknown(), nil
 	}
 

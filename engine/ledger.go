@@ -239,7 +239,8 @@ func sameRecord(a, b *resource.Record) bool {
 		slices.Equal(a.Dependencies, b.Dependencies) &&
 		maps.EqualFunc(a.PropertyDependencies, b.PropertyDependencies, slices.Equal) &&
 		a.Protect == b.Protect && a.RetainOnDelete == b.RetainOnDelete && a.InApply == b.InApply &&
-		slices.Equal(a.SecretOutputs, b.SecretOutputs) && slices.EqualFunc(a.IgnoreChanges, b.IgnoreChanges, slices.Equal) &&
+		slices.Equal(a.SecretOutputs, b.SecretOutputs) &&
+		slices.EqualFunc(a.IgnoreChanges, b.IgnoreChanges, slices.Equal) &&
 		a.Timeouts == b.Timeouts && a.Source == b.Source
 }
 

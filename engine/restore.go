@@ -66,7 +66,8 @@ func (r *restorer) restore(survivor, deleted *resource.Record, after *plan.Drift
 	}
 	// An object that was not read before the delete has been written since, and so was as its record says.
 	before, _ := r.survivors.before.get(survivor.Instance, func() (reading, error) { return reading{}, nil })
-	wasClean := before.record == nil || !sameObject(before.record.Object, survivor.Object) || before.drift.Status == plan.Clean
+	wasClean := before.record == nil || !sameObject(before.record.Object, survivor.Object) ||
+		before.drift.Status == plan.Clean
 
 	switch {
 	case after.Status == plan.Unread:

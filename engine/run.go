@@ -99,7 +99,8 @@ func (r *run) runProgram(program Program) {
 	case err != nil:
 		r.status.stopProgram(r.session.secrecy.scrub(err))
 	case unanswered > 0:
-		r.status.stopProgram(fmt.Errorf("%w: it returned before %d of its requests were answered", ErrUnfinished, unanswered))
+		r.status.stopProgram(fmt.Errorf("%w: it returned before %d of its requests were answered",
+			ErrUnfinished, unanswered))
 	}
 	r.scheduler.wait()
 }
@@ -169,7 +170,8 @@ func (r *run) outcome() *Outcome {
 	ledger := r.session.ledger
 	outcome := &Outcome{Changes: r.report.list(), Outputs: resource.Map(nil), Missing: r.replacements.missing(ledger)}
 	for _, urn := range outcome.Missing {
-		r.session.events.warn(urn, "it was deleted for a replace, and has not been created again; the next up creates it")
+		r.session.events.warn(urn, "it was deleted for a replace, and has not been created again; "+
+			"the next up creates it")
 	}
 	if root := ledger.find(r.graph.root); root != nil && !root.Outputs.IsNull() {
 		outcome.Outputs = root.Outputs

@@ -24,7 +24,12 @@ type selector struct {
 }
 
 func newSelector(flag string, entries []string) *selector {
-	s := &selector{flag: flag, entries: entries, patterns: map[string]*regexp.Regexp{}, matched: map[string][]resource.URN{}}
+	s := &selector{
+		flag:     flag,
+		entries:  entries,
+		patterns: map[string]*regexp.Regexp{},
+		matched:  map[string][]resource.URN{},
+	}
 	wildcards := strings.NewReplacer(`\*\*`, `.*`, `\*`, `[^:]*`)
 	for _, entry := range entries {
 		s.matched[entry] = nil

@@ -77,7 +77,8 @@ func (a *Access) Open(ctx context.Context, keys Keys) (*Key, error) {
 // names.
 func (a *Access) OpenSharedBy(ctx context.Context, keys Keys, command string) (*Key, error) {
 	if keys.IsZero() {
-		return nil, fmt.Errorf("%w: neither the stack file nor the backend holds one; restore the stack file that the secret was sealed with", ErrNoKey)
+		return nil, fmt.Errorf("%w: neither the stack file nor the backend holds one; "+
+			"restore the stack file that the secret was sealed with", ErrNoKey)
 	}
 	if err := keys.checkFormat(); err != nil {
 		return nil, err
@@ -155,7 +156,8 @@ func (a *Access) unwrap(ctx context.Context, keys Keys, shareCommand string) (*d
 	// A key with only a passphrase or a key service can be shared with an identity too.
 	if !toldHowToJoin {
 		if public := a.existingPublicKey(ctx, keys); public != "" {
-			reasons = append(reasons, fmt.Sprintf("or ask someone who can open the secrets to run `%s %s`, which adds your identity",
+			reasons = append(reasons, fmt.Sprintf("or ask someone who can open the secrets to run `%s %s`, "+
+				"which adds your identity",
 				shareCommand, public))
 		}
 	}
@@ -201,7 +203,8 @@ func (a *Access) service(address string) (Service, *url.URL, error) {
 	for _, scheme := range slices.Sorted(maps.Keys(a.options.Services)) {
 		known = append(known, scheme+"://…")
 	}
-	return nil, nil, fmt.Errorf("%s is not a recipient; expected one of: %s", quoted(address), strings.Join(known, ", "))
+	return nil, nil, fmt.Errorf("%s is not a recipient; expected one of: %s",
+		quoted(address), strings.Join(known, ", "))
 }
 
 // wrap returns r with key wrapped for it. If r already wraps a key, it is being rotated.

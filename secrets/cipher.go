@@ -67,7 +67,8 @@ func (k *dataKey) open(sealed string) ([]byte, error) {
 	return plain, nil
 }
 
-var errMalformed = errors.New("the sealed text is not of the form v1:<base64>:<base64>; it is damaged, or comes from Pulumi Cloud or a newer Cairn")
+var errMalformed = errors.New("the sealed text is not of the form v1:<base64>:<base64>; " +
+	"it is damaged, or comes from Pulumi Cloud or a newer Cairn")
 
 // cutV1 splits v1:<base64>:<rest>, the shape of both a sealed value and a salt.
 func cutV1(text string) (head []byte, rest string, err error) {

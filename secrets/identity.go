@@ -121,7 +121,8 @@ func (a *Access) byKeyring(ctx context.Context, keys Keys) (*dataKey, error) {
 	}
 	if len(identities) == 0 {
 		return nil, &notRecipientError{
-			reason: "the keyring holds no identity. If you have a backup, run `cairn secrets restore`; if not, run `cairn secrets public-key`",
+			reason: "the keyring holds no identity. If you have a backup, run `cairn secrets restore`; " +
+				"if not, run `cairn secrets public-key`",
 			public: "PUBLIC-KEY",
 		}
 	}
@@ -136,7 +137,8 @@ func unwrapForAge(keys Keys, identities []*age.X25519Identity, source string) (*
 			continue
 		}
 		var raw []byte
-		plain, err := age.Decrypt(base64.NewDecoder(base64.StdEncoding, strings.NewReader(keys.Recipients[i].Wrapped)), identity)
+		wrapped := base64.NewDecoder(base64.StdEncoding, strings.NewReader(keys.Recipients[i].Wrapped))
+		plain, err := age.Decrypt(wrapped, identity)
 		if err == nil {
 			raw, err = io.ReadAll(plain)
 		}

@@ -65,7 +65,8 @@ func callKeyring(ctx context.Context, call func() (string, error)) (string, erro
 }
 
 func keyringError(err error) error {
-	return fmt.Errorf("the OS keyring is locked or missing (%w). Unlock it, or where there is none set CAIRN_PASSPHRASE or CAIRN_IDENTITY", err)
+	return fmt.Errorf("the OS keyring is locked or missing (%w). "+
+		"Unlock it, or where there is none set CAIRN_PASSPHRASE or CAIRN_IDENTITY", err)
 }
 
 // slot names the entry of the n-th identity. Each entry is written once, so no identity is ever overwritten.
@@ -113,7 +114,9 @@ func (a *Access) ensureIdentity(ctx context.Context) ([]*age.X25519Identity, err
 
 // addToKeyring stores identity in the first free slot, unless an identity that will do is already there. A keyring
 // has no create-if-absent, so a file lock keeps two processes from choosing one slot.
-func (a *Access) addToKeyring(ctx context.Context, identity *age.X25519Identity, willDo func(*age.X25519Identity) bool) error {
+func (a *Access) addToKeyring(
+	ctx context.Context, identity *age.X25519Identity, willDo func(*age.X25519Identity) bool,
+) error {
 	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("cairn-keyring-%d.lock", os.Getuid())))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
@@ -145,7 +148,8 @@ func (a *Access) Backup(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if len(identities) == 0 {
-		return "", errors.New("the keyring holds no identity yet; one is made with the first secret, or by `cairn secrets public-key`")
+		return "", errors.New("the keyring holds no identity yet; " +
+			"one is made with the first secret, or by `cairn secrets public-key`")
 	}
 	var file strings.Builder
 	for _, identity := range identities {

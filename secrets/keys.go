@@ -34,7 +34,9 @@ type Keys struct {
 
 // KeyFields returns the names that Keys takes at the top level of a stack file.
 func KeyFields() []string {
-	return []string{"encryptionsalt", "secretsprovider", "encryptedkey", "keyid", "keyrevision", "recipients", "retiredkeys"}
+	return []string{
+		"encryptionsalt", "secretsprovider", "encryptedkey", "keyid", "keyrevision", "recipients", "retiredkeys",
+	}
 }
 
 // Recipient is one way to open a data key.

@@ -71,7 +71,9 @@ func (b bucket) get(ctx context.Context, key string) (data []byte, version backe
 // put writes an object. If a write succeeds and its reply is lost, the retry conflicts with that very write, so put
 // reads the object back after a conflict and compares the bytes. For that to work, each conditional write must hold
 // bytes that no other writer would send, unless it does not matter who wrote them.
-func (b bucket) put(ctx context.Context, key string, data []byte, when backend.Condition) (version backend.Version, err error) {
+func (b bucket) put(
+	ctx context.Context, key string, data []byte, when backend.Condition,
+) (version backend.Version, err error) {
 	err = b.retry(ctx, len(data), func(ctx context.Context) (err error) {
 		version, err = b.backend.Put(ctx, key, data, when)
 		return err

@@ -123,7 +123,8 @@ func (e *encoder) container(v resource.Value) {
 }
 
 func looksMarked(signature resource.Value) bool {
-	return !signature.IsSecret() && (signature.Text() == resource.SecretSignature || strings.HasPrefix(signature.Text(), ownPrefix))
+	isMark := signature.Text() == resource.SecretSignature || strings.HasPrefix(signature.Text(), ownPrefix)
+	return isMark && !signature.IsSecret()
 }
 
 func (e *encoder) secret(v resource.Value) {

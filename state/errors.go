@@ -69,9 +69,11 @@ type WriteError struct {
 
 func (e *WriteError) Error() string {
 	if e.Rescue == "" {
-		return fmt.Sprintf("state could not be written: %v. Once that is fixed, `cairn recover` settles the steps that were running", e.Err)
+		return fmt.Sprintf("state could not be written: %v. "+
+			"Once that is fixed, `cairn recover` settles the steps that were running", e.Err)
 	}
-	return fmt.Sprintf("state could not be written: %v. The results are saved in %s; once that is fixed, run `cairn recover` on this machine", e.Err, e.Rescue)
+	return fmt.Sprintf("state could not be written: %v. The results are saved in %s; "+
+		"once that is fixed, run `cairn recover` on this machine", e.Err, e.Rescue)
 }
 
 func (e *WriteError) Unwrap() error { return e.Err }
@@ -81,5 +83,8 @@ func (e *WriteError) Unwrap() error { return e.Err }
 func Repeats(err, earlier error) bool {
 	refused, _ := errors.AsType[*WriteError](err)
 	known, _ := errors.AsType[*WriteError](earlier)
-	return errors.Is(earlier, err) || refused != nil && known != nil && (refused.Rescue == "" || refused.Rescue == known.Rescue)
+	if errors.Is(earlier, err) {
+		return true
+	}
+	return refused != nil && known != nil && (refused.Rescue == "" || refused.Rescue == known.Rescue)
 }

@@ -186,12 +186,20 @@ func (x *exporter) unlessNull(v resource.Value) json.RawMessage {
 func (x *exporter) resource(r *resource.Record) *exportedResource {
 	out := &exportedResource{
 		URN: r.URN, Type: r.URN.Type(), Custom: r.Custom, External: r.External, ID: x.id(r),
-		Delete: r.Status == resource.Replaced, Taint: r.Status == resource.Tainted, PendingReplacement: r.Status == resource.Awaiting,
-		Inputs: x.unlessNull(r.Inputs), Outputs: x.unlessNull(r.Outputs),
+		Delete:             r.Status == resource.Replaced,
+		Taint:              r.Status == resource.Tainted,
+		PendingReplacement: r.Status == resource.Awaiting,
+		Inputs:             x.unlessNull(r.Inputs), Outputs: x.unlessNull(r.Outputs),
 		Protect: r.Protect, RetainOnDelete: r.RetainOnDelete, SecretOutputs: r.SecretOutputs,
 		Timeouts: timeoutSeconds{r.Timeouts.Create.Seconds(), r.Timeouts.Update.Seconds(), r.Timeouts.Delete.Seconds()},
 		Created:  r.Created, Modified: r.Modified,
-		Cairn: resourceExtras{Instance: r.Instance, Native: x.unlessNull(r.Native), Needs: r.Needs, Version: r.Version, InApply: r.InApply},
+		Cairn: resourceExtras{
+			Instance: r.Instance,
+			Native:   x.unlessNull(r.Native),
+			Needs:    r.Needs,
+			Version:  r.Version,
+			InApply:  r.InApply,
+		},
 	}
 	if !idOf(out.ID).Identical(r.ID) {
 		out.Cairn.ID = x.encode(r.ID)

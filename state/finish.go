@@ -162,7 +162,8 @@ func (l *Lock) recover() (err error) {
 		if err != nil {
 			return err
 		}
-		l.notes = append(l.notes, fmt.Sprintf("The %s that %s started at %s did not finish. Every step that it recorded is kept.",
+		l.notes = append(l.notes, fmt.Sprintf("The %s that %s started at %s did not finish. "+
+			"Every step that it recorded is kept.",
 			cmp.Or(h.Writer.Kind, "run"), cmp.Or(h.Writer.User, "someone"), h.Writer.Since.Local().Format(time.DateTime)))
 		l.notes = append(l.notes, l.stack.warnOfTornEnd(l.ctx, h)...)
 	}

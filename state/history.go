@@ -121,7 +121,8 @@ func (s *Stack) readVersion(ctx context.Context, h *head, n int) (*head, error) 
 	}
 	version, err := s.readHeadAt(ctx, h.versionKey(n))
 	if errors.Is(err, ErrNotFound) || err == nil && (version.Last == nil || n > h.lastVersion()) {
-		return nil, fmt.Errorf("version %d of %s: %w; `cairn stack history` lists those that are kept", n, s.ref, ErrNotFound)
+		return nil, fmt.Errorf("version %d of %s: %w; `cairn stack history` lists those that are kept",
+			n, s.ref, ErrNotFound)
 	}
 	return version, err
 }
@@ -163,7 +164,8 @@ func (s *Stack) History(ctx context.Context, limit int) ([]*Update, error) {
 		}
 		version, err := s.readVersion(ctx, h, numbers[i])
 		if damaged, ok := errors.AsType[*DamagedError](err); ok {
-			return &Update{Version: numbers[i], Kind: "damaged", Error: fmt.Sprintf("%s: %v", damaged.Object, damaged.Err)}, nil
+			fault := fmt.Sprintf("%s: %v", damaged.Object, damaged.Err)
+			return &Update{Version: numbers[i], Kind: "damaged", Error: fault}, nil
 		} else if errors.Is(err, ErrNotFound) { // pruned since the listing
 			return nil, nil
 		} else if err != nil {

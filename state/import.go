@@ -42,7 +42,12 @@ func ParseExport(data []byte) (*Exported, error) {
 	} else if p := d.Secrets; p != nil && (p.Type == "passphrase" || p.Type == "cloud") {
 		x.Keys = secrets.Keys{Salt: p.State.Salt, Provider: p.State.URL, EncryptedKey: p.State.EncryptedKey}
 	}
-	im := &importer{Exported: x, current: map[resource.URN]*resource.Record{}, earlier: map[resource.URN]*resource.Record{}, providers: map[string]resource.Instance{}}
+	im := &importer{
+		Exported:  x,
+		current:   map[resource.URN]*resource.Record{},
+		earlier:   map[resource.URN]*resource.Record{},
+		providers: map[string]resource.Instance{},
+	}
 	if err := im.read(d); err != nil {
 		return nil, err
 	}
@@ -73,7 +78,8 @@ func parseEnvelope(data []byte) (*deployment, error) {
 	case err != nil:
 		return nil, fmt.Errorf("this is not a stack export: %w", err)
 	case d == nil:
-		return nil, errors.New(`this is not a stack export: it has no "deployment". Make one with ` + "`cairn stack export` or `pulumi stack export`")
+		return nil, errors.New(`this is not a stack export: it has no "deployment". Make one with ` +
+			"`cairn stack export` or `pulumi stack export`")
 	case e.Version != exportVersion && e.Version != exportVersion+1: // 4 is 3 with features that add fields
 		return nil, fmt.Errorf("the export has version %d, and Cairn reads versions 3 and 4", e.Version)
 	}
@@ -91,7 +97,8 @@ func (x *Exported) Open(ctx context.Context, access *secrets.Access, key *Key) (
 	var unwrapErr error
 	return OpenSnapshot(x.Snapshot, openOnly(func(sealed string) (plain []byte, err error) {
 		if x.Keys.IsZero() {
-			unwrapErr = errors.New("the export does not hold its key, as with Pulumi Cloud; make it again with `stack export --show-secrets`")
+			unwrapErr = errors.New("the export does not hold its key, as with Pulumi Cloud; " +
+				"make it again with `stack export --show-secrets`")
 		} else if unwrapped == nil && unwrapErr == nil {
 			unwrapped, unwrapErr = access.Open(ctx, x.Keys)
 		}
@@ -169,13 +176,23 @@ func importRecord(in *exportedResource) (*resource.Record, error) {
 		Custom: in.Custom, External: in.External, Version: in.Cairn.Version, InApply: in.Cairn.InApply,
 		Object:  resource.Object{ID: idOf(in.ID), Needs: in.Cairn.Needs},
 		Protect: in.Protect, RetainOnDelete: in.RetainOnDelete, SecretOutputs: in.SecretOutputs,
-		Timeouts: resource.Timeouts{Create: seconds(in.Timeouts.Create), Update: seconds(in.Timeouts.Update), Delete: seconds(in.Timeouts.Delete)},
-		Source:   parsePosition(in.SourcePosition), Created: in.Created, Modified: in.Modified,
+		Timeouts: resource.Timeouts{
+			Create: seconds(in.Timeouts.Create),
+			Update: seconds(in.Timeouts.Update),
+			Delete: seconds(in.Timeouts.Delete),
+		},
+		Source: parsePosition(in.SourcePosition), Created: in.Created, Modified: in.Modified,
 	}
 	for _, text := range in.IgnoreChanges {
 		r.IgnoreChanges = append(r.IgnoreChanges, lenientPath(text))
 	}
-	for into, raw := range map[*resource.Value]json.RawMessage{&r.ID: in.Cairn.ID, &r.Inputs: in.Inputs, &r.Outputs: in.Outputs, &r.Native: in.Cairn.Native} {
+	values := map[*resource.Value]json.RawMessage{
+		&r.ID:      in.Cairn.ID,
+		&r.Inputs:  in.Inputs,
+		&r.Outputs: in.Outputs,
+		&r.Native:  in.Cairn.Native,
+	}
+	for into, raw := range values {
 		if raw != nil {
 			var err error
 			if *into, err = DecodeValue(raw); err != nil {
@@ -260,7 +277,13 @@ func (im *importer) operation(pending exportedOperation) error {
 	if pending.Type != Creating && pending.Type != Updating && pending.Type != Deleting {
 		return nil // Pulumi also lists reads and imports, which change nothing
 	}
-	op := Operation{Action: pending.Type, Record: r, Replaces: pending.Cairn.Replaces, Recreate: pending.Cairn.Recreate, Started: pending.Cairn.Started}
+	op := Operation{
+		Action:   pending.Type,
+		Record:   r,
+		Replaces: pending.Cairn.Replaces,
+		Recreate: pending.Cairn.Recreate,
+		Started:  pending.Cairn.Started,
+	}
 	if existing := im.existing(r); im.FromPulumi && existing != nil {
 		if op.Action == Creating && existing.Status != resource.Awaiting {
 			op.Replaces = existing.Instance
@@ -275,7 +298,8 @@ func (im *importer) operation(pending exportedOperation) error {
 // existing returns the record that one of Pulumi's operations is about.
 func (im *importer) existing(r *resource.Record) *resource.Record {
 	for _, other := range im.Snapshot.Records {
-		if other.URN == r.URN && other.Status == resource.Replaced && r.Status == resource.Replaced && other.ID.Equal(r.ID) {
+		bothReplaced := other.Status == resource.Replaced && r.Status == resource.Replaced
+		if bothReplaced && other.URN == r.URN && other.ID.Equal(r.ID) {
 			return other
 		}
 	}

@@ -22,7 +22,8 @@ func (x *Exported) adoptFromPulumi() {
 		r.Inputs, r.Outputs = withoutBookkeeping(r.Inputs), withoutBookkeeping(r.Outputs)
 		if r.URN.Type().IsProvider() {
 			// This is the version of Pulumi's plugin, which says nothing of the provider that Cairn runs.
-			r.Inputs, r.Outputs = r.Inputs.Without("version").Without("pluginDownloadURL"), r.Outputs.Without("version").Without("pluginDownloadURL")
+			r.Inputs = r.Inputs.Without("version").Without("pluginDownloadURL")
+			r.Outputs = r.Outputs.Without("version").Without("pluginDownloadURL")
 		}
 		for property, from := range r.PropertyDependencies {
 			if len(from) == 0 {

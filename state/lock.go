@@ -36,7 +36,8 @@ func (h Holder) String() string {
 		return "another process"
 	}
 	ago := func(t time.Time) time.Duration { return max(0, time.Since(t).Round(time.Second)) }
-	return fmt.Sprintf("%s@%s (pid %d, %s for %s, last seen %s ago)", cmp.Or(h.User, "someone"), cmp.Or(h.Host, "an unknown host"),
+	return fmt.Sprintf("%s@%s (pid %d, %s for %s, last seen %s ago)",
+		cmp.Or(h.User, "someone"), cmp.Or(h.Host, "an unknown host"),
 		h.PID, cmp.Or(h.Kind, "working"), ago(h.Since), ago(h.Heartbeat))
 }
 
@@ -73,7 +74,7 @@ type Lock struct {
 	progress atomic.Pointer[[2]int]
 	// stopHeartbeat returns once the heartbeat has ended.
 	stopHeartbeat func()
-	cleaningUp       sync.WaitGroup
+	cleaningUp    sync.WaitGroup
 	released      bool
 }
 
@@ -256,7 +257,8 @@ func (l *Lock) Unlock() error {
 		if err == nil || errors.Is(err, ErrFenced) || l.osLock != nil {
 			return nil
 		}
-		return fmt.Errorf("the lock on %s could not be freed: %w. Run `cairn cancel` once the backend is back", stack.ref, err)
+		return fmt.Errorf("the lock on %s could not be freed: %w. Run `cairn cancel` once the backend is back",
+			stack.ref, err)
 	})
 }
 

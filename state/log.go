@@ -116,7 +116,8 @@ func (s *Stack) replay(ctx context.Context, h *head, fold *Fold) error {
 		return err
 	}
 	if fold.serial < h.Logged {
-		return s.unreadable(key, fmt.Errorf("it is cut short: it had reached entry %d, and now ends at %d", h.Logged, fold.serial))
+		return s.unreadable(key, fmt.Errorf("it is cut short: it had reached entry %d, and now ends at %d",
+			h.Logged, fold.serial))
 	}
 	return nil
 }

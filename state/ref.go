@@ -19,7 +19,8 @@ var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 
 func checkName(what, name string) error {
 	if !validName.MatchString(name) || len(name) > 100 || strings.Trim(name, ".") == "" {
-		return fmt.Errorf("%q is not a valid %s name: use up to 100 letters, digits, hyphens, underscores and full stops", name, what)
+		return fmt.Errorf("%q is not a valid %s name: "+
+			"use up to 100 letters, digits, hyphens, underscores and full stops", name, what)
 	}
 	return nil
 }

@@ -114,7 +114,8 @@ func (l *Lock) repair(damage *DamagedError) (*Update, error) {
 	message := fmt.Sprintf("went back to version %d and %d later entries, since %s was damaged",
 		good.lastVersion(), fold.serial-snapshot.Serial, damage.Object)
 	if len(lost) > 0 {
-		message += ". The journal after the damage names these resources, which state now lacks: " + strings.Join(lost, ", ")
+		message += ". The journal after the damage names these resources, " +
+			"which state now lacks: " + strings.Join(lost, ", ")
 	}
 	// Jump the serial past any that the lost entries had, so that a plan saved against them is stale.
 	const pastAnyLog = 1 << 32

@@ -88,7 +88,8 @@ func (r *rescue) mergeInto(snapshot *Snapshot, writer Holder) (*mergedRescue, er
 	paths, err := r.files()
 	for _, path := range paths {
 		if err := t.takeFile(path); err != nil {
-			return nil, fmt.Errorf("read the rescued results in %s: %w. To go on without them, move that file away", path, err)
+			return nil, fmt.Errorf("read the rescued results in %s: %w. To go on without them, move that file away",
+				path, err)
 		}
 	}
 	return t, err
@@ -122,8 +123,10 @@ func (t *mergedRescue) takeFile(path string) error {
 		return err
 	}
 	t.unused = append(t.unused, path)
-	t.notes = append(t.notes, fmt.Sprintf("The stack has changed since an earlier run failed to record %s. Those results are kept in %s; "+
-		"check the resources with `cairn drift`, and `cairn import` any that state lacks.", strings.Join(lost, ", "), path+".unused"))
+	t.notes = append(t.notes, fmt.Sprintf("The stack has changed since an earlier run failed to record %s. "+
+		"Those results are kept in %s; "+
+		"check the resources with `cairn drift`, and `cairn import` any that state lacks.",
+		strings.Join(lost, ", "), path+".unused"))
 	return err
 }
 

@@ -110,7 +110,8 @@ func openBackend(ctx context.Context, location string, options Options) (backend
 		return open(ctx, parsed, options.Getenv)
 	}
 	schemes := append([]string{"file"}, slices.Sorted(maps.Keys(options.Drivers))...)
-	return nil, fmt.Errorf("%q is not a backend's URL; it must start with %s://", location, strings.Join(schemes, "://, "))
+	return nil, fmt.Errorf("%q is not a backend's URL; it must start with %s://",
+		location, strings.Join(schemes, "://, "))
 }
 
 // openFolder opens a file:// URL. As in Pulumi, the path is taken as typed, without URL decoding. Pulumi's own query
@@ -161,9 +162,11 @@ func (s *Store) Check(ctx context.Context) error {
 	_, listErr := s.bucket.names(ctx, headsFolder, headSuffix)
 	deleteErr := s.bucket.delete(afterInterrupt(ctx), key)
 	if overwritten == nil || stale == nil {
-		return fmt.Errorf("%s ignores conditional writes, so it cannot keep two deploys apart. Use a store, or a version of it, that supports If-Match and If-None-Match", s.url)
+		return fmt.Errorf("%s ignores conditional writes, so it cannot keep two deploys apart. "+
+			"Use a store, or a version of it, that supports If-Match and If-None-Match", s.url)
 	}
-	unexpected := slices.DeleteFunc([]error{overwritten, stale}, func(err error) bool { return errors.Is(err, backend.ErrConflict) })
+	isConflict := func(err error) bool { return errors.Is(err, backend.ErrConflict) }
+	unexpected := slices.DeleteFunc([]error{overwritten, stale}, isConflict)
 	if err := cmp.Or(append(unexpected, swapped, listErr, deleteErr)...); err != nil {
 		return fmt.Errorf("check %s: %w", s.url, err)
 	}

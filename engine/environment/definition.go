@@ -35,7 +35,10 @@ const (
 // reserved names are the roots of references that do not lead into `values`.
 var reserved = []string{"imports", "context", "environments"}
 
-var namePattern = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9_.-]{0,49})/)?([a-z0-9][a-z0-9_.-]{0,49})(?:@(latest|[1-9][0-9]{0,8}))?$`)
+var namePattern = regexp.MustCompile(
+	`^(?:([a-z0-9][a-z0-9_.-]{0,49})/)?` + // group
+		`([a-z0-9][a-z0-9_.-]{0,49})` + // name
+		`(?:@(latest|[1-9][0-9]{0,8}))?$`) // revision
 
 // Ref names an environment, and one of its revisions unless Revision is 0.
 type Ref struct {
@@ -47,7 +50,8 @@ type Ref struct {
 func ParseRef(text string) (Ref, error) {
 	m := namePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if m == nil {
-		return Ref{}, fmt.Errorf("%q does not name an environment: write name or group/name, each of up to 50 letters, "+
+		return Ref{}, fmt.Errorf("%q does not name an environment: "+
+			"write name or group/name, each of up to 50 letters, "+
 			"digits, '_', '-' and '.', and then @number for a revision", text)
 	}
 	ref := Ref{Name: m[2]}

@@ -20,12 +20,14 @@ func (s *Store) seal(ctx context.Context, name string, tree *source, r *record) 
 	err := eachSecret(tree.root, func(argument *yaml.Node) (err error) {
 		at := &expr{Line: argument.Line}
 		switch ciphertext := ciphertextOf(argument); {
-		case ciphertext != "" && slices.ContainsFunc(r.Revisions, func(old Revision) bool { return strings.Contains(old.Definition, ciphertext) }):
+		case ciphertext != "" && r.everHeld(ciphertext):
 			return nil
 		case ciphertext != "":
-			return at.Errorf("this ciphertext was not sealed for this environment; put the secret's text after fn::secret")
+			return at.Errorf("this ciphertext was not sealed for this environment; " +
+				"put the secret's text after fn::secret")
 		case argument.Kind != yaml.ScalarNode || wholeReference.MatchString(argument.Value):
-			return at.Errorf("fn::secret takes the secret's own text; a value that refers to a secret is secret already")
+			return at.Errorf("fn::secret takes the secret's own text; " +
+				"a value that refers to a secret is secret already")
 		case key != nil:
 		case r.Keys.IsZero():
 			key, err = s.Access.Create(ctx, "")
@@ -58,15 +60,21 @@ func (s *Store) Recipients(ctx context.Context, name string) ([]secrets.Recipien
 
 // Share lets one more recipient open the environment's secrets.
 func (s *Store) Share(ctx context.Context, name string, with secrets.Recipient) error {
-	return s.rekey(ctx, name, "share", with.String(), func(key *secrets.Key) (*secrets.Key, error) { return s.Access.Add(ctx, key, with) })
+	return s.rekey(ctx, name, "share", with.String(), func(key *secrets.Key) (*secrets.Key, error) {
+		return s.Access.Add(ctx, key, with)
+	})
 }
 
 // Unshare gives the environment a new key that a recipient cannot open. Secrets that it has read must still be changed.
 func (s *Store) Unshare(ctx context.Context, name, recipient string) error {
-	return s.rekey(ctx, name, "unshare", recipient, func(key *secrets.Key) (*secrets.Key, error) { return s.Access.Remove(ctx, key, recipient) })
+	return s.rekey(ctx, name, "unshare", recipient, func(key *secrets.Key) (*secrets.Key, error) {
+		return s.Access.Remove(ctx, key, recipient)
+	})
 }
 
-func (s *Store) rekey(ctx context.Context, name, action, recipient string, change func(*secrets.Key) (*secrets.Key, error)) error {
+func (s *Store) rekey(
+	ctx context.Context, name, action, recipient string, change func(*secrets.Key) (*secrets.Key, error),
+) error {
 	if s.ReadOnly != nil {
 		return s.ReadOnly
 	}
@@ -92,4 +100,11 @@ func (s *Store) rekey(ctx context.Context, name, action, recipient string, chang
 		return err
 	}
 	return s.auditChange(ctx, name, action, recipient)
+}
+
+// everHeld reports whether any revision that is kept has the ciphertext in it.
+func (r *record) everHeld(ciphertext string) bool {
+	return slices.ContainsFunc(r.Revisions, func(old Revision) bool {
+		return strings.Contains(old.Definition, ciphertext)
+	})
 }

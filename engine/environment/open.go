@@ -33,7 +33,8 @@ func (s *Store) Open(ctx context.Context, ref Ref, reveal bool) (*Opened, error)
 // It writes no audit log: the stack's own has its deploys, and what it shows.
 func (s *Store) Attach(ctx context.Context, path string, attached *yaml.Node, reveal bool) (*Opened, error) {
 	err := eachSecret(attached, func(argument *yaml.Node) error {
-		return (&expr{Line: argument.Line}).Errorf("a stack file cannot seal an fn::secret; use `cairn config set --secret`, or an environment")
+		return (&expr{Line: argument.Line}).Errorf("a stack file cannot seal an fn::secret; " +
+			"use `cairn config set --secret`, or an environment")
 	})
 	if err != nil {
 		return nil, placed(path, err)
@@ -239,7 +240,8 @@ func (l *layer) elsewhere(path resource.Path) (*layer, int, error) {
 	case "imports":
 		ref, _ := ParseRef(path[1:].Root())
 		if l.imported[ref.Name] == nil {
-			return nil, 0, expression.Unknown("the environment", "import", path[1:].Root(), slices.Sorted(maps.Keys(l.imported)))
+			known := slices.Sorted(maps.Keys(l.imported))
+			return nil, 0, expression.Unknown("the environment", "import", path[1:].Root(), known)
 		}
 		return l.imported[ref.Name], 2, nil
 	case "environments":
@@ -289,7 +291,8 @@ func (l *layer) Call(e *expr) (resource.Value, error) {
 	sealed := e.Items[0].Field(ciphertextKey)
 	switch {
 	case !strings.EqualFold(e.Function, "secret") || sealed == nil:
-		return hidden, expression.Unknown("an environment", "function", e.Function, append(expression.Functions(), "secret", "open"))
+		known := append(expression.Functions(), "secret", "open")
+		return hidden, expression.Unknown("an environment", "function", e.Function, known)
 	case !l.reveal:
 		return hidden, nil
 	}
@@ -324,7 +327,8 @@ func (l *layer) checkSections() error {
 			case !variableName.MatchString(name):
 				return at.Errorf("%q is not a variable's name: use letters, digits and '_'", name)
 			case field.Kind() == resource.KindList || field.Kind() == resource.KindMap:
-				return at.Errorf("%s is a %s, not text; turn it into text with fn::toJSON or fn::join", name, field.Kind())
+				return at.Errorf("%s is a %s, not text; turn it into text with fn::toJSON or fn::join",
+					name, field.Kind())
 			}
 		}
 	}

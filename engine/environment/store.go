@@ -81,7 +81,8 @@ func decode(name string, data []byte) (*record, error) {
 		return nil, newer
 	}
 	if err != nil || len(r.Revisions) == 0 {
-		return nil, fmt.Errorf("the stored environment %s is damaged; restore it in the backend, or run `cairn env rm %[1]s`", name)
+		return nil, fmt.Errorf("the stored environment %s is damaged; "+
+			"restore it in the backend, or run `cairn env rm %[1]s`", name)
 	}
 	return &r, nil
 }
@@ -97,7 +98,8 @@ func (s *Store) List(ctx context.Context) ([]string, error) {
 
 func (s *Store) notFound(ctx context.Context, name string) error {
 	known, _ := s.List(ctx) // only for a suggestion
-	return notFoundError{fmt.Errorf("%w (`cairn env init %s` makes it)", expression.Unknown("the backend", "environment", name, known), name)}
+	return notFoundError{fmt.Errorf("%w (`cairn env init %s` makes it)",
+		expression.Unknown("the backend", "environment", name, known), name)}
 }
 
 type notFoundError struct{ error }
@@ -121,7 +123,8 @@ func (s *Store) load(ctx context.Context, ref Ref) (*record, Revision, error) {
 			return r, revision, nil
 		}
 	}
-	return nil, Revision{}, fmt.Errorf("%s has revisions %d to %d, not %d", ref.Name, r.Revisions[0].Number, r.latest().Number, ref.Revision)
+	return nil, Revision{}, fmt.Errorf("%s has revisions %d to %d, not %d",
+		ref.Name, r.Revisions[0].Number, r.latest().Number, ref.Revision)
 }
 
 // Read returns one revision. It needs no key.
@@ -262,7 +265,8 @@ func (s *Store) swap(ctx context.Context, name string, read, next *record) error
 			return nil, fmt.Errorf("the environment %s already exists; change it with `cairn env edit %[1]s`", name)
 		}
 		if read != nil {
-			if now, err := decode(name, old); err != nil || now.latest().Number != read.latest().Number || !now.Keys.Equal(read.Keys) {
+			now, err := decode(name, old)
+			if err != nil || now.latest().Number != read.latest().Number || !now.Keys.Equal(read.Keys) {
 				return nil, ErrChanged
 			}
 		}

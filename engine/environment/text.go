@@ -21,7 +21,8 @@ func parseSource(name, text string) (*source, string, error) {
 		return nil, "", err
 	}
 	s := &source{root: root}
-	if yaml.Unmarshal([]byte(text), &s.document) == nil && len(s.document.Content) == 1 && s.document.Content[0].Kind == yaml.MappingNode {
+	err = yaml.Unmarshal([]byte(text), &s.document)
+	if err == nil && len(s.document.Content) == 1 && s.document.Content[0].Kind == yaml.MappingNode {
 		s.root = s.document.Content[0]
 	} else {
 		s.document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}
@@ -56,7 +57,9 @@ func ciphertextOf(argument *yaml.Node) string {
 // replace gives a node another value, and leaves it its place and comments.
 func replace(n *yaml.Node, v resource.Value) {
 	with := project.Node(v)
-	with.Line, with.Column, with.Anchor, with.HeadComment, with.FootComment = n.Line, n.Column, n.Anchor, n.HeadComment, n.FootComment
+	with.Line, with.Column = n.Line, n.Column
+	with.Anchor = n.Anchor
+	with.HeadComment, with.FootComment = n.HeadComment, n.FootComment
 	if len(with.Content) == 0 {
 		with.LineComment = n.LineComment
 	} else {

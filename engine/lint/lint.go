@@ -158,7 +158,8 @@ func (t *Trace) Notice(rule Rule, at resource.Position, message string) {
 func (t *Trace) Fault(fault *event.ProgramError) {
 	t.cut = true
 	if t.misled.Load() {
-		t.add(NotChecked, fault.Source, "the code after this did not run, perhaps because of lint's stand-in values: %s", fault.Message)
+		t.add(NotChecked, fault.Source, "the code after this did not run, "+
+			"perhaps because of lint's stand-in values: %s", fault.Message)
 	} else {
 		t.add(ProgramError, fault.Source, "%s", fault.Message)
 	}
@@ -182,7 +183,8 @@ func (t *Trace) Findings(lookup func(token string) *names.Entry) []Finding {
 			continue
 		}
 		if goal.InApply {
-			t.add(ResourceInApply, goal.Source, "%s is declared inside apply, so a preview may not show it; pass the Output as an input instead", goal.Type.Short())
+			t.add(ResourceInApply, goal.Source, "%s is declared inside apply, so a preview may not show it; "+
+				"pass the Output as an input instead", goal.Type.Short())
 		}
 		if goal.Custom && goal.ReadID.IsNull() {
 			t.checkInputs(lookup(string(goal.Type)), goal.Inputs, goal.Source)
@@ -192,14 +194,20 @@ func (t *Trace) Findings(lookup func(token string) *names.Entry) []Finding {
 		t.checkInputs(lookup(call.Token), call.Args, resource.Position{})
 	}
 	for _, goal := range record.Twice {
-		t.add(ProgramError, goal.Source, "%s %q is declared twice; give each its own name", goal.Type.Short(), goal.Name)
+		t.add(ProgramError, goal.Source, "%s %q is declared twice; give each its own name",
+			goal.Type.Short(), goal.Name)
 	}
 	credentials := t.checkConfig()
 	for i := range t.findings {
 		t.findings[i].Message = credentials.Scrub(t.findings[i].Message)
 	}
 	slices.SortFunc(t.findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message),
+		)
 	})
 	once := slices.CompactFunc(t.findings, func(a, b Finding) bool { a.Column = b.Column; return a == b })
 	return slices.DeleteFunc(once, t.ignored)

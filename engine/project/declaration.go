@@ -94,7 +94,8 @@ func (p *Project) declaration(n *yaml.Node) (Declaration, error) {
 		case "type":
 			d.Type = strings.ToLower(value.Value)
 			if !slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object"}, d.Type) {
-				return d, p.errorf(value, "%q is not a type: use string, integer, number, boolean, array or object", value.Value)
+				return d, p.errorf(value, "%q is not a type: use string, integer, number, boolean, array or object",
+					value.Value)
 			}
 		case "description":
 			d.Description = value.Value
@@ -183,11 +184,13 @@ func (p *Project) Resolve(f *StackFile, config map[string]resource.Value) (map[s
 		v, set := config[key]
 		switch {
 		case !set && d.Default.IsNull():
-			faults = append(faults, f.errorf(nil, "%s is required by %s; run `cairn config set %[1]s VALUE`", key, p.path))
+			faults = append(faults, f.errorf(nil, "%s is required by %s; run `cairn config set %[1]s VALUE`",
+				key, p.path))
 		case !set:
 			resolved[key] = d.Default.SecretIf(d.Secret)
 		case d.Secret && !v.HasSecret():
-			faults = append(faults, f.errorf(f.keys[key], "%s is declared secret; run `cairn config set --secret %[1]s`", key))
+			faults = append(faults, f.errorf(f.keys[key], "%s is declared secret; "+
+				"run `cairn config set --secret %[1]s`", key))
 		default:
 			if err := d.Check(v); err != nil {
 				faults = append(faults, f.errorf(f.keys[key], "%s %v", key, err))

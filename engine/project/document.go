@@ -42,7 +42,8 @@ func parseDocument(path string, data []byte) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &document{path: path, text: file.Text, root: file.Root, bom: bytes.HasPrefix(data, []byte(byteOrderMark)), crlf: file.CRLF}, nil
+	hasBOM := bytes.HasPrefix(data, []byte(byteOrderMark))
+	return &document{path: path, text: file.Text, root: file.Root, bom: hasBOM, crlf: file.CRLF}, nil
 }
 
 // ParseYAML reads any of the user's YAML files by the rules and limits of a project file, and returns its top-level

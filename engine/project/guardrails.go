@@ -216,10 +216,18 @@ func (d *document) price(n *yaml.Node) (Price, error) {
 		Item, Type, Region, Source, Date string
 		Hourly, Monthly                  *float64
 	}
-	if err := d.decodeStrictly(n, &typed, "item", "type", "when", "region", "hourly", "monthly", "source", "date"); err != nil {
+	keys := []string{"item", "type", "when", "region", "hourly", "monthly", "source", "date"}
+	if err := d.decodeStrictly(n, &typed, keys...); err != nil {
 		return Price{}, err
 	}
-	p := Price{Item: typed.Item, Type: typed.Type, When: treeField(n, "when"), Region: typed.Region, Source: typed.Source, Date: typed.Date}
+	p := Price{
+		Item:   typed.Item,
+		Type:   typed.Type,
+		When:   treeField(n, "when"),
+		Region: typed.Region,
+		Source: typed.Source,
+		Date:   typed.Date,
+	}
 	switch {
 	case (p.Item == "") == (p.Type == ""):
 		return p, d.errorf(n, "a price is for either an `item` of the price book or a `type` of resource")

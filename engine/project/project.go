@@ -116,7 +116,8 @@ func (d *document) project() (*Project, error) {
 		return nil, d.errorf(Field(d.root, "history"), "history.keep must be a number of updates, or 0 for all")
 	}
 	if refresh := strings.ToLower(sections.options.Refresh); refresh != "" && refresh != "always" && refresh != "never" {
-		return nil, d.errorf(Field(d.root, "options"), "options.refresh is always or never, not %q", sections.options.Refresh)
+		return nil, d.errorf(Field(d.root, "options"), "options.refresh is always or never, not %q",
+			sections.options.Refresh)
 	}
 	p.Backend, p.KeepHistory = sections.backend.URL, sections.history.Keep
 	p.Refresh = strings.EqualFold(sections.options.Refresh, "always")
@@ -203,7 +204,8 @@ func CheckName(kind, name string) error {
 	case name == "":
 		return fmt.Errorf("the %s needs a name", kind)
 	case !namePattern.MatchString(name):
-		return fmt.Errorf("%q is not a %s name: use up to 100 letters, digits, '_', '-' and '.', the last two not first", name, kind)
+		return fmt.Errorf("%q is not a %s name: "+
+			"use up to 100 letters, digits, '_', '-' and '.', the last two not first", name, kind)
 	case kind == "stack" && strings.EqualFold(name, "workspace"):
 		return fmt.Errorf("a stack cannot be named %q, as %s is the workspace's file", name, WorkspaceFile)
 	}

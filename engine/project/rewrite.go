@@ -54,7 +54,8 @@ func (d *document) rewrite(path resource.Path, value *yaml.Node) error {
 	}
 	next, err := parseDocument(d.path, []byte(text))
 	if err != nil || !read(next.root).Equal(want) {
-		return d.errorf(nil, "cannot change %s alone, as it shares a YAML anchor with another value; edit the YAML by hand", path[len(path)-1:])
+		return d.errorf(nil, "cannot change %s alone, as it shares a YAML anchor with another value; "+
+			"edit the YAML by hand", path[len(path)-1:])
 	}
 	d.text, d.root = next.text, next.root
 	return nil

@@ -52,7 +52,8 @@ func (p *Project) checkIsYAML() error {
 			"write `runtime: nodejs` to run that, or `resources: {}` to declare nothing", script)
 	}
 	if firstExisting(p.WorkDir(), "Main.yml", "main.yaml", "main.yml") != "" {
-		return p.errorf(runtime, "the runtime is yaml, and a program in a file of its own must be named Main.yaml, or in `main`")
+		return p.errorf(runtime, "the runtime is yaml, and a program in a file of its own must be named Main.yaml, "+
+			"or in `main`")
 	}
 	return nil
 }
@@ -64,7 +65,8 @@ func (p *Project) checkIsScript() error {
 	}
 	if program := p.yamlProgram(); program != "" {
 		return p.errorf(Field(p.root, "runtime"),
-			"the runtime is %s, but there is no script to run, only YAML in %s; write `runtime: yaml`", p.Runtime, program)
+			"the runtime is %s, but there is no script to run, only YAML in %s; write `runtime: yaml`",
+			p.Runtime, program)
 	}
 	return nil
 }

@@ -63,7 +63,8 @@ var settings = append(keyFieldSettings(), []setting{
 	{place: inProject, key: "website"},
 	{place: inProject, key: "license"},
 	{place: inProject, key: "packages", ignored: "list a Terraform provider under `providers:` instead"},
-	{place: inProject, key: "plugins", ignored: "Cairn runs no Pulumi plugins; CAIRN_PROVIDER_PATH finds local providers"},
+	{place: inProject, key: "plugins", ignored: "Cairn runs no Pulumi plugins; " +
+		"CAIRN_PROVIDER_PATH finds local providers"},
 	{place: inProject, key: "resources", runtimes: yamlOnly},
 	{place: inProject, key: "variables", runtimes: yamlOnly},
 	{place: inProject, key: "outputs", runtimes: yamlOnly},
@@ -81,9 +82,11 @@ var settings = append(keyFieldSettings(), []setting{
 	{place: inRuntimeOptions, key: "tsconfig", runtimes: javaScript},
 	{
 		place: inRuntimeOptions, key: "typescript", runtimes: javaScript,
-		ignoredValue: "false", ignored: "Cairn always compiles TypeScript; to run JavaScript that you built, name it in `main`",
+		ignoredValue: "false", ignored: "Cairn always compiles TypeScript; " +
+			"to run JavaScript that you built, name it in `main`",
 	},
-	{place: inRuntimeOptions, key: "nodeargs", runtimes: javaScript, ignored: "the program runs inside Cairn, not on Node"},
+	{place: inRuntimeOptions, key: "nodeargs", runtimes: javaScript, ignored: "the program runs inside " +
+		"Cairn, not on Node"},
 	// These two only say how `pulumi install` fetches packages, and change no deploy in Pulumi either.
 	{place: inRuntimeOptions, key: "packagemanager", runtimes: javaScript},
 	{place: inRuntimeOptions, key: "production", runtimes: javaScript},

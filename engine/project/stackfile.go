@@ -106,7 +106,8 @@ func (f *StackFile) readSnoozes() (err error) {
 	f.Snoozes, err = readList(f.document, f.root, "snooze", func(n *yaml.Node) (s Snooze, err error) {
 		err = f.decodeStrictly(n, &s, "resource", "path", "reason", "until")
 		if until := Field(n, "until"); until != nil && until.Decode(new(time.Time)) != nil {
-			err = f.errorf(until, "%q is not an end: write a date such as 2030-01-31, or a time such as 2030-01-31T18:00:00Z", until.Value)
+			err = f.errorf(until, "%q is not an end: "+
+				"write a date such as 2030-01-31, or a time such as 2030-01-31T18:00:00Z", until.Value)
 		}
 		return s, err
 	})
@@ -127,7 +128,8 @@ func (f *StackFile) readConfig() error {
 		f.Config[full], f.keys[full] = configValue(value), key
 		misread(value, func(at *yaml.Node, other string) {
 			f.Warnings = append(f.Warnings,
-				f.errorf(at, "Pulumi would read %s in %s as %s; quote it to keep the text", at.Value, full, other).Error())
+				f.errorf(at, "Pulumi would read %s in %s as %s; quote it to keep the text",
+					at.Value, full, other).Error())
 		})
 	}
 	return err
@@ -160,7 +162,8 @@ func (f *StackFile) SetConfig(key string, path resource.Path, v resource.Value) 
 		return fmt.Errorf("the secret in %s has not been sealed", key)
 	}
 	if len(path) > 0 && path[len(path)-1] == resource.Key(secureKey) && v.Kind() == resource.KindString {
-		return fmt.Errorf("the key %q marks a sealed value, and cannot hold text; use --secret, or another name", secureKey)
+		return fmt.Errorf("the key %q marks a sealed value, and cannot hold text; use --secret, or another name",
+			secureKey)
 	}
 	return f.change(f.configPath(key, path), Node(v))
 }

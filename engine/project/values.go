@@ -64,7 +64,8 @@ func literal(n *yaml.Node, sealed bool) resource.Value {
 }
 
 func isSecure(n *yaml.Node) bool {
-	return n.Kind == yaml.MappingNode && len(n.Content) == 2 && n.Content[0].Value == secureKey && n.Content[1].Tag == "!!str"
+	hasOneKey := n.Kind == yaml.MappingNode && len(n.Content) == 2
+	return hasOneKey && n.Content[0].Value == secureKey && n.Content[1].Tag == "!!str"
 }
 
 // Node is the inverse of Literal. v must hold no open secret.
@@ -102,7 +103,8 @@ func textNode(text string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	unprintable := strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
 	padded := strings.TrimSpace(text) != strings.TrimSuffix(text, "\n")
-	if unprintable || padded || text == "\n" || text == "<<" || oldBoolean.MatchString(text) || oldNumber.MatchString(text) {
+	readAsOtherType := text == "<<" || oldBoolean.MatchString(text) || oldNumber.MatchString(text)
+	if unprintable || padded || text == "\n" || readAsOtherType {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

@@ -53,7 +53,8 @@ func list(folder fs.FS, name, catalogue string) ([]*Template, error) {
 		}
 	}
 	if err = errors.Join(errs...); err == nil && len(templates) == 0 {
-		err = fmt.Errorf("%s holds no template: there is no Cairn.yaml or Pulumi.yaml in it, or in a folder directly below", catalogue)
+		err = fmt.Errorf("%s holds no template: "+
+			"there is no Cairn.yaml or Pulumi.yaml in it, or in a folder directly below", catalogue)
 	}
 	return templates, err
 }
@@ -105,7 +106,8 @@ func Load(ctx context.Context, source, base string, environ []string) ([]*Templa
 		return nil, fmt.Errorf("git could not fetch %s within %s", shown, cloneTimeout)
 	}
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return nil, fmt.Errorf("git could not fetch %s: %s", shown, credentials.ReplaceAllString(cmp.Or(strings.TrimSpace(string(said)), err.Error()), "://"))
+		reason := cmp.Or(strings.TrimSpace(string(said)), err.Error())
+		return nil, fmt.Errorf("git could not fetch %s: %s", shown, credentials.ReplaceAllString(reason, "://"))
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {

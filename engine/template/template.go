@@ -126,7 +126,8 @@ func (t *Template) describe() error {
 	section := project.Field(root, "template")
 	t.Title = cmp.Or(text(section, "displayName"), t.Name)
 	t.Quickstart = text(section, "quickstart")
-	t.Description = cmp.Or(text(section, "description"), strings.ReplaceAll(text(root, "description"), "${DESCRIPTION}", ""))
+	ofProject := strings.ReplaceAll(text(root, "description"), "${DESCRIPTION}", "")
+	t.Description = cmp.Or(text(section, "description"), ofProject)
 	for key, value := range project.Entries(project.Field(section, "config")) {
 		t.Settings = append(t.Settings, Setting{
 			Key: key.Value, Description: text(value, "description"), Default: text(value, "default"),

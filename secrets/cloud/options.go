@@ -64,7 +64,8 @@ func (o *Options) Err() error {
 		case len(o.known) == 0:
 			return fmt.Errorf("the URL has the option %q, and takes none", name)
 		default:
-			return fmt.Errorf("the URL has the unknown option %q; it takes %s", name, strings.Join(slices.Sorted(slices.Values(o.known)), ", "))
+			return fmt.Errorf("the URL has the unknown option %q; it takes %s",
+				name, strings.Join(slices.Sorted(slices.Values(o.known)), ", "))
 		}
 	}
 	return o.err

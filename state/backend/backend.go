@@ -131,7 +131,8 @@ const maxObjectSize = 4 << 30
 // CheckSize refuses to read an object of that many bytes, if it is past the limit.
 func CheckSize(size int64) error {
 	if size > maxObjectSize {
-		return fmt.Errorf("it is larger than the limit of %d GiB for one file of state; restore it from a backup", maxObjectSize>>30)
+		return fmt.Errorf("it is larger than the limit of %d GiB for one file of state; restore it from a backup",
+			maxObjectSize>>30)
 	}
 	return nil
 }

@@ -174,7 +174,8 @@ func syntaxError(path, text string, err error) error {
 	case conflict:
 		e.Line, e.Message = strings.Count(merged, "\n")+1, "a merge conflict starts here; resolve it"
 	case padded:
-		e.Line, e.Message = strings.Count(before, "\n")+1, "a no-break space follows the colon; type an ordinary space there"
+		e.Line, e.Message = strings.Count(before, "\n")+1, "a no-break space follows the colon; "+
+			"type an ordinary space there"
 	case strings.HasPrefix(text, "```"):
 		e.Line, e.Message = 1, "the file starts with a Markdown fence; remove the ``` lines"
 	case strings.Contains(e.Message, "UTF-8"), strings.Contains(e.Message, "control characters"):

@@ -14,19 +14,24 @@ import (
 )
 
 func checkKeys(what string, keys resource.Value) error {
-	return cmp.Or(check(what, keys, "accessKeyId", "secretAccessKey", "sessionToken"), check(what, keys, "secretAccessKey", "accessKeyId", "sessionToken"))
+	return cmp.Or(
+		check(what, keys, "accessKeyId", "secretAccessKey", "sessionToken"),
+		check(what, keys, "secretAccessKey", "accessKeyId", "sessionToken"),
+	)
 }
 
 func awsLogin(_ context.Context, in resource.Value) (resource.Value, error) {
 	if !in.Field("oidc").IsNull() {
-		return in, errors.New("oidc needs Pulumi Cloud to issue a token; leave the login out, and Cairn uses AWS's usual credentials")
+		return in, errors.New("oidc needs Pulumi Cloud to issue a token; " +
+			"leave the login out, and Cairn uses AWS's usual credentials")
 	}
 	keys := in.Field("static")
 	if err := cmp.Or(check("the login", in, "static"), checkKeys("static", keys)); err != nil {
 		return in, err
 	}
 	token := keys.Field("sessionToken").Text()
-	return keys.With("secretAccessKey", keys.Field("secretAccessKey").AsSecret()).With("sessionToken", resource.String(token).SecretIf(token != "")), nil
+	keys = keys.With("secretAccessKey", keys.Field("secretAccessKey").AsSecret())
+	return keys.With("sessionToken", resource.String(token).SecretIf(token != "")), nil
 }
 
 func (v variables) awsSecrets(ctx context.Context, in resource.Value) (resource.Value, error) {
@@ -38,8 +43,9 @@ func (v variables) awsSecrets(ctx context.Context, in resource.Value) (resource.
 			return in, err
 		}
 		v = v.with(map[string]string{
-			"AWS_ACCESS_KEY_ID": login.Field("accessKeyId").Text(), "AWS_SECRET_ACCESS_KEY": login.Field("secretAccessKey").Text(),
-			"AWS_SESSION_TOKEN": login.Field("sessionToken").Text(),
+			"AWS_ACCESS_KEY_ID":     login.Field("accessKeyId").Text(),
+			"AWS_SECRET_ACCESS_KEY": login.Field("secretAccessKey").Text(),
+			"AWS_SESSION_TOKEN":     login.Field("sessionToken").Text(),
 		})
 	}
 	config, err := aws.Config(ctx, v, url.Values{"region": {in.Field("region").Text()}})

@@ -55,7 +55,10 @@ func check(what string, v resource.Value, required string, optional ...string) e
 }
 
 // each reads every entry of a map of requests.
-func each(ctx context.Context, what string, requests resource.Value, read func(context.Context, resource.Value) (resource.Value, error)) (resource.Value, error) {
+func each(
+	ctx context.Context, what string, requests resource.Value,
+	read func(context.Context, resource.Value) (resource.Value, error),
+) (resource.Value, error) {
 	if requests.Kind() != resource.KindMap {
 		return resource.Null(), fmt.Errorf("`%s` must map names to secrets", what)
 	}

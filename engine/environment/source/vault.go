@@ -41,7 +41,8 @@ func (v variables) vaultLogin(ctx context.Context, in resource.Value) (resource.
 	if err := check("the login", in, "", "address", "namespace", "token", "jwt"); err != nil {
 		return in, err
 	}
-	client, err := v.vaultClient(in.Field("address").Text(), in.Field("namespace").Text(), cmp.Or(given.Field("token").Text(), given.Text()))
+	givenToken := cmp.Or(given.Field("token").Text(), given.Text())
+	client, err := v.vaultClient(in.Field("address").Text(), in.Field("namespace").Text(), givenToken)
 	if err != nil {
 		return in, err
 	}
@@ -55,7 +56,8 @@ func (v variables) vaultLogin(ctx context.Context, in resource.Value) (resource.
 		if err := check("jwt", jwt, "token", "role", "mount"); err != nil {
 			return in, err
 		}
-		reply, err := client.Logical().WriteWithContext(ctx, path.Join("auth", cmp.Or(jwt.Field("mount").Text(), "jwt"), "login"),
+		endpoint := path.Join("auth", cmp.Or(jwt.Field("mount").Text(), "jwt"), "login")
+		reply, err := client.Logical().WriteWithContext(ctx, endpoint,
 			map[string]any{"role": jwt.Field("role").Text(), "jwt": jwt.Field("token").Text()})
 		if err != nil || reply == nil || reply.Auth == nil {
 			return in, vault.Brief(cmp.Or(err, errors.New("the Vault sent no token")))
@@ -63,7 +65,8 @@ func (v variables) vaultLogin(ctx context.Context, in resource.Value) (resource.
 		client.SetToken(reply.Auth.ClientToken)
 	}
 	if client.Token() == "" {
-		return in, errors.New("the login needs `token` or `jwt`; VAULT_TOKEN is used only for the Vault that VAULT_ADDR names")
+		return in, errors.New("the login needs `token` or `jwt`; " +
+			"VAULT_TOKEN is used only for the Vault that VAULT_ADDR names")
 	}
 	return resource.From(map[string]any{
 		"address": client.Address(), "namespace": client.Namespace(), "token": resource.String(client.Token()).AsSecret(),
@@ -72,10 +75,15 @@ func (v variables) vaultLogin(ctx context.Context, in resource.Value) (resource.
 
 func (v variables) vaultSecrets(ctx context.Context, in resource.Value) (resource.Value, error) {
 	login := in.Field("login")
-	if err := cmp.Or(check("the source", in, "read", "login"), check("login", login, "", "address", "namespace", "token")); err != nil {
+	err := cmp.Or(
+		check("the source", in, "read", "login"),
+		check("login", login, "", "address", "namespace", "token"),
+	)
+	if err != nil {
 		return in, err
 	}
-	client, err := v.vaultClient(login.Field("address").Text(), login.Field("namespace").Text(), login.Field("token").Text())
+	token := login.Field("token").Text()
+	client, err := v.vaultClient(login.Field("address").Text(), login.Field("namespace").Text(), token)
 	if err != nil {
 		return in, err
 	}

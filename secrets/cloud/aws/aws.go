@@ -102,7 +102,9 @@ func (k KMS) open(ctx context.Context, address *url.URL) (kmsKey, error) {
 	if parts := strings.Split(key.id, ":"); len(parts) > 3 && options.Text("region") == "" {
 		loaded.Region = parts[3] // an ARN names its region
 	}
-	key.client = kms.NewFromConfig(loaded, func(o *kms.Options) { o.BaseEndpoint = cmp.Or(Endpoint(options), o.BaseEndpoint) })
+	key.client = kms.NewFromConfig(loaded, func(o *kms.Options) {
+		o.BaseEndpoint = cmp.Or(Endpoint(options), o.BaseEndpoint)
+	})
 	return key, nil
 }
 

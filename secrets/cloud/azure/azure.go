@@ -66,7 +66,8 @@ func (k KeyVault) Wrap(ctx context.Context, address *url.URL, plain []byte) ([]b
 	if err != nil {
 		return nil, err
 	}
-	out, err := key.client.Encrypt(ctx, key.name, key.version, azkeys.KeyOperationParameters{Algorithm: &key.algorithm, Value: plain}, nil)
+	request := azkeys.KeyOperationParameters{Algorithm: &key.algorithm, Value: plain}
+	out, err := key.client.Encrypt(ctx, key.name, key.version, request, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +90,7 @@ func (k KeyVault) Unwrap(ctx context.Context, address *url.URL, wrapped []byte) 
 		// Pulumi stores the ciphertext as the vault's API spells it. Only its release 3.104.0 stored the bytes.
 		wrapped = ciphertext
 	}
-	out, err := key.client.Decrypt(ctx, key.name, key.version, azkeys.KeyOperationParameters{Algorithm: &key.algorithm, Value: wrapped}, nil)
+	request := azkeys.KeyOperationParameters{Algorithm: &key.algorithm, Value: wrapped}
+	out, err := key.client.Decrypt(ctx, key.name, key.version, request, nil)
 	return out.Result, err
 }

@@ -31,7 +31,9 @@ func ClientOptions(getenv func(string) string) []option.ClientOption {
 // KMS is the key service for gcpkms://projects/P/locations/L/keyRings/R/cryptoKeys/K.
 type KMS struct{ Getenv func(string) string }
 
-func (k KMS) open(ctx context.Context, address *url.URL) (*cloudkms.ProjectsLocationsKeyRingsCryptoKeysService, string, error) {
+func (k KMS) open(
+	ctx context.Context, address *url.URL,
+) (*cloudkms.ProjectsLocationsKeyRingsCryptoKeysService, string, error) {
 	if err := cloud.NewOptions(address.Query()).Err(); err != nil {
 		return nil, "", err
 	}
@@ -52,7 +54,8 @@ func (k KMS) Wrap(ctx context.Context, address *url.URL, plain []byte) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	out, err := keys.Encrypt(name, &cloudkms.EncryptRequest{Plaintext: base64.StdEncoding.EncodeToString(plain)}).Context(ctx).Do()
+	request := &cloudkms.EncryptRequest{Plaintext: base64.StdEncoding.EncodeToString(plain)}
+	out, err := keys.Encrypt(name, request).Context(ctx).Do()
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +68,8 @@ func (k KMS) Unwrap(ctx context.Context, address *url.URL, wrapped []byte) ([]by
 	if err != nil {
 		return nil, err
 	}
-	out, err := keys.Decrypt(name, &cloudkms.DecryptRequest{Ciphertext: base64.StdEncoding.EncodeToString(wrapped)}).Context(ctx).Do()
+	request := &cloudkms.DecryptRequest{Ciphertext: base64.StdEncoding.EncodeToString(wrapped)}
+	out, err := keys.Decrypt(name, request).Context(ctx).Do()
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,8 @@ func Client(getenv func(string) string) (*api.Client, error) {
 // Brief puts Vault's refusal on one line.
 func Brief(err error) error {
 	if refusal, ok := errors.AsType[*api.ResponseError](err); ok {
-		return fmt.Errorf("the Vault answered %d: %s", refusal.StatusCode, strings.Join(strings.Fields(strings.Join(refusal.Errors, "; ")), " "))
+		words := strings.Fields(strings.Join(refusal.Errors, "; "))
+		return fmt.Errorf("the Vault answered %d: %s", refusal.StatusCode, strings.Join(words, " "))
 	}
 	return err
 }
@@ -65,7 +66,8 @@ func (t Transit) call(ctx context.Context, address *url.URL, verb, send, text, r
 	if err := cmp.Or(options.Err(), err); err != nil {
 		return "", err
 	}
-	reply, err := client.Logical().WriteWithContext(ctx, path.Join(engine, verb, address.Host, address.Path), map[string]any{send: text})
+	endpoint := path.Join(engine, verb, address.Host, address.Path)
+	reply, err := client.Logical().WriteWithContext(ctx, endpoint, map[string]any{send: text})
 	if err != nil {
 		return "", Brief(err)
 	}

@@ -48,7 +48,9 @@ func connect(name string, options *cloud.Options, getenv func(string) string) (*
 	}
 	var client container.ClientOptions
 	client.Retry.MaxRetries = -1
-	key, token, connection := getenv("AZURE_STORAGE_KEY"), getenv("AZURE_STORAGE_SAS_TOKEN"), getenv("AZURE_STORAGE_CONNECTION_STRING")
+	key := getenv("AZURE_STORAGE_KEY")
+	token := getenv("AZURE_STORAGE_SAS_TOKEN")
+	connection := getenv("AZURE_STORAGE_CONNECTION_STRING")
 	switch {
 	case options.Err() != nil:
 		return nil, options.Err()
@@ -82,7 +84,8 @@ func classify(err error) error {
 	case bloberror.HasCode(err, bloberror.BlobAlreadyExists):
 		return backend.ErrConflict
 	default:
-		return backend.FromStatus(reply.StatusCode, fmt.Errorf("the storage account answered %d %s", reply.StatusCode, reply.ErrorCode))
+		return backend.FromStatus(reply.StatusCode, fmt.Errorf("the storage account answered %d %s",
+			reply.StatusCode, reply.ErrorCode))
 	}
 }
 
@@ -125,7 +128,10 @@ func (b *bucket) Delete(ctx context.Context, key string) error {
 
 func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 	var keys []string
-	options := &container.ListBlobsFlatOptions{Prefix: new(b.prefix + folder), Include: container.ListBlobsInclude{Metadata: true}}
+	options := &container.ListBlobsFlatOptions{
+		Prefix:  new(b.prefix + folder),
+		Include: container.ListBlobsInclude{Metadata: true},
+	}
 	for pages := b.container.NewListBlobsFlatPager(options); pages.More(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
@@ -144,7 +150,8 @@ func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 
 func (b *bucket) Folders(ctx context.Context, folder string) ([]string, error) {
 	var names []string
-	pages := b.container.NewListBlobsHierarchyPager("/", &container.ListBlobsHierarchyOptions{Prefix: new(b.prefix + folder)})
+	options := &container.ListBlobsHierarchyOptions{Prefix: new(b.prefix + folder)}
+	pages := b.container.NewListBlobsHierarchyPager("/", options)
 	for pages.More() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

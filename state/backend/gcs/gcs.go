@@ -37,7 +37,8 @@ func Open(ctx context.Context, location *url.URL, getenv func(string) string) (b
 		if !strings.Contains(emulator, "://") {
 			emulator = "http://" + emulator
 		}
-		options = []option.ClientOption{option.WithEndpoint(strings.TrimSuffix(emulator, "/") + "/storage/v1/"), option.WithoutAuthentication()}
+		endpoint := strings.TrimSuffix(emulator, "/") + "/storage/v1/"
+		options = []option.ClientOption{option.WithEndpoint(endpoint), option.WithoutAuthentication()}
 	}
 	// The context serves every later refresh of the token, which must outlive an interrupt.
 	service, err := storage.NewService(context.WithoutCancel(ctx), options...)
@@ -95,7 +96,8 @@ func (b *bucket) Delete(ctx context.Context, key string) error {
 
 func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 	var keys []string
-	err := b.objects.List(b.name).Prefix(b.prefix+folder).Fields("nextPageToken", "items(name)").Pages(ctx, func(page *storage.Objects) error {
+	listing := b.objects.List(b.name).Prefix(b.prefix+folder).Fields("nextPageToken", "items(name)")
+	err := listing.Pages(ctx, func(page *storage.Objects) error {
 		backend.Progress(ctx)
 		for _, object := range page.Items {
 			keys = append(keys, strings.TrimPrefix(object.Name, b.prefix))

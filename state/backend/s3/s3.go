@@ -73,7 +73,8 @@ func classify(err error) error {
 		switch refusal.ErrorCode() {
 		case "NoSuchKey":
 			return backend.ErrNotFound
-		case "ConditionalRequestConflict", "RequestTimeout": // the first is two writes in flight, of which neither may have won
+		// The first means that two writes were in flight at once. It may be that neither has won.
+		case "ConditionalRequestConflict", "RequestTimeout":
 			return backend.Transient(err)
 		}
 	}
@@ -144,7 +145,11 @@ func (b *bucket) Delete(ctx context.Context, key string) error {
 
 func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 	var keys []string
-	for pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: new(b.prefix + folder)}); pages.HasMorePages(); {
+	pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{
+		Bucket: &b.name,
+		Prefix: new(b.prefix + folder),
+	})
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, classify(err)
