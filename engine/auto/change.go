@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"io/fs"
+	"os"
 
+	"github.com/cairn/cairn/engine/auto/internal/change"
+	"github.com/cairn/cairn/engine/auto/internal/protection"
+	"github.com/cairn/cairn/engine/auto/internal/relocate"
 	"github.com/cairn/cairn/engine/event"
-	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/state"
-	"github.com/cairn/cairn/state/resource"
-	"github.com/cairn/cairn/state/retry"
+	"github.com/cairn/cairn/engine/project"
 )
 
 // EditOptions goes with every change of state that is not a deploy.
@@ -22,156 +23,104 @@ type EditOptions struct {
 	Confirm string
 }
 
-// change is a session that holds the stack's lock, and that ends with a version in history.
-type change struct {
-	*session
-	lock   *state.Lock
-	update state.Update
-	events event.Sink
-	commit func() commit
+// CheckConfirm is CheckConfirmContext for a caller that has no context.
+func (s *Stack) CheckConfirm(confirm string) error {
+	return s.CheckConfirmContext(context.Background(), confirm)
 }
 
-// begin locks the stack for a change of the given kind. The caller releases it.
-func (s *Stack) begin(ctx context.Context, kind string, options EditOptions, events event.Sink) (*change, error) {
-	protection, err := protectionOf(s)
-	if err := cmp.Or(s.workspace().writable(), err); err != nil {
-		return nil, err
-	}
-	// What the backend remembers comes with the lock, at no cost.
-	if err := protection.check(state.Settings{}, options.Confirm); err != nil {
-		return nil, err
-	}
-	open, err := s.open(ctx)
+// CheckConfirmContext returns a *ProtectedError if the stack is protected and confirm is not its name. Every change
+// checks this itself; a front end calls it to ask for the name first.
+func (s *Stack) CheckConfirmContext(ctx context.Context, confirm string) error {
+	file, err := s.location().Load()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	lock, err := s.stored().Lock(ctx, state.LockOptions{
-		Kind: kind, Key: open.key, Wait: s.workspace().options.LockTimeout,
-		Waiting: func(holder state.Holder) { sayWaiting(events, holder) },
-	})
+	setting, err := protection.Read(s.location(), file)
 	if err != nil {
-		return nil, open.explain(err)
+		return err
 	}
-	for _, note := range lock.Notes() {
-		emit(events, event.Warning, note)
-	}
-	err = protection.check(lock.Settings(), options.Confirm)
-	if err == nil {
-		err = rememberFile(lock, open.file, protection)
-	}
-	if err != nil {
-		return nil, errors.Join(err, lock.Unlock())
-	}
-	return &change{
-		session: open, lock: lock, events: events, commit: s.Project.readCommit(ctx),
-		update: state.Update{Kind: kind, Message: options.Message},
-	}, nil
+	return setting.CheckStored(ctx, s.stored(), confirm)
 }
 
-// release frees the lock. Failing to does not undo the change, and the next one names the lock that is in its way.
-func (c *change) release() {
-	if err := c.lock.Unlock(); err != nil {
-		emit(c.events, event.Warning, fmt.Sprintf("the lock of %s was not freed, so run `cairn cancel`: %v", c, err))
-	}
-}
-
-func sayWaiting(events event.Sink, holder state.Holder) {
-	emit(events, event.Info, fmt.Sprintf("waiting for the lock held by %s", lockOf(holder)))
-}
-
-// AwaitFree returns once nobody holds the stack's lock, or a *LockedError after Options.LockTimeout. A preview
-// that is to be applied should follow it, since one made during another's deploy is stale at birth.
+// AwaitFree returns once nobody holds the stack's lock, or a *LockedError after Options.LockTimeout. Call it before a
+// preview that is to be applied: one made during another's deploy is already stale.
 func (s *Stack) AwaitFree(ctx context.Context, events event.Sink) error {
-	timeout := s.workspace().options.LockTimeout
-	policy := retry.Policy{For: timeout, FirstPause: 250 * time.Millisecond, LongestPause: 500 * time.Millisecond}
-	waitingFor := ""
-	err := policy.Do(ctx, func() (bool, error) {
-		summary, err := s.stored().Summary(ctx)
-		if err != nil || summary.Holder == nil {
-			return false, err
+	return change.AwaitFree(ctx, s.stored(), s.workspace().options.LockTimeout, events)
+}
+
+// Rename gives the stack another name, with its history and its stack file, and returns it under that name. If the
+// process is killed, the stack has one of the two names, and a file of that name.
+func (s *Stack) Rename(ctx context.Context, name string, options EditOptions) (*Stack, error) {
+	if err := project.CheckName("stack", name); err != nil {
+		return nil, err
+	}
+	options.Message = cmp.Or(options.Message, "Rename the stack "+s.Name+" to "+name)
+	c, err := s.begin(ctx, "rename", options)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Release()
+	renamed := *s
+	renamed.Name = name
+	if _, err := s.Project.Stack(ctx, name); err == nil {
+		return nil, fmt.Errorf("the stack %s already exists", &renamed)
+	}
+	moved, err := relocate.Rename(ctx, c, s.location(), renamed.stored())
+	if !moved {
+		return nil, err
+	}
+	if s.Project.Selected() == s.Name {
+		err = errors.Join(err, renamed.Select())
+	}
+	return &renamed, err
+}
+
+// Migrate moves the stack to another backend with its history, documents and audit log, and returns that backend's
+// URL. The stack leaves this backend only once it is whole in the other. It needs no key.
+func (s *Stack) Migrate(ctx context.Context, url string, options EditOptions) (string, error) {
+	target, err := s.workspace().checkedStore(ctx, url)
+	if err != nil {
+		return "", err
+	}
+	c, err := s.begin(ctx, "migrate", options)
+	if err != nil {
+		return "", err
+	}
+	defer c.Release()
+	return relocate.Migrate(ctx, c, s.store, target)
+}
+
+// RemoveOptions shapes the removal of a stack.
+type RemoveOptions struct {
+	// Force removes a stack that still has resources, which then belong to no stack.
+	Force bool
+	// PreserveConfig keeps the stack file.
+	PreserveConfig bool
+	// Confirm is the stack's name, which a protected stack needs.
+	Confirm string
+}
+
+// Remove deletes the stack's state, history and stack file. It deletes no resource.
+func (s *Stack) Remove(ctx context.Context, options RemoveOptions) error {
+	open, c, err := s.openLocked(ctx, "remove", EditOptions{Confirm: options.Confirm}, nil)
+	if err != nil {
+		return err
+	}
+	defer c.Release()
+	if snapshot := c.Lock.Snapshot(); !options.Force && len(snapshot.Records)+len(snapshot.Open) > 0 {
+		return fmt.Errorf("%s still has resources; run `cairn destroy` first, "+
+			"or pass --force to forget them and leave them running", s)
+	}
+	if err := c.Lock.Remove(); err != nil {
+		return err
+	}
+	if s.Project.Selected() == s.Name {
+		err = s.Project.Unselect()
+	}
+	if !options.PreserveConfig {
+		if removeErr := os.Remove(open.file.Path()); !errors.Is(removeErr, fs.ErrNotExist) {
+			err = errors.Join(err, removeErr)
 		}
-		if timeout > 0 && summary.Holder.ID != waitingFor {
-			waitingFor = summary.Holder.ID
-			sayWaiting(events, *summary.Holder)
-		}
-		return true, &LockedError{Stack: s.String(), Lock: lockOf(*summary.Holder)}
-	})
-	if err != nil && ctx.Err() != nil {
-		return ErrStopped
 	}
 	return err
-}
-
-// opened returns the locked state with its secrets opened.
-func (c *change) opened() (*state.Snapshot, error) {
-	snapshot, err := state.OpenSnapshot(c.lock.Snapshot(), c.key)
-	return snapshot, c.explain(err)
-}
-
-// describe completes the history entry of a change that ended with runErr.
-func (c *change) describe(runErr error) state.Update {
-	u, at := c.update, c.commit()
-	u.Commit, u.Dirty, u.Repository = at.hash, at.dirty, at.repository
-	if u.Bundle != "" || u.Details[unkeptDetail] != "" {
-		u.Message = cmp.Or(u.Message, at.subject)
-	}
-	switch {
-	case runErr == nil:
-		u.Result = state.Succeeded
-	case errors.Is(runErr, ErrStopped):
-		u.Result, u.Error = state.Stopped, runErr.Error()
-	default:
-		u.Result, u.Error = state.Failed, runErr.Error()
-	}
-	return u
-}
-
-// finish writes the version, even after an interrupt, and returns runErr with any failure of its own.
-func (c *change) finish(ctx context.Context, runErr error) (*Update, error) {
-	stored, err := c.lock.Finish(c.describe(runErr))
-	if err != nil {
-		if !state.Repeats(err, runErr) {
-			runErr = errors.Join(runErr, err)
-		}
-		return nil, c.explain(runErr)
-	}
-	if warning := c.keyWarning(); warning != "" && c.key.Used() {
-		emit(c.events, event.Warning, warning)
-	}
-	c.pruneDrift(ctx)
-	return updateOf(stored), c.explain(runErr)
-}
-
-// edit makes one atomic change to the named resources, with no provider. Secrets stay sealed, so it needs no key.
-func (s *Stack) edit(
-	ctx context.Context, kind string, options EditOptions, names []string,
-	entry func(*state.Snapshot, []*resource.Record) (state.Entry, error),
-) (*Update, error) {
-	c, err := s.begin(ctx, kind, options, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer c.release()
-	found, err := findAll(c.lock.Snapshot(), names)
-	if err != nil {
-		return nil, err
-	}
-	e, err := entry(c.lock.Snapshot(), found)
-	if err != nil {
-		return nil, err
-	}
-	if len(e.Remove) > 0 {
-		c.update.Counts = map[string]int{string(plan.Delete): len(e.Remove)}
-	}
-	return c.finish(ctx, c.lock.Append(e))
-}
-
-// openKeyFor opens the key if records hold a secret, so that its absence is found before the journal is written.
-func (c *change) openKeyFor(records []*resource.Record) error {
-	for _, r := range records {
-		if r.HasSecret() {
-			return c.explain(c.lock.OpenKey())
-		}
-	}
-	return nil
 }

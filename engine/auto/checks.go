@@ -3,18 +3,15 @@ package auto
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/engine/auto/internal/offline"
+	"github.com/cairn/cairn/engine/environment"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/suite"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -34,43 +31,25 @@ func (p *Project) Test(ctx context.Context, options TestOptions) ([]suite.File, 
 	if p.Err != nil {
 		return nil, p.Err
 	}
-	offline := p.forLanguage(nil)
+	described := p.forLanguage(nil)
 	build := sync.OnceValues(func() (engine.Program, error) {
 		program, err := p.build(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return program.Prepare(language.Operation{Project: offline}).Program, nil
+		return program.Prepare(language.Operation{Project: described}).Program, nil
 	})
-	files, err := p.runtime().Test(ctx, offline, language.Tests{
-		Paths: options.Paths, Filter: options.Filter, Done: options.Done, Program: build, Config: p.testConfig,
+	config := func(given map[string]resource.Value) (map[string]resource.Value, error) {
+		return offline.TestConfig(p.file, given)
+	}
+	files, err := p.runtime().Test(ctx, described, language.Tests{
+		Paths: options.Paths, Filter: options.Filter, Done: options.Done, Program: build, Config: config,
 	})
 	if err != nil && errors.Is(err, ctx.Err()) {
 		return files, ErrStopped
 	}
 	return files, err
 }
-
-// testConfig adds the declared defaults. A key that is required and not given fails only if the program reads it.
-func (p *Project) testConfig(given map[string]resource.Value) (map[string]resource.Value, error) {
-	var faults []error
-	for _, key := range slices.Sorted(maps.Keys(p.file.Declarations)) {
-		d := p.file.Declarations[key]
-		v, set := given[key]
-		if !set {
-			v = d.Default
-		} else if err := d.Check(v); err != nil {
-			faults = append(faults, fmt.Errorf("%s %w", key, err))
-		}
-		if !v.IsNull() {
-			given[key] = v.SecretIf(d.Secret)
-		}
-	}
-	return given, errors.Join(faults...)
-}
-
-// lintTimeLimit bounds the run of a program under lint.
-const lintTimeLimit = 5 * time.Minute
 
 // Lint checks the program with one stack's config. It reads the stack's file, which need not exist, and its
 // environments, but no state or key; the program runs against stand-in values.
@@ -89,34 +68,17 @@ func (p *Project) Lint(ctx context.Context, stack string) ([]lint.Finding, error
 	if err != nil {
 		return nil, err
 	}
-	tooLong := fmt.Errorf("the program ran for more than %v", lintTimeLimit)
-	ctx, cancel := context.WithTimeoutCause(ctx, lintTimeLimit, tooLong)
-	defer cancel()
-	checked, environ := lintStack(ctx, p, stack, file)
-	trace := lint.NewTrace(p.file, checked)
-	offline := p.forLanguage(nil)
-	offline.Environ = environ
-	derive := offline.Derived
-	var derived []*names.Package
-	offline.Derived = func(ctx context.Context, name string) (*names.Package, error) {
-		pkg, err := derive(ctx, name)
-		if err == nil {
-			derived = append(derived, pkg)
+	readEnvironments := func(ctx context.Context) (*environment.Opened, error) {
+		store, err := p.workspace.store(ctx, p)
+		if err != nil {
+			return nil, err
 		}
-		return pkg, err
+		s := &Stack{Project: p, Name: stack, store: store}
+		return s.environmentsOf(ctx, file).Masked()
 	}
-	if err := program.Lint(ctx, offline, trace); err != nil {
-		return nil, err
-	}
-	return trace.Findings(func(token string) *names.Entry {
-		entry, _ := names.Lookup(token) // a type of the program's own has no schema
-		for _, pkg := range derived {
-			if entry == nil && pkg.Has(token) {
-				entry, _ = pkg.Entry(token)
-			}
-		}
-		return entry
-	}), nil
+	return offline.Lint{
+		Project: p.forLanguage(nil), Program: program, Stack: stack, File: file, ReadEnvironments: readEnvironments,
+	}.Run(ctx)
 }
 
 // ConfiguredStacks lists the stacks that have a file, without asking the backend.

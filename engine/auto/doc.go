@@ -28,4 +28,10 @@
 //
 // Ending the context of a run asks it to stop: nothing new starts, and steps that are running finish and are
 // recorded. Control.Abort asks providers to cut those short. A run returns once all is recorded and unlocked.
+//
+// # Where the work is done
+//
+// This package checks arguments, and hands each call to the package below internal/ that owns the job; session.go
+// joins them to a Stack. A type that such a package fills in is an alias here. The alias is the promised name, and
+// the type that it leads to describes the fields.
 package auto

@@ -15,7 +15,8 @@ type Env []string
 // Get returns a variable's value, or "".
 func (e Env) Get(name string) string {
 	for _, entry := range slices.Backward(e) {
-		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}
@@ -49,12 +50,14 @@ func (e Env) Folders() (Folders, error) {
 		return Folders{Config: home, Data: home, Cache: filepath.Join(home, "cache")}, err
 	}
 	var config, data, cache string
-	switch home := e.Get("HOME"); runtime.GOOS {
+	home := e.Get("HOME")
+	switch runtime.GOOS {
 	case "windows":
 		config, data, cache = e.Get("AppData"), e.Get("AppData"), e.Get("LocalAppData")
 	case "darwin":
-		config, cache = filepath.Join(home, "Library", "Application Support"), filepath.Join(home, "Library", "Caches")
+		config = filepath.Join(home, "Library", "Application Support")
 		data = config
+		cache = filepath.Join(home, "Library", "Caches")
 	default:
 		config = cmp.Or(e.Get("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 		data = cmp.Or(e.Get("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
@@ -63,5 +66,9 @@ func (e Env) Folders() (Folders, error) {
 	if !filepath.IsAbs(config) || !filepath.IsAbs(data) || !filepath.IsAbs(cache) {
 		return Folders{}, errors.New("the user's home folder is not known; set CAIRN_HOME")
 	}
-	return Folders{Config: filepath.Join(config, "cairn"), Data: filepath.Join(data, "cairn"), Cache: filepath.Join(cache, "cairn")}, nil
+	return Folders{
+		Config: filepath.Join(config, "cairn"),
+		Data:   filepath.Join(data, "cairn"),
+		Cache:  filepath.Join(cache, "cairn"),
+	}, nil
 }

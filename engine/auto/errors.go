@@ -2,10 +2,12 @@ package auto
 
 import (
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/engine/auto/internal/batch"
+	"github.com/cairn/cairn/engine/auto/internal/failure"
+	"github.com/cairn/cairn/engine/auto/internal/protection"
+	"github.com/cairn/cairn/engine/auto/internal/stackkey"
 )
 
 // The errors to test for with errors.Is.
@@ -24,6 +26,7 @@ var (
 	ErrPolicy = engine.ErrPolicy
 )
 
+// The errors to test for with errors.As.
 type (
 	// OpenError refuses a change while an interrupted deploy's operations are unsettled. See Stack.Investigate.
 	OpenError = engine.OpenError
@@ -31,79 +34,12 @@ type (
 	SurpriseError = engine.SurpriseError
 	// StepError is one resource's failure.
 	StepError = engine.StepError
+	// LockedError says that someone else is changing the stack.
+	LockedError = failure.LockedError
+	// WaitError says, within Each, that a stack was held back by another that failed.
+	WaitError = batch.WaitError
+	// KeyError says that the stack's secrets key cannot be had. If NeedsPassphrase is set, Stack.Unlock can help.
+	KeyError = stackkey.Error
+	// ProtectedError refuses a change to a protected stack whose name was not confirmed.
+	ProtectedError = protection.Error
 )
-
-// Lock says who is changing a stack.
-type Lock struct {
-	User, Host string
-	// Kind is that of the Update that is being made.
-	Kind  string
-	PID   int
-	Since time.Time
-	// Done of Total steps have ended.
-	Done, Total int
-}
-
-func (l Lock) String() string {
-	return fmt.Sprintf("%s@%s (%s, process %d, since %s)", l.User, l.Host, l.Kind, l.PID, l.Since.Format(time.DateTime+" MST"))
-}
-
-// LockedError says that someone else is changing the stack.
-type LockedError struct {
-	Stack string
-	Lock  Lock
-}
-
-func (e *LockedError) Error() string {
-	return fmt.Sprintf("%s is locked by %s; wait for it with --lock-timeout, or run `cairn cancel` if that run is dead", e.Stack, e.Lock)
-}
-
-// WaitError says, within Each, that a stack was held back by another that failed.
-type WaitError struct {
-	// Stack is the one that failed.
-	Stack string
-}
-
-func (e *WaitError) Error() string { return "it waits for " + e.Stack + ", which failed" }
-
-// KeyError says that the stack's secrets key cannot be had. Its message names the next step.
-type KeyError struct {
-	Stack string
-	// NeedsPassphrase says that Stack.Unlock can help.
-	NeedsPassphrase bool
-	// New says that the stack has no key yet, so that the passphrase is being chosen.
-	New bool
-	Err error
-}
-
-func (e *KeyError) Error() string { return e.Err.Error() }
-func (e *KeyError) Unwrap() error { return e.Err }
-
-// ProtectedError refuses a change to a protected stack whose name was not confirmed.
-type ProtectedError struct {
-	// Stack is the name to confirm.
-	Stack string
-	// why is set if the stack file no longer speaks of protection.
-	why string
-}
-
-func (e *ProtectedError) Error() string {
-	text := fmt.Sprintf("the stack %s is protected; to change it, pass --confirm %[1]s", e.Stack)
-	if e.why != "" {
-		text += ". " + e.why
-	}
-	return text
-}
-
-// described is an error with its own words, which errors.Is takes for its kind.
-type described struct {
-	kind    error
-	message string
-}
-
-func describedAs(kind error, format string, args ...any) error {
-	return &described{kind: kind, message: fmt.Sprintf(format, args...)}
-}
-
-func (e *described) Error() string { return e.message }
-func (e *described) Unwrap() error { return e.kind }

@@ -2,50 +2,25 @@ package auto
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"time"
 
-	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/auto/internal/compare"
+	"github.com/cairn/cairn/engine/auto/internal/history"
 	"github.com/cairn/cairn/state"
-	"github.com/cairn/cairn/state/resource"
 )
 
-// Update is one version in a stack's history.
-type Update struct {
-	Version int
-	// Kind is "update", "destroy", "refresh", "rollback", "import", "recover", or the name of an edit of state.
-	Kind string
-	// Result is "succeeded", "failed", "stopped" or "interrupted".
-	Result                                   string
-	User, Message, Commit, Repository, Error string
-	// Dirty says that the files differed from Commit.
-	Dirty          bool
-	Started, Ended time.Time
-	Counts         plan.Counts
-	// Bundle is the digest of the program that ran, if history keeps it.
-	Bundle string
-	// Config is the map that the program saw, with its secrets sealed.
-	Config resource.Value
-}
-
-func updateOf(u *state.Update) *Update {
-	counts := plan.Counts{}
-	for op, n := range u.Counts {
-		counts[plan.Op(op)] = n
-	}
-	return &Update{
-		Version: u.Version, Kind: u.Kind, Result: string(u.Result), User: u.User, Message: u.Message, Commit: u.Commit,
-		Repository: u.Repository, Error: u.Error, Dirty: u.Dirty, Started: u.Started, Ended: u.Finished, Counts: counts,
-		Bundle: u.Bundle, Config: u.Config,
-	}
-}
+type (
+	// Update is one version in a stack's history.
+	Update = history.Update
+	// AuditEvent is one line of a stack's audit log.
+	AuditEvent = state.AuditEvent
+	// Comparison is what differs between two points.
+	Comparison = compare.Result
+)
 
 // History lists the stack's versions, newest first. Without reveal it needs no key. With it, the secrets of each
 // config are opened where the key still can, and the rest stay sealed.
 func (s *Stack) History(ctx context.Context, reveal bool) ([]Update, error) {
-	stored, err := s.stored().History(ctx, 0)
-	updates := convert(stored, func(u *state.Update) Update { return *updateOf(u) })
+	updates, err := history.List(ctx, s.stored())
 	if err != nil || !reveal {
 		return updates, err
 	}
@@ -53,34 +28,53 @@ func (s *Stack) History(ctx context.Context, reveal bool) ([]Update, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, u := range updates {
-		updates[i].Config, _ = replaceSecrets(u.Config, func(sealed resource.Value) (resource.Value, error) {
-			if opened, err := state.OpenValue(sealed, open.key); err == nil {
-				return opened, nil
-			}
-			return sealed, nil
-		})
-	}
+	history.OpenConfigs(updates, open.key.Key)
 	if open.key.Used() {
-		if err := s.noteReveal(ctx, "history"); err != nil {
+		if err := history.NoteReveal(ctx, open.stored, "history"); err != nil {
 			return nil, err
 		}
 	}
 	return updates, nil
 }
 
-// programAt returns the last version up to the given one that ran a program or destroyed the stack, or nil.
-func (s *Stack) programAt(ctx context.Context, version int) (*Update, error) {
-	updates, err := s.History(ctx, false)
-	at := slices.IndexFunc(updates, func(u Update) bool {
-		return u.Version <= version && slices.Contains([]string{"update", "rollback", "destroy", "damaged"}, u.Kind)
-	})
-	if at < 0 {
+// Audit returns what has been done to the stack, oldest first: deploys, edits of state, changes of key, cancelled
+// locks and secrets shown.
+func (s *Stack) Audit(ctx context.Context) ([]AuditEvent, error) { return s.stored().Audit(ctx) }
+
+// Point is a stack at one version of its history. Version 0 is now.
+type Point struct {
+	Stack   *Stack
+	Version int
+	// Sealed leaves the stack's key alone, so that no keyring or key service is asked. Secrets are then not compared.
+	Sealed bool
+}
+
+// Compare matches the resources of two points by type and name. Two versions of a stack are compared by their
+// outputs; two stacks by their inputs, since ids and addresses always differ.
+func Compare(ctx context.Context, from, to Point) (*Comparison, error) {
+	before, err := from.read(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if damaged := updates[at]; damaged.Kind == "damaged" {
-		return nil, fmt.Errorf("cannot tell which program version %d of %s had, since version %d is damaged: %s",
-			version, s, damaged.Version, damaged.Error)
+	after, err := to.read(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return &updates[at], nil
+	return compare.Sides(before, after), nil
+}
+
+// read opens the point's secrets if the key is at hand.
+func (p Point) read(ctx context.Context) (*compare.Side, error) {
+	open, err := p.Stack.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	side, err := compare.Read(ctx, open.stored, open.config, p.Version)
+	if err != nil {
+		return nil, err
+	}
+	if !p.Sealed {
+		side.TryToOpen(open.key.Key)
+	}
+	return side, nil
 }

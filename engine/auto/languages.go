@@ -3,14 +3,11 @@ package auto
 import (
 	"context"
 
-	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/language/yamlprogram"
-	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/jsruntime"
-	"github.com/cairn/cairn/state"
 )
 
 // builtInLanguages lists the languages that programs can be written in. The first is the default.
@@ -28,7 +25,7 @@ func (p *Project) runtime() language.Runtime { return p.workspace.languages.For(
 // forLanguage describes the project to its language, outside any stack's run. Events hears of providers that are
 // installed for their schemas, and may be nil.
 func (p *Project) forLanguage(events event.Sink) language.Project {
-	return language.Project{File: p.file, Environ: p.workspace.env, Derived: p.host(events).Package}
+	return language.Project{File: p.file, Environ: p.workspace.env, Derived: p.providers().Host(events).Package}
 }
 
 // build reads the program in the project's files.
@@ -45,30 +42,4 @@ func buildProgram(ctx context.Context, s *Stack) (language.Program, error) {
 		return jsruntime.Language{Text: s.source}.Build(ctx, s.Project.forLanguage(nil))
 	}
 	return s.Project.build(ctx)
-}
-
-// fitToStack lets a program adapt to what earlier releases left in its stack.
-func fitToStack(ctx context.Context, o *session, in inputs, events event.Sink) (language.Program, error) {
-	openTrials := func() (language.TrialPreview, error) {
-		sealed, err := o.Snapshot(ctx)
-		if err != nil {
-			return nil, err
-		}
-		snapshot, err := state.OpenSnapshot(sealed, o.key)
-		if err != nil {
-			return nil, err
-		}
-		return func(program language.Program) (*plan.Plan, error) {
-			trial := in
-			trial.program = program
-			r := o.wire(snapshot, &trial, true, nil)
-			r.references.previewing = true
-			return engine.Preview(ctx, r.stack, r.program, engine.Options{})
-		}, nil
-	}
-	fitted, err := in.program.FitTo(ctx, language.Deployed{
-		Name: o.String(), Stored: o.stored(), OpenTrials: openTrials,
-		Warn: func(message string) { emit(events, event.Warning, message) },
-	})
-	return fitted, o.explain(err)
 }

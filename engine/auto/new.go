@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/engine/auto/internal/catalogue"
+	"github.com/cairn/cairn/engine/auto/internal/sinks"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/template"
@@ -20,49 +22,17 @@ import (
 // Templates lists the templates of the workspace file's `templates:`, then those of CAIRN_TEMPLATES, then the
 // built-in ones. A catalogue that cannot be read makes the error, which comes beside the rest.
 func (w *Workspace) Templates(ctx context.Context) ([]*template.Template, error) {
-	sources, err := project.Catalogues(w.root)
-	listed, errs := len(sources), []error{err}
-	for source := range strings.SplitSeq(w.env.Get("CAIRN_TEMPLATES"), ",") {
-		if source = strings.TrimSpace(source); source != "" {
-			sources = append(sources, source)
-		}
-	}
-	var all []*template.Template
-	for i, source := range sources {
-		base := w.options.Dir
-		if i < listed {
-			base = w.root
-		}
-		found, err := template.Load(ctx, source, base, w.env)
-		all, errs = append(all, found...), append(errs, err)
-	}
-	return append(all, template.BuiltIn()...), errors.Join(errs...)
+	return w.catalogue().All(ctx)
 }
 
 // FindTemplates returns the template with a name, or with a name that starts so, or else those in a folder or a git
 // repository. Where several come back, the user must choose.
 func (w *Workspace) FindTemplates(ctx context.Context, source string) ([]*template.Template, error) {
-	if template.IsURL(source) || strings.ContainsAny(source, `/\`) || strings.HasPrefix(source, ".") {
-		return template.Load(ctx, source, w.options.Dir, w.env)
-	}
-	all, listErr := w.Templates(ctx)
-	var known []string
-	var begun []*template.Template
-	for _, t := range all {
-		if known = append(known, t.Name); strings.EqualFold(t.Name, source) {
-			return []*template.Template{t}, listErr
-		}
-		if strings.HasPrefix(strings.ToLower(t.Name), strings.ToLower(source)+"-") {
-			begun = append(begun, t)
-		}
-	}
-	if len(begun) > 0 {
-		return begun, listErr
-	}
-	if info, err := os.Stat(filepath.Join(w.options.Dir, source)); err == nil && info.IsDir() {
-		return template.Load(ctx, source, w.options.Dir, w.env)
-	}
-	return nil, errors.Join(listErr, fmt.Errorf("there is no template named %q%s; `cairn new --list` lists them", source, didYouMean(source, known)))
+	return w.catalogue().Find(ctx, source)
+}
+
+func (w *Workspace) catalogue() catalogue.Catalogue {
+	return catalogue.Catalogue{Root: w.root, Dir: w.options.Dir, Extra: w.env.Get("CAIRN_TEMPLATES"), Env: w.env}
 }
 
 // NewProjectOptions describes a project to start.
@@ -108,8 +78,11 @@ func (w *Workspace) NewProjectDefaults(o NewProjectOptions) NewProjectOptions {
 // namedAsProvider reports whether the project's own config would share a namespace with the settings of a provider
 // that the template configures, which refuses keys that it does not know.
 func (o NewProjectOptions) namedAsProvider() bool {
-	return o.Template != nil && names.ByName(o.Name) != nil &&
-		slices.ContainsFunc(o.Template.Settings, func(s template.Setting) bool { return strings.HasPrefix(s.Key, o.Name+":") })
+	if o.Template == nil || names.ByName(o.Name) == nil {
+		return false
+	}
+	isProviders := func(s template.Setting) bool { return strings.HasPrefix(s.Key, o.Name+":") }
+	return slices.ContainsFunc(o.Template.Settings, isProviders)
 }
 
 // NewProject writes a project from a template, with editor types, a selected stack and its config. If it fails, it
@@ -119,14 +92,17 @@ func (w *Workspace) NewProject(ctx context.Context, o NewProjectOptions) (*Proje
 		return nil, errors.New("a new project needs a template")
 	}
 	o = w.NewProjectDefaults(o)
-	if err := errors.Join(w.writable(), project.CheckName("project", o.Name), project.CheckName("stack", o.Stack)); err != nil {
+	err := errors.Join(w.writable(), project.CheckName("project", o.Name), project.CheckName("stack", o.Stack))
+	if err != nil {
 		return nil, err
 	}
 	if o.namedAsProvider() {
-		return nil, fmt.Errorf("the config of a project named %s would be taken for settings of the %[1]s provider; choose another name", o.Name)
+		return nil, fmt.Errorf("the config of a project named %s would be taken for settings of the %[1]s provider; "+
+			"choose another name", o.Name)
 	}
 	if taken := o.Template.Conflicts(o.Dir); len(taken) > 0 && !o.Force {
-		return nil, fmt.Errorf("%s already has %s; choose another folder, or pass --force to replace what is there", o.Dir, strings.Join(taken, ", "))
+		return nil, fmt.Errorf("%s already has %s; choose another folder, or pass --force to replace what is there",
+			o.Dir, strings.Join(taken, ", "))
 	}
 	undo, err := o.Template.Write(o.Dir, o.Name, o.Description)
 	if err != nil {
@@ -134,7 +110,8 @@ func (w *Workspace) NewProject(ctx context.Context, o NewProjectOptions) (*Proje
 	}
 	path, _ := project.Find(o.Dir) // it has just been written
 	p := w.load(path)
-	if err = p.Err; err == nil && !o.GenerateOnly {
+	err = p.Err
+	if err == nil && !o.GenerateOnly {
 		err = p.firstStack(ctx, o)
 	}
 	if err != nil {
@@ -143,33 +120,39 @@ func (w *Workspace) NewProject(ctx context.Context, o NewProjectOptions) (*Proje
 	}
 	if p.runtime().Info().NeedsTypes {
 		if _, _, err := p.WriteTypes(ctx, nil, o.Events); err != nil {
-			emit(o.Events, event.Warning, fmt.Sprintf("editor types were not written: %v; `cairn types` tries again", err))
+			sinks.Warn(o.Events, fmt.Sprintf("editor types were not written: %v; `cairn types` tries again", err))
 		}
 	}
 	return p, nil
 }
 
 func (p *Project) firstStack(ctx context.Context, o NewProjectOptions) error {
-	// A backend is shared between folders, and a second program under one name would delete the first one's resources.
-	if existing, err := p.Stacks(ctx); err != nil {
+	existing, err := p.Stacks(ctx)
+	if err != nil {
 		return err
-	} else if len(existing) > 0 {
-		return fmt.Errorf("the backend already has a project named %s, with the stack %s; choose another name", p.Name, existing[0].Name)
 	}
-	_, absent := os.Stat(p.file.StackPath(o.Stack))
+	// A backend is shared between folders, and a second program under one name would delete the first one's resources.
+	if len(existing) > 0 {
+		return fmt.Errorf("the backend already has a project named %s, with the stack %s; choose another name",
+			p.Name, existing[0].Name)
+	}
+	_, statErr := os.Stat(p.file.StackPath(o.Stack))
+	hadFile := statErr == nil
 	s, err := p.CreateStack(ctx, o.Stack, CreateOptions{SecretsProvider: o.SecretsProvider})
 	if err != nil {
 		return err
 	}
 	if values := p.firstConfig(o); len(values) > 0 {
 		if err := s.SetConfig(ctx, values...); err != nil {
-			return errors.Join(err, s.Remove(context.WithoutCancel(ctx), RemoveOptions{PreserveConfig: absent == nil, Confirm: s.Name}))
+			undo := RemoveOptions{PreserveConfig: hadFile, Confirm: s.Name}
+			return errors.Join(err, s.Remove(context.WithoutCancel(ctx), undo))
 		}
 	}
 	entries, _ := s.Config(ctx, false) // only for a reminder
 	for _, e := range entries {
-		if key := strings.TrimPrefix(e.Key, p.Name+":"); e.Value.IsNull() {
-			emit(o.Events, event.Warning, fmt.Sprintf("%s is required; set it with `cairn config set %[1]s VALUE`", key))
+		if e.Value.IsNull() {
+			key := strings.TrimPrefix(e.Key, p.Name+":")
+			sinks.Warn(o.Events, fmt.Sprintf("%s is required; set it with `cairn config set %[1]s VALUE`", key))
 		}
 	}
 	return nil
@@ -184,7 +167,8 @@ func (p *Project) firstConfig(o NewProjectOptions) []ConfigValue {
 		given := false
 		for i, v := range values {
 			if full, _, _ := p.file.ParseKey(v.Key, v.Path); full == wanted {
-				given, values[i].Secret = true, v.Secret || setting.Secret
+				given = true
+				values[i].Secret = v.Secret || setting.Secret
 			}
 		}
 		if !given {

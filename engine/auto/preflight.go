@@ -70,7 +70,7 @@ func checkChangeable(ctx context.Context, s *Stack, run PreflightStack) (*state.
 	if err := s.workspace().writable(); err != nil {
 		return nil, err
 	}
-	if err := s.CheckConfirm(run.Confirm); err != nil {
+	if err := s.CheckConfirmContext(ctx, run.Confirm); err != nil {
 		return nil, err
 	}
 	if err := s.AwaitFree(ctx, run.Preview.Events); err != nil {
@@ -83,17 +83,17 @@ func checkChangeable(ctx context.Context, s *Stack, run PreflightStack) (*state.
 	if len(sealed.Open) > 0 {
 		return nil, &OpenError{Operations: sealed.Open}
 	}
-	if _, err := state.OpenSnapshot(sealed, open.key); err != nil {
-		return nil, open.explain(err)
+	if _, err := open.key.OpenSnapshot(sealed); err != nil {
+		return nil, err
 	}
-	_, err = open.config(false)
+	_, err = open.config.Opened()
 	if _, noKey := errors.AsType[*KeyError](err); noKey {
 		return nil, err
 	}
 	return sealed, nil
 }
 
-// quietPreview keeps the warnings of a preview for the run itself, which previews again.
+// quietPreview sends no events. The run itself previews again, and gives the warnings then.
 func quietPreview(ctx context.Context, s *Stack, options PreflightOptions) (*Plan, error) {
 	preview := options.Of(s).Preview
 	preview.Destroy = options.Destroy

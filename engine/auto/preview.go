@@ -1,17 +1,15 @@
 package auto
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
-	"sync"
 
 	"github.com/cairn/cairn/engine"
+	"github.com/cairn/cairn/engine/auto/internal/operation"
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/plan"
-	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -26,35 +24,42 @@ type Plan struct {
 	// Cost is the monthly cost before and after.
 	Cost *cost.Report
 
-	inputs *inputs
-	dir    string
+	inputs *operation.Inputs
+	// dir is the project's folder.
+	dir string
 	// reads names the stacks whose outputs the preview read.
 	reads []string
-	// saved says that the plan was read from a file, and partial that its preview failed.
-	saved, partial bool
-	blocked        bool
+	// saved says that the plan was read from a file.
+	saved bool
+	// partial says that its preview failed, and blocked that only mandatory policies made it fail.
+	partial, blocked bool
+}
+
+// planOf returns nil for a preview that failed before it had any plan.
+func planOf(s *Stack, p *operation.Preview) *Plan {
+	if p == nil {
+		return nil
+	}
+	return &Plan{
+		Plan: p.Plan, Caveats: p.Caveats, Cost: p.Cost(),
+		inputs: p.Inputs, dir: s.Project.Dir, reads: p.Reads, partial: p.Partial, blocked: p.Blocked,
+	}
 }
 
 // Sources returns the absolute paths of the program's own files.
 func (p *Plan) Sources() []string {
 	var paths []string
-	if p.inputs.program != nil {
-		for _, file := range p.inputs.program.Files() {
-			paths = append(paths, filepath.Join(p.dir, filepath.FromSlash(file)))
-		}
+	for _, file := range p.inputs.Files() {
+		paths = append(paths, filepath.Join(p.dir, filepath.FromSlash(file)))
 	}
 	return paths
 }
 
-// Outputs returns the stack's outputs as the plan foresees them, a map that may hold unknowns.
-func (p *Plan) Outputs() resource.Value {
-	for _, c := range p.Changes {
-		if c.Role == plan.Root && c.After.Kind() == resource.KindMap {
-			return c.After
-		}
-	}
-	return resource.Map(nil)
-}
+// Outputs returns the stack's outputs as the plan expects them, a map that may hold unknowns.
+func (p *Plan) Outputs() resource.Value { return operation.PlannedOutputs(p.Plan) }
+
+// Blocked reports whether mandatory policies are all that is wrong with the plan. It can be reviewed, not applied.
+func (p *Plan) Blocked() bool { return p.blocked }
 
 // PreviewOptions shapes a preview.
 type PreviewOptions struct {
@@ -68,6 +73,11 @@ type PreviewOptions struct {
 	Events event.Sink
 }
 
+// refreshes reports whether a run reads every object first, given the run's Refresh and NoRefresh.
+func (p *Project) refreshes(refresh, noRefresh bool) bool {
+	return refresh || p.file.Refresh && !noRefresh
+}
+
 // Preview works out what Up would change. It takes no lock and writes no state. A partial plan may come beside an
 // error; it can be shown, but not applied.
 func (s *Stack) Preview(ctx context.Context, options PreviewOptions) (*Plan, error) {
@@ -75,8 +85,11 @@ func (s *Stack) Preview(ctx context.Context, options PreviewOptions) (*Plan, err
 	if err != nil {
 		return nil, err
 	}
-	options.Refresh = options.Refresh || s.Project.file.Refresh && !options.NoRefresh
-	return open.preview(ctx, func() (*inputs, error) { return open.inputs(ctx, !options.Destroy, options.Events) }, options, nil)
+	made, err := newRunner(s, open).Preview(ctx, operation.PreviewRequest{
+		Options: engine.Options{Scope: options.Scope, Refresh: s.Project.refreshes(options.Refresh, options.NoRefresh)},
+		Destroy: options.Destroy, Events: options.Events,
+	})
+	return planOf(s, made), err
 }
 
 // Rescope previews again with p's program, config and automatic names, under another scope.
@@ -85,8 +98,11 @@ func (s *Stack) Rescope(ctx context.Context, p *Plan, scope plan.Scope, events e
 	if err != nil {
 		return nil, err
 	}
-	options := PreviewOptions{Scope: scope, Refresh: p.Refresh, Destroy: p.Destroy, Events: events}
-	narrowed, err := open.preview(ctx, p.inputs.given, options, p.Pins.Seed)
+	made, err := newRunner(s, open).Preview(ctx, operation.PreviewRequest{
+		Options: engine.Options{Scope: scope, Refresh: p.Refresh, Seed: p.Pins.Seed},
+		Destroy: p.Destroy, Inputs: p.inputs, Events: events,
+	})
+	narrowed := planOf(s, made)
 	if narrowed != nil {
 		narrowed.Rollback, narrowed.Caveats = p.Rollback, p.Caveats
 	}
@@ -105,65 +121,17 @@ func (s *Stack) PreviewRevert(ctx context.Context, urns []resource.URN, events e
 	return s.Preview(ctx, PreviewOptions{Scope: scope, Refresh: true, Events: events})
 }
 
-// given serves inputs that exist already to a preview.
-func (in *inputs) given() (*inputs, error) { return in, nil }
-
-// preview makes its inputs while it reads the state, since bundling a program and asking a backend each take a while.
-func (o *session) preview(ctx context.Context, makeInputs func() (*inputs, error), options PreviewOptions, seed []byte) (*Plan, error) {
-	var (
-		reading sync.WaitGroup
-		from    origin
-		sealed  *state.Snapshot
-		readErr error
-		loss    fileLoss
-		fileErr error
-	)
-	if options.Events != nil || o.workspace().options.Observe != nil { // the origin serves only warnings
-		reading.Go(func() { from = o.readOrigin(ctx) })
-	}
-	reading.Go(func() { sealed, readErr = o.Snapshot(ctx) })
-	if !options.Destroy {
-		reading.Go(func() { loss, fileErr = findFileLoss(ctx, o) })
-	}
-	in, err := makeInputs()
-	reading.Wait()
-	if err == nil && in.fromHistory {
-		loss = loss.forRollback()
-	}
-	if err := cmp.Or(fileErr, loss.checkBeforeRun(), err, readErr); err != nil {
-		return nil, err
-	}
-	if options.Destroy {
-		if err := o.checkUnread(ctx, options.Scope); err != nil {
-			return nil, err
-		}
-	}
-	snapshot, err := state.OpenSnapshot(sealed, o.key)
+// PreviewRollback plans to run the program and config of an earlier version against today's state. Up applies it.
+func (s *Stack) PreviewRollback(ctx context.Context, version int, events event.Sink) (*Plan, error) {
+	open, err := s.open(ctx)
 	if err != nil {
-		return nil, o.explain(err)
-	}
-	options.Events = o.observed("preview", options.Events)
-	snapshot = o.warnOfOrigin(from, snapshot, options.Events)
-	r := o.wire(snapshot, in, !options.Destroy, options.Events)
-	r.references.previewing = true
-	if err := useProgramSettings(ctx, o, r); err != nil {
-		return nil, o.explain(err)
-	}
-	if err := o.guard(ctx, r, in, true, nil); err != nil {
 		return nil, err
 	}
-	made, err := engine.Preview(ctx, r.stack, r.program, engine.Options{Scope: options.Scope, Refresh: options.Refresh, Seed: seed})
-	if made == nil {
-		return nil, o.explain(err)
+	request := operation.PreviewRequest{Options: engine.Options{Refresh: s.Project.file.Refresh}, Events: events}
+	made, err := newRunner(s, open).PreviewRollback(ctx, version, request)
+	p := planOf(s, made)
+	if p != nil {
+		p.Rollback = version
 	}
-	if err == nil {
-		err = loss.checkPlan(made, options.Events)
-	}
-	made.Pins.Bundle, made.Pins.Config = in.programDigest(), in.configPin
-	p := &Plan{Plan: made, inputs: in, dir: o.Project.Dir, reads: r.references.stacks(), partial: err != nil, blocked: onlyPolicy(err)}
-	p.Cost = in.guardrails.book.Review(made.Changes)
-	if err == nil {
-		o.batch.foresee(o.Stack, p.Outputs())
-	}
-	return p, o.explain(err)
+	return p, err
 }

@@ -1,22 +1,18 @@
 package auto
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"github.com/cairn/cairn/engine/auto/internal/failure"
+	"github.com/cairn/cairn/engine/auto/internal/gitinfo"
+	"github.com/cairn/cairn/engine/auto/internal/origin"
+	"github.com/cairn/cairn/engine/auto/internal/selection"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state"
-	"github.com/cairn/cairn/state/spelling"
 )
 
 // Project is a program and its project file.
@@ -32,13 +28,15 @@ type Project struct {
 func (w *Workspace) load(path string) *Project {
 	p := &Project{Dir: filepath.Dir(path), workspace: w}
 	p.Name = filepath.Base(p.Dir)
-	if p.file, p.Err = project.Load(path); p.Err == nil {
+	p.file, p.Err = project.Load(path)
+	if p.Err == nil {
 		p.Name, p.Description = p.file.Name, p.file.Description
 	}
 	return p
 }
 
-// Stacks lists the project's stacks by name. One that has lost its head is among them, and reads as damaged.
+// Stacks lists the project's stacks by name. One whose head file is gone from the backend is among them, and reads as
+// damaged.
 func (p *Project) Stacks(ctx context.Context) ([]*Stack, error) {
 	store, err := p.workspace.store(ctx, p)
 	if err != nil {
@@ -79,16 +77,12 @@ func (p *Project) Stack(ctx context.Context, name string) (*Stack, error) {
 	if slices.Contains(refs, wanted) {
 		return &Stack{Project: p, Name: name, store: store}, nil
 	}
-	known := convert(refs, func(ref state.Ref) string { return ref.Name })
-	return nil, describedAs(ErrNoStack, "no stack named %q in project %s%s; `cairn stack init %s` creates it",
-		name, p.Name, didYouMean(name, known), name)
-}
-
-func didYouMean(name string, known []string) string {
-	if near := spelling.Nearest(name, known); len(near) > 0 {
-		return " (" + spelling.DidYouMean(near[0]) + ")"
+	var known []string
+	for _, ref := range refs {
+		known = append(known, ref.Name)
 	}
-	return ""
+	return nil, failure.OfKind(ErrNoStack, "no stack named %q in project %s%s; `cairn stack init %s` creates it",
+		name, p.Name, failure.DidYouMean(name, known), name)
 }
 
 // CreateOptions shapes a new stack.
@@ -114,62 +108,38 @@ func (p *Project) CreateStack(ctx context.Context, name string, options CreateOp
 	if err != nil {
 		return nil, err
 	}
-	if err := s.stored().Create(ctx); errors.Is(err, state.ErrExists) {
-		return nil, describedAs(err, "the stack %s already exists; `cairn stack select %s` selects it", s, name)
-	} else if err != nil {
+	err = open.stored.Create(ctx)
+	if errors.Is(err, state.ErrExists) {
+		return nil, failure.OfKind(err, "the stack %s already exists; `cairn stack select %s` selects it", s, name)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if provider := options.SecretsProvider; provider != "" && provider != "default" && open.keys.IsZero() {
+	if provider := options.SecretsProvider; provider != "" && provider != "default" && open.key.InFile.IsZero() {
 		if err := open.key.Make(provider); err != nil {
 			removeErr := s.Remove(context.WithoutCancel(ctx), RemoveOptions{PreserveConfig: true, Confirm: name})
-			return nil, errors.Join(open.explain(err), removeErr)
+			return nil, errors.Join(open.key.Explain(err), removeErr)
 		}
 	}
-	if err := open.noteOrigin(ctx); err != nil || options.NoSelect {
+	if err := origin.NoteNewStack(ctx, open.stored, open.file); err != nil || options.NoSelect {
 		return s, err
 	}
 	return s, s.Select()
 }
 
-// selection is the stored choice of a stack for one project's folder.
-type selection struct {
-	Version int    `json:"version"`
-	Stack   string `json:"stack"`
-}
-
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])
-}
-
-func (p *Project) selectionPath() string {
-	dir, err := filepath.EvalSymlinks(p.Dir)
-	if err != nil {
-		dir = p.Dir
-	}
-	return filepath.Join(p.workspace.folders.Data, "selected", digest(dir, p.Name)[:32]+".json")
-}
-
 // Selected returns the name of the project's selected stack, or "".
-func (p *Project) Selected() string {
-	var chosen selection
-	if data, err := os.ReadFile(p.selectionPath()); err != nil || json.Unmarshal(data, &chosen) != nil {
-		return ""
-	}
-	return chosen.Stack
-}
-
-func (p *Project) choose(stack string) error {
-	path := p.selectionPath()
-	data, err := json.Marshal(selection{Version: 1, Stack: stack})
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
-}
+func (p *Project) Selected() string { return p.selection().Get() }
 
 // Unselect leaves the project with no selected stack.
-func (p *Project) Unselect() error { return p.choose("") }
+func (p *Project) Unselect() error { return p.selection().Set("") }
+
+func (p *Project) selection() selection.File {
+	return selection.Of(p.workspace.folders.Data, p.Dir, p.Name)
+}
+
+func (p *Project) checkout() gitinfo.Checkout {
+	return gitinfo.Checkout{Dir: p.Dir, Env: p.workspace.env}
+}
 
 // InlineProject returns a project that needs no project file, for stacks whose program comes from Stack.WithSource or
 // Stack.WithProgram. Options.Dir is its folder, and holds its stack files, so each such project needs its own.

@@ -7,30 +7,20 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cairn/cairn/engine/auto/internal/relocate"
 	"github.com/cairn/cairn/engine/edit"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// FindResources returns the records of resources, each given by its URN, or by its name where that is unique. Every edit of
-// state names resources this way.
+// FindResources returns the records of resources, each given by its URN, or by its name where that is unique. Every
+// edit of state names resources this way.
 func (s *Stack) FindResources(ctx context.Context, names ...string) ([]*resource.Record, error) {
 	snapshot, err := s.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return findAll(snapshot, names)
-}
-
-func findAll(snapshot *state.Snapshot, names []string) ([]*resource.Record, error) {
-	records := make([]*resource.Record, len(names))
-	for i, name := range names {
-		var err error
-		if records[i], err = edit.Find(snapshot, name); err != nil {
-			return nil, err
-		}
-	}
-	return records, nil
+	return edit.FindAll(snapshot, names)
 }
 
 // ForgetOptions says how far ForgetResources may go.
@@ -48,37 +38,55 @@ func (s *Stack) ForgetResources(ctx context.Context, names []string, options For
 		return nil, errors.New("name the resources to forget, or else ask for all")
 	}
 	options.Message = cmp.Or(options.Message, "Forget "+cmp.Or(strings.Join(names, ", "), "all resources"))
-	return s.edit(ctx, "state delete", options.EditOptions, names, func(snapshot *state.Snapshot, found []*resource.Record) (state.Entry, error) {
+	c, err := s.begin(ctx, "state delete", options.EditOptions)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Release()
+	return c.EditRecords(ctx, names, func(snapshot *state.Snapshot, named []*resource.Record) (state.Entry, error) {
 		if options.All {
-			found = snapshot.Records
+			named = snapshot.Records
 		}
-		return edit.Delete(snapshot, found, edit.DeleteOptions{Force: options.Force, Dependents: options.Dependents})
+		return edit.Delete(snapshot, named, edit.DeleteOptions{Force: options.Force, Dependents: options.Dependents})
 	})
 }
 
 // RenameResource gives a resource another name in state, to follow a rename in the program.
 func (s *Stack) RenameResource(ctx context.Context, name, newName string, options EditOptions) (*Update, error) {
 	options.Message = cmp.Or(options.Message, "Rename "+name+" to "+newName)
-	return s.edit(ctx, "state rename", options, []string{name}, func(snapshot *state.Snapshot, found []*resource.Record) (state.Entry, error) {
-		return edit.Rename(snapshot, found[0], newName)
-	})
+	c, err := s.begin(ctx, "state rename", options)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Release()
+	rename := func(snapshot *state.Snapshot, named []*resource.Record) (state.Entry, error) {
+		return edit.Rename(snapshot, named[0], newName)
+	}
+	return c.EditRecords(ctx, []string{name}, rename)
 }
 
-// ProtectResources sets or lifts the protection of resources, or of every managed one if names is nil. The next deploy sets
-// what the program says.
-func (s *Stack) ProtectResources(ctx context.Context, names []string, protect bool, options EditOptions) (*Update, error) {
+// ProtectResources sets or lifts the protection of resources, or of every managed one if names is nil. The next deploy
+// sets what the program says.
+func (s *Stack) ProtectResources(
+	ctx context.Context, names []string, protect bool, options EditOptions,
+) (*Update, error) {
 	kind := "state protect"
 	if !protect {
 		kind = "state unprotect"
 	}
 	options.Message = cmp.Or(options.Message, strings.Join(names, ", "), "All resources")
-	return s.edit(ctx, kind, options, names, func(snapshot *state.Snapshot, found []*resource.Record) (state.Entry, error) {
+	c, err := s.begin(ctx, kind, options)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Release()
+	return c.EditRecords(ctx, names, func(snapshot *state.Snapshot, named []*resource.Record) (state.Entry, error) {
 		for _, r := range snapshot.Records {
 			if names == nil && (r.Managed() || r.Protect) {
-				found = append(found, r)
+				named = append(named, r)
 			}
 		}
-		return edit.Protect(snapshot, found, protect)
+		return edit.Protect(snapshot, named, protect)
 	})
 }
 
@@ -99,7 +107,7 @@ func (s *Stack) PreviewMove(ctx context.Context, names []string) ([]Cut, error) 
 	if err != nil {
 		return nil, err
 	}
-	records, err := findAll(snapshot, names)
+	records, err := edit.FindAll(snapshot, names)
 	if err != nil {
 		return nil, err
 	}
@@ -109,43 +117,19 @@ func (s *Stack) PreviewMove(ctx context.Context, names []string) ([]Cut, error) 
 // MoveResources hands resources, with all below them, to another stack. No object changes. A dynamic resource
 // cannot move, since its code is kept in this stack's history.
 func (s *Stack) MoveResources(ctx context.Context, names []string, to *Stack, options MoveOptions) error {
-	if s.accessKey() == to.accessKey() {
+	if s.id() == to.id() {
 		return errors.New("the source and the destination are the same stack")
 	}
 	message := cmp.Or(options.Message, fmt.Sprintf("Move %s from %s to %s", strings.Join(names, ", "), s, to))
-	source, err := s.begin(ctx, "state move", EditOptions{Message: message, Confirm: options.ConfirmFrom}, nil)
+	source, err := s.begin(ctx, "state move", EditOptions{Message: message, Confirm: options.ConfirmFrom})
 	if err != nil {
 		return err
 	}
-	defer source.release()
-	destination, err := to.begin(ctx, "state move", EditOptions{Message: message, Confirm: options.ConfirmTo}, nil)
+	defer source.Release()
+	destination, err := to.begin(ctx, "state move", EditOptions{Message: message, Confirm: options.ConfirmTo})
 	if err != nil {
 		return err
 	}
-	defer destination.release()
-
-	from, fromErr := source.opened()
-	into, intoErr := destination.opened()
-	if err := cmp.Or(fromErr, intoErr); err != nil {
-		return err
-	}
-	records, err := findAll(from, names)
-	if err != nil {
-		return err
-	}
-	remove, add, err := edit.Move(from, into, records, to.Project.Name, to.Name)
-	if err != nil {
-		return err
-	}
-	if err := destination.openKeyFor(add.Put); err != nil {
-		return err
-	}
-	// A crash between the two leaves the objects in both stacks, never in neither.
-	if _, err := destination.finish(ctx, destination.lock.Append(add)); err != nil {
-		return err
-	}
-	if _, err := source.finish(ctx, source.lock.Append(remove)); err != nil {
-		return fmt.Errorf("the resources are now in both stacks; remove them from %s with `cairn state delete`: %w", s, err)
-	}
-	return nil
+	defer destination.Release()
+	return relocate.Resources(ctx, source, destination, names)
 }

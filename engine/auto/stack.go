@@ -2,13 +2,16 @@ package auto
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/engine/auto/internal/batch"
+	"github.com/cairn/cairn/engine/auto/internal/drift"
+	"github.com/cairn/cairn/engine/auto/internal/failure"
+	"github.com/cairn/cairn/engine/auto/internal/history"
+	"github.com/cairn/cairn/engine/auto/internal/links"
+	"github.com/cairn/cairn/engine/auto/internal/operation"
+	"github.com/cairn/cairn/engine/auto/internal/origin"
+	"github.com/cairn/cairn/engine/auto/internal/protection"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -26,17 +29,11 @@ type Stack struct {
 	// configFile, if set, stands in for the stack's own file.
 	configFile string
 	// batch is set while the stack runs together with others.
-	batch *batch
+	batch *batch.Batch
 }
 
 // String returns "project/stack".
 func (s *Stack) String() string { return s.Project.Name + "/" + s.Name }
-
-func (s *Stack) ref() state.Ref { return state.Ref{Project: s.Project.Name, Name: s.Name} }
-
-func (s *Stack) stored() *state.Stack { return s.store.WithSecrets(s.access()).Stack(s.ref()) }
-
-func (s *Stack) workspace() *Workspace { return s.Project.workspace }
 
 // WithProgram returns the stack with a program written in Go, such as an engine.Func, in place of the project's
 // files. History cannot keep such a program, so its updates cannot be rolled back to.
@@ -61,20 +58,15 @@ func (s *Stack) WithConfigFile(path string) *Stack {
 	return &with
 }
 
-func (s *Stack) loadFile() (*project.StackFile, error) {
-	own, err := s.Project.file.LoadStack(s.Name)
-	if err != nil || s.configFile == "" {
-		return own, err
-	}
-	file, err := s.Project.file.LoadStackFile(s.configFile)
-	if err == nil {
-		file.Protected = file.Protected || own.Protected
-	}
-	return file, err
-}
-
 // Select makes s the stack that commands in its project's folder use by default.
-func (s *Stack) Select() error { return s.Project.choose(s.Name) }
+func (s *Stack) Select() error { return s.Project.selection().Set(s.Name) }
+
+type (
+	// Lock says who is changing a stack.
+	Lock = failure.Lock
+	// Reference is a stack whose outputs another reads.
+	Reference = links.Reference
+)
 
 // Summary is what a list of stacks shows of one.
 type Summary struct {
@@ -99,58 +91,37 @@ type Summary struct {
 
 // Summary reads no resources, and needs no key.
 func (s *Stack) Summary(ctx context.Context) (*Summary, error) {
-	file, err := s.loadFile()
+	file, err := s.location().Load()
 	if err != nil {
 		return nil, err
 	}
 	stored, err := s.stored().Summary(ctx)
 	if err != nil {
-		return nil, s.explain(err)
+		return nil, failure.ExplainLock(s.ref(), err)
 	}
-	protection, err := protectionOf(s)
+	setting, err := protection.Read(s.location(), file)
 	if err != nil {
 		return nil, err
 	}
 	summary := &Summary{
 		Resources: stored.Resources, Outputs: stored.Outputs, Open: stored.Open,
-		Protected: protection.holds(stored.Settings), Accent: file.Accent,
+		Protected: setting.Protects(stored.Settings), Accent: file.Accent,
 	}
 	if stored.Last != nil {
-		summary.Last = updateOf(stored.Last)
+		summary.Last = history.UpdateOf(stored.Last)
 	}
 	if stored.Holder != nil {
-		summary.Lock = new(lockOf(*stored.Holder))
+		summary.Lock = new(failure.LockOf(*stored.Holder))
 	}
 	// A report that cannot be read counts as none: the next check writes it afresh.
-	report, _ := s.storedDrift(ctx, file.Snoozes)
+	report, _ := drift.Store{Stack: s.stored()}.Last(ctx, file.Snoozes)
 	summary.Drift = report.Summary()
-	summary.Reads, err = s.references(ctx)
+	summary.Reads, err = links.Graph{Store: s.store}.ReadBy(ctx, s.ref())
 	return summary, err
-}
-
-func lockOf(h state.Holder) Lock {
-	return Lock{User: h.User, Host: h.Host, Kind: h.Kind, PID: h.PID, Since: h.Since, Done: h.Done, Total: h.Total}
-}
-
-// explain turns the errors of state into this package's.
-func (s *Stack) explain(err error) error {
-	if locked, ok := errors.AsType[*state.LockedError](err); ok {
-		return &LockedError{Stack: s.String(), Lock: lockOf(locked.Holder)}
-	}
-	return err
 }
 
 // Snapshot returns the stack's state with its secrets sealed. It needs no key, and is safe beside a deploy.
 func (s *Stack) Snapshot(ctx context.Context) (*state.Snapshot, error) { return s.stored().Load(ctx) }
-
-func outputsOf(snapshot *state.Snapshot) resource.Value {
-	for _, r := range snapshot.Records {
-		if r.URN.Type() == resource.StackType && r.Outputs.Kind() == resource.KindMap {
-			return r.Outputs
-		}
-	}
-	return resource.Map(nil)
-}
 
 // Outputs returns the stack's outputs, a map. With reveal its secrets are opened, which the audit log notes; they
 // stay marked, so that they print masked until Value.Reveal is called.
@@ -159,7 +130,7 @@ func (s *Stack) Outputs(ctx context.Context, reveal bool) (resource.Value, error
 	if err != nil {
 		return resource.Value{}, err
 	}
-	outputs := outputsOf(snapshot)
+	outputs := operation.OutputsOf(snapshot)
 	if !reveal || !outputs.HasSealed() {
 		return outputs, nil
 	}
@@ -167,45 +138,23 @@ func (s *Stack) Outputs(ctx context.Context, reveal bool) (resource.Value, error
 	if err != nil {
 		return resource.Value{}, err
 	}
-	if outputs, err = state.OpenValue(outputs, open.key); err != nil {
-		return resource.Value{}, open.explain(err)
+	if outputs, err = open.key.OpenValue(outputs); err != nil {
+		return resource.Value{}, err
 	}
-	if err := s.noteReveal(ctx, "outputs"); err != nil {
+	if err := history.NoteReveal(ctx, open.stored, "outputs"); err != nil {
 		return resource.Value{}, err
 	}
 	return outputs, nil
 }
 
-// RemoveOptions shapes the removal of a stack.
-type RemoveOptions struct {
-	// Force removes a stack that still has resources, which then belong to no stack.
-	Force bool
-	// PreserveConfig keeps the stack file.
-	PreserveConfig bool
-	// Confirm is the stack's name, which a protected stack needs.
-	Confirm string
+// Readers lists the stacks of the same backend whose last deploy read this one's outputs.
+func (s *Stack) Readers(ctx context.Context) ([]string, error) {
+	return links.Graph{Store: s.store}.Readers(ctx, s.ref())
 }
 
-// Remove deletes the stack's state, history and stack file. It deletes no resource.
-func (s *Stack) Remove(ctx context.Context, options RemoveOptions) error {
-	change, err := s.begin(ctx, "remove", EditOptions{Confirm: options.Confirm}, nil)
-	if err != nil {
-		return err
-	}
-	defer change.release()
-	if snapshot := change.lock.Snapshot(); !options.Force && len(snapshot.Records)+len(snapshot.Open) > 0 {
-		return fmt.Errorf("%s still has resources; run `cairn destroy` first, or pass --force to forget them and leave them running", s)
-	}
-	if err := change.lock.Remove(); err != nil {
-		return err
-	}
-	if s.Project.Selected() == s.Name {
-		err = s.Project.Unselect()
-	}
-	if !options.PreserveConfig {
-		if removeErr := os.Remove(change.file.Path()); !errors.Is(removeErr, fs.ErrNotExist) {
-			err = errors.Join(err, removeErr)
-		}
-	}
-	return err
-}
+// FromPulumi reports whether the stack was made beside a stack file of Pulumi's, so that Pulumi may hold resources
+// for a stack that is empty here.
+func (s *Stack) FromPulumi(ctx context.Context) bool { return origin.IsFromPulumi(ctx, s.stored()) }
+
+// MoveInCommand returns the shell command that brings this stack's state over from Pulumi.
+func (s *Stack) MoveInCommand() string { return origin.MoveInCommand(s.Name) }

@@ -174,7 +174,8 @@ func TestAnInterruptedCreateIsAdopted(t *testing.T) {
 	if _, err := s.Settle(ctx, findings, auto.EditOptions{}); !errors.Is(err, auto.ErrStale) {
 		t.Errorf("settling twice gave %v", err)
 	}
-	if b.up(s); len(b.cloud.Objects()) != 1 {
+	b.up(s)
+	if len(b.cloud.Objects()) != 1 {
 		t.Errorf("the cloud has %v", b.cloud.Objects())
 	}
 }
@@ -245,7 +246,8 @@ func TestEditsOfConfigAtOnceAllSurvive(t *testing.T) {
 func reading(other string) engine.Program {
 	return engine.Func(func(_ context.Context, m engine.Monitor) error {
 		depth := 0.0
-		if name := resource.String(other); other != "" {
+		name := resource.String(other)
+		if other != "" {
 			read := engine.Await(m, engine.Goal{
 				Type: "pulumi:pulumi:StackReference", Name: other, Custom: true, ReadID: name, Inputs: resource.Map(nil).With("name", name),
 			})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/cairn/cairn/engine/auto/internal/sinks"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/providers/names/typings"
 )
@@ -20,6 +21,6 @@ func (p *Project) WriteTypes(
 	if err := errors.Join(p.Err, p.workspace.writable()); err != nil {
 		return nil, false, err
 	}
-	types, err := p.runtime().WriteTypes(ctx, p.forLanguage(serial(events)), more)
+	types, err := p.runtime().WriteTypes(ctx, p.forLanguage(sinks.Serial(events)), more)
 	return types.Packages, types.Configured, err
 }

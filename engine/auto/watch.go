@@ -35,12 +35,14 @@ type ScanOptions struct {
 
 // ScanDrift checks stacks together. One that fails does not stop the rest.
 func ScanDrift(ctx context.Context, stacks []*Stack, options ScanOptions) []Scan {
-	scans, at := make([]Scan, len(stacks)), map[string]int{}
+	scans := make([]Scan, len(stacks))
+	byName := map[string]*Scan{}
 	for i, s := range slices.Backward(stacks) { // of two with one name, Each runs the first
-		scans[i].Stack, at[s.String()] = s, i
+		scans[i].Stack = s
+		byName[s.String()] = &scans[i]
 	}
 	errs := Each(ctx, stacks, EachOptions{Order: Unordered}, func(ctx context.Context, s *Stack) error {
-		return s.scan(ctx, options, &scans[at[s.String()]])
+		return scanStack(ctx, s, options, byName[s.String()])
 	})
 	for i, err := range errs {
 		scans[i].Err = err
@@ -48,7 +50,7 @@ func ScanDrift(ctx context.Context, stacks []*Stack, options ScanOptions) []Scan
 	return scans
 }
 
-func (s *Stack) scan(ctx context.Context, options ScanOptions, into *Scan) (err error) {
+func scanStack(ctx context.Context, s *Stack, options ScanOptions, into *Scan) (err error) {
 	if options.Hook != nil && options.Scope.Partial() {
 		return errors.New("a check of some resources cannot tell whether drift has cleared, so it cannot notify")
 	}
@@ -62,7 +64,9 @@ func (s *Stack) scan(ctx context.Context, options ScanOptions, into *Scan) (err 
 		limited, cancel = context.WithTimeout(ctx, options.Timeout)
 		defer cancel()
 	}
-	if into.Report, err = s.CheckDrift(limited, check); err != nil && ctx.Err() == nil && limited.Err() != nil {
+	into.Report, err = s.CheckDrift(limited, check)
+	timedOut := ctx.Err() == nil && limited.Err() != nil
+	if err != nil && timedOut {
 		return fmt.Errorf("the check took more than %s", options.Timeout)
 	}
 	if err == nil && options.Hook != nil {

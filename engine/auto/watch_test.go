@@ -148,7 +148,8 @@ func TestAWatchOutlivesAFailingStackAndStaysFlat(t *testing.T) {
 			t.Fatalf("round %d: %v, %+v", rounds, err, scans)
 		}
 		rounds++
-		switch r.drift(rounds/50%2 == 1); rounds {
+		r.drift(rounds/50%2 == 1)
+		switch rounds {
 		case 100:
 			before, goroutinesBefore = held()
 		case 1100:

@@ -13,13 +13,20 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cairn/cairn/engine/auto/internal/backends"
+	"github.com/cairn/cairn/engine/auto/internal/failure"
+	"github.com/cairn/cairn/engine/auto/internal/sinks"
+	"github.com/cairn/cairn/engine/auto/internal/stackkey"
+	"github.com/cairn/cairn/engine/auto/internal/stackname"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers"
-	"github.com/cairn/cairn/secrets"
-	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/providers/terraform/plugin"
 )
+
+// LevelProviderLogs is the level, below slog.LevelDebug, at which Options.Log gets the providers' own logs.
+const LevelProviderLogs = plugin.LevelOwnLog
 
 // Options says where a Workspace is and how it reaches state, keys and providers.
 type Options struct {
@@ -65,23 +72,12 @@ type Workspace struct {
 	root      string
 	folders   Folders
 	languages language.Registry
+	stores    *backends.Pool
+	operator  *stackkey.Operator
 
-	mu     sync.Mutex
-	stores map[storeKey]*state.Store
-	// access is kept for each stack, so that its key is unwrapped once and its passphrase tried on no other.
-	access map[accessKey]*secrets.Access
-	// scratch is the folder of environments' files, once there is one.
+	mu sync.Mutex
+	// scratch is the folder of environments' files, once there is one. Mu guards it.
 	scratch string
-}
-
-type storeKey struct {
-	url  string
-	keep int
-}
-
-type accessKey struct {
-	url string
-	ref state.Ref
 }
 
 // Open returns the workspace around a folder. It reads no project and no state.
@@ -94,24 +90,28 @@ func Open(_ context.Context, options Options) (*Workspace, error) {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
 	options.Dir, options.Env = dir, slices.Clone(options.Env)
-	options.Log = withoutCredentials(options.Log, options.Env)
+	options.Log = sinks.LogWithoutCredentials(options.Log, options.Env)
 	folders, err := Env(options.Env).Folders()
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{
+	w := &Workspace{
 		options: options, env: Env(options.Env).WithoutCredentials(), root: project.Root(dir), folders: folders,
 		languages: builtInLanguages(),
-		stores:    map[storeKey]*state.Store{}, access: map[accessKey]*secrets.Access{},
-	}, nil
+	}
+	w.stores = backends.NewPool(w.storeOptions)
+	w.operator = &stackkey.Operator{
+		Getenv: w.ownEnv().Get, Name: w.user, AskPassphrase: options.Passphrase, Log: options.Log,
+	}
+	return w, nil
 }
 
 // Close forgets the keys that the workspace has opened, and removes the files that its environments wrote.
 func (w *Workspace) Close() error {
+	w.stores.Clear()
+	w.operator.Forget()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	clear(w.stores)
-	clear(w.access)
 	scratch := w.scratch
 	w.scratch = ""
 	return os.RemoveAll(scratch)
@@ -157,9 +157,11 @@ func (w *Workspace) Projects() ([]*Project, error) {
 	}
 	slices.SortStableFunc(projects, func(a, b *Project) int { return strings.Compare(a.Name, b.Name) })
 	for i := 1; i < len(projects); i++ {
+		a, b := projects[i-1], projects[i]
 		// Two programs on one state would each delete the other's resources.
-		if a, b := projects[i-1], projects[i]; a.file != nil && b.file != nil && a.Name == b.Name && w.backendOf(a) == w.backendOf(b) {
-			a.Err = fmt.Errorf("%s and %s are both named %q, and would share their stacks; rename one", a.Dir, b.Dir, a.Name)
+		if a.file != nil && b.file != nil && a.Name == b.Name && w.backendOf(a) == w.backendOf(b) {
+			a.Err = fmt.Errorf("%s and %s are both named %q, and would share their stacks; rename one",
+				a.Dir, b.Dir, a.Name)
 			b.Err = a.Err
 		}
 	}
@@ -184,7 +186,7 @@ func (w *Workspace) Project() (*Project, error) {
 func (w *Workspace) Resolve(ref string) (*Project, string, error) {
 	ref = cmp.Or(ref, w.env.First("CAIRN_STACK", "PULUMI_STACK"))
 	own, ownErr := w.Project()
-	projectName, name, err := splitRef(ref)
+	projectName, name, err := stackname.Split(ref)
 	switch {
 	case err != nil:
 		return nil, "", err
@@ -194,24 +196,12 @@ func (w *Workspace) Resolve(ref string) (*Project, string, error) {
 	case ownErr != nil:
 		return nil, "", ownErr
 	}
-	if name = cmp.Or(name, own.Selected()); name == "" {
-		return nil, "", describedAs(ErrNoStack, "no stack is selected; run `cairn stack select NAME` or `cairn stack init NAME`, or pass --stack")
+	name = cmp.Or(name, own.Selected())
+	if name == "" {
+		return nil, "", failure.OfKind(ErrNoStack, "no stack is selected; "+
+			"run `cairn stack select NAME` or `cairn stack init NAME`, or pass --stack")
 	}
 	return own, name, nil
-}
-
-// organization is the only one that a backend without a service has, as in Pulumi.
-const organization = "organization"
-
-func splitRef(ref string) (projectName, stack string, err error) {
-	parts := strings.Split(ref, "/")
-	if len(parts) > 3 || len(parts) > 1 && slices.Contains(parts, "") {
-		return "", "", fmt.Errorf("%q is not a stack: write stack or [organization/]project/stack", ref)
-	}
-	if len(parts) == 3 || len(parts) == 2 && parts[0] != organization {
-		projectName = parts[len(parts)-2]
-	}
-	return projectName, parts[len(parts)-1], nil
 }
 
 func (w *Workspace) projectNamed(name string) (*Project, error) {
@@ -224,7 +214,7 @@ func (w *Workspace) projectNamed(name string) (*Project, error) {
 			return p, p.Err
 		}
 	}
-	return nil, describedAs(ErrNoProject, "no project below %s is named %q", w.root, name)
+	return nil, failure.OfKind(ErrNoProject, "no project below %s is named %q", w.root, name)
 }
 
 // Stack returns an existing stack, named as for Resolve.

@@ -38,6 +38,18 @@ func Find(snapshot *state.Snapshot, nameOrURN string) (*resource.Record, error) 
 	}
 }
 
+// FindAll is Find for each of some names.
+func FindAll(snapshot *state.Snapshot, namesOrURNs []string) ([]*resource.Record, error) {
+	records := make([]*resource.Record, len(namesOrURNs))
+	for i, name := range namesOrURNs {
+		var err error
+		if records[i], err = Find(snapshot, name); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
 func list(records []*resource.Record) string {
 	var b strings.Builder
 	for _, record := range records {

@@ -1,0 +1,112 @@
+// Package lostfile keeps a stack from being deployed without its stack file.
+//
+// A program that finds no config takes its defaults, and may then delete whatever the config asked for. So the backend
+// remembers what the stack file gave each deploy, and the stack is not deployed while that file is missing or blank.
+//
+// A command such as `cairn config set` would make a new file and hide the loss. It therefore lists in that file, under
+// `unrestored`, what has yet to be set again. A pipeline that sets its config in each fresh checkout empties the list
+// as it goes, but for a key that it has dropped. So a file with such a list stops only a deploy that deletes something.
+package lostfile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/engine/auto/internal/stackconfig"
+	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/state"
+)
+
+const unrestoredKey = "unrestored"
+
+// contents names what a stack file gives a deploy. It holds no values.
+type contents struct {
+	Config      []string `yaml:"config,omitempty"`
+	Environment []string `yaml:"environment,omitempty"`
+}
+
+func contentsOf(file *project.StackFile) (contents, error) {
+	c := contents{Config: slices.Sorted(maps.Keys(file.Config))}
+	err := file.Decode(stackconfig.EnvironmentKey, &c.Environment)
+	return c, err
+}
+
+func (c contents) isEmpty() bool { return len(c.Config)+len(c.Environment) == 0 }
+
+func (c contents) stored() *state.DeployedWith {
+	return &state.DeployedWith{ConfigKeys: c.Config, Environments: c.Environment}
+}
+
+func (c contents) without(other contents) contents {
+	subtract := func(names, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+	}
+	return contents{
+		Config:      subtract(c.Config, other.Config),
+		Environment: subtract(c.Environment, other.Environment),
+	}
+}
+
+// mostNamed is how many keys and environments a message names.
+const mostNamed = 8
+
+func (c contents) String() string {
+	named := slices.Clone(c.Config)
+	for _, name := range c.Environment {
+		named = append(named, "the environment "+name)
+	}
+	if len(named) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(named[:mostNamed], ", "), len(named)-mostNamed)
+	}
+	return strings.Join(named, ", ")
+}
+
+// unrestoredIn returns what a file lists as unrestored, less what has been set again.
+func unrestoredIn(file *project.StackFile) (contents, error) {
+	var unrestored contents
+	if err := file.Decode(unrestoredKey, &unrestored); err != nil {
+		return contents{}, err
+	}
+	present, err := contentsOf(file)
+	return unrestored.without(present), err
+}
+
+func setUnrestored(file *project.StackFile, unrestored contents) error {
+	if unrestored.isEmpty() {
+		return file.Set(unrestoredKey, nil)
+	}
+	return file.SetAll([]string{unrestoredKey}, map[string]contents{unrestoredKey: unrestored})
+}
+
+// Waive takes a config key off the list of what is unrestored, since the user has asked for it to be removed.
+func Waive(file *project.StackFile, key string) error {
+	unrestored, err := unrestoredIn(file)
+	if err != nil {
+		return err
+	}
+	return setUnrestored(file, unrestored.without(contents{Config: []string{key}}))
+}
+
+// WithFirstContents returns settings with the file's contents noted, unless they have some already. That guards a stack
+// whose resources were imported, and which has had no deploy yet.
+func WithFirstContents(settings state.Settings, file *project.StackFile) state.Settings {
+	present, _ := contentsOf(file) // a run reports a fault in the list of environments
+	unrestored, _ := unrestoredIn(file)
+	if settings.Deployed == nil && !present.isEmpty() && unrestored.isEmpty() {
+		settings.Deployed = present.stored()
+	}
+	return settings
+}
+
+// NoteDeploy has the backend remember what the stack file gives a deploy that is about to start.
+func NoteDeploy(lock *state.Lock, file *project.StackFile) error {
+	present, err := contentsOf(file)
+	if err != nil {
+		return err
+	}
+	settings := lock.Settings()
+	settings.Deployed = present.stored()
+	return lock.Remember(settings)
+}

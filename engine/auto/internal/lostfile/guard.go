@@ -1,0 +1,116 @@
+package lostfile
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cairn/cairn/engine/auto/internal/stackconfig"
+	"github.com/cairn/cairn/engine/auto/internal/stackfile"
+	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/state"
+	"github.com/cairn/cairn/state/resource"
+)
+
+// Guard compares a stack's file with what the backend remembers of it.
+type Guard struct {
+	Location stackfile.Location
+	Stored   *state.Stack
+}
+
+// FindLoss returns what the last deploy had, and file no longer gives. It asks the backend only if file is blank.
+// A key that an environment of the stack now sets is not lost.
+func (g Guard) FindLoss(ctx context.Context, file *project.StackFile, config *stackconfig.Config) (Loss, error) {
+	present, err := contentsOf(file)
+	if err != nil {
+		return Loss{}, err
+	}
+	var lost contents
+	doubtful := false
+	if stackfile.IsBlank(file) {
+		lost, doubtful, err = g.lastDeployed(ctx)
+	} else {
+		lost, err = unrestoredIn(file)
+	}
+	setByEnvironment := func(key string) bool { return config.Origin(key) != "" }
+	lost.Config = slices.DeleteFunc(slices.Clone(lost.Config), setByEnvironment)
+	return Loss{at: g.Location, file: file, lost: lost, total: present.isEmpty() && !doubtful}, err
+}
+
+// Edit makes an edit of a stack file, and keeps the file's list of what is unrestored up to date.
+func (g Guard) Edit(ctx context.Context, file *project.StackFile, change func(*project.StackFile) error) error {
+	if stackfile.IsBlank(file) && g.Location.Override == "" { // a new file for --config-file is no sign of a loss
+		lost, _, err := g.lastDeployed(ctx)
+		if err != nil {
+			return err
+		}
+		if err := setUnrestored(file, lost); err != nil {
+			return err
+		}
+	}
+	wasBlank := stackfile.IsBlank(file)
+	if err := change(file); err != nil {
+		return err
+	}
+	unrestored, err := unrestoredIn(file)
+	if err != nil {
+		return err
+	}
+	if err := setUnrestored(file, unrestored); err != nil {
+		return err
+	}
+	if !wasBlank && stackfile.IsBlank(file) {
+		// Removing the last environment, for example, must not look like a loss.
+		return file.Set("config", map[string]any{})
+	}
+	return nil
+}
+
+// lastDeployed returns what the stack file gave the last deploy. It is empty for a stack with nothing to lose.
+// Doubtful says that there may have been no stack file, and that the project's defaults have changed instead.
+func (g Guard) lastDeployed(ctx context.Context) (deployed contents, doubtful bool, err error) {
+	summary, err := g.Stored.Summary(ctx)
+	if errors.Is(err, state.ErrNotFound) {
+		return contents{}, false, nil
+	}
+	if err != nil || summary.Resources == 0 {
+		return contents{}, false, err
+	}
+	if with := summary.Settings.Deployed; with != nil {
+		return contents{Config: with.ConfigKeys, Environment: with.Environments}, false, nil
+	}
+	return g.guessFromHistory(ctx, summary.Last)
+}
+
+// guessFromHistory is lastDeployed for a stack of the first release. That noted only the config that the program saw,
+// which includes the project's defaults.
+func (g Guard) guessFromHistory(ctx context.Context, last *state.Update) (deployed contents, doubtful bool, err error) {
+	updates := []*state.Update{last}
+	if !hasConfig(last) {
+		if updates, err = g.Stored.History(ctx, 0); err != nil {
+			return contents{}, false, err
+		}
+	}
+	at := slices.IndexFunc(updates, hasConfig)
+	if at < 0 {
+		return contents{}, true, nil
+	}
+	doubtful = true
+	for key, value := range updates[at].Config.Fields() {
+		declared := g.Location.Project.Declarations[key]
+		if !isDefault(declared, value) {
+			deployed.Config = append(deployed.Config, key)
+			doubtful = doubtful && !declared.Default.IsNull()
+		}
+	}
+	return deployed, doubtful, nil
+}
+
+func hasConfig(u *state.Update) bool { return u != nil && u.Config.Kind() == resource.KindMap }
+
+func isDefault(declared project.Declaration, value resource.Value) bool {
+	if declared.Default.IsNull() {
+		return false
+	}
+	return declared.Secret || resource.Equivalent(declared.Default, value)
+}
