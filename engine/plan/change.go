@@ -91,7 +91,7 @@ type Change struct {
 	HeldBy resource.URN
 }
 
-// Pending reports whether the change will do something.
+// Pending reports whether the change will do something: it is neither Same nor Read, and is not held.
 func (c *Change) Pending() bool { return c.Op != Same && c.Op != Read && c.Held == "" }
 
 // EditsRecord reports whether the change renames a record or changes its options, which it may do while its object

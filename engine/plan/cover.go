@@ -33,12 +33,12 @@ func Check(approved, actual *Change) *Surprise {
 	}
 
 	inputs := knownDifferences(nil, approved.Declared, actual.Declared)
-	if !milder(actual, approved) {
+	if !noHarsher(actual, approved) {
 		message := fmt.Sprintf("the preview showed %s, not %s", describe(approved), describe(actual))
 		if len(inputs) > 0 && actual.Op != Delete && approved.Op != Delete {
 			return surprise(inputs, "%s: %s differs", message, inputs[0].Path)
 		}
-		if unseen := unshown(approved, actual); len(unseen) > 0 {
+		if unseen := unshownDifferences(approved, actual); len(unseen) > 0 {
 			return surprise(unseen, "%s: %s would change", message, unseen[0].Path)
 		}
 		return surprise(nil, "%s", message)
@@ -52,14 +52,15 @@ func Check(approved, actual *Change) *Surprise {
 	if len(inputs) > 0 {
 		return surprise(inputs, "%s differs from the preview", inputs[0].Path)
 	}
-	if unseen := unshown(approved, actual); len(unseen) > 0 && approved.Op == actual.Op && actual.Op != Create {
+	unseen := unshownDifferences(approved, actual)
+	if len(unseen) > 0 && approved.Op == actual.Op && actual.Op != Create {
 		return surprise(unseen, "%s would change, which the preview did not show", unseen[0].Path)
 	}
 	return CheckOptions(approved, actual)
 }
 
-// milder reports whether actual does no more than approved.
-func milder(actual, approved *Change) bool {
+// noHarsher reports whether actual does no more than approved, as when an approved replace turns out to be an update.
+func noHarsher(actual, approved *Change) bool {
 	if actual.Op.Destructive() && approved.Retain && !actual.Retain {
 		return false
 	}
@@ -117,22 +118,23 @@ func knownDifferences(at resource.Path, approved, actual resource.Value) []resou
 			found = append(found, knownDifferences(at.Child(resource.Index(i)), item, actual.Index(i))...)
 		}
 	default:
-		found = []resource.Difference{whole(at, approved, actual)}
+		found = []resource.Difference{wholeValue(at, approved, actual)}
 	}
 	if len(found) > 0 && (approved.IsSecret() || actual.IsSecret()) {
-		return []resource.Difference{whole(at, approved, actual)}
+		return []resource.Difference{wholeValue(at, approved, actual)}
 	}
 	return found
 }
 
-func whole(at resource.Path, approved, actual resource.Value) resource.Difference {
+// wholeValue is a difference in all of a value. If either side holds a secret, both are masked.
+func wholeValue(at resource.Path, approved, actual resource.Value) resource.Difference {
 	secret := approved.HasSecret() || actual.HasSecret()
 	return resource.Difference{Path: at, Old: approved.SecretIf(secret), New: actual.SecretIf(secret)}
 }
 
-// unshown lists actual's differences that lie outside approved's. Items of a list may move once their values are
-// known, so indices are not compared.
-func unshown(approved, actual *Change) []resource.Difference {
+// unshownDifferences lists actual's differences that lie outside approved's. Items of a list may move once their
+// values are known, so indices are not compared.
+func unshownDifferences(approved, actual *Change) []resource.Difference {
 	shown := make([]resource.Path, len(approved.Diffs))
 	for i, d := range approved.Diffs {
 		shown[i] = d.Path

@@ -2,8 +2,10 @@ package plan
 
 import "github.com/cairn/cairn/state/resource"
 
-// Drags returns the other pending changes that leaving out the given ones would hold, each with the resource that
-// holds it. It is a forecast from the plan's edges; a preview that excludes them gives the exact result.
+// Drags returns the other pending changes that cannot go ahead if the given ones are left out, each with the resource
+// that it waits on. Leaving out the create of a bucket, for example, holds back the create of a file in it.
+//
+// It is a forecast from the plan's dependencies. A preview that excludes those changes gives the exact result.
 func (p *Plan) Drags(left ...Key) map[Key]resource.URN {
 	byKey := make(map[Key]*Change, len(p.Changes))
 	users := map[resource.URN][]*Change{}
@@ -29,14 +31,17 @@ func (p *Plan) Drags(left ...Key) map[Key]resource.URN {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		c := queue[0]
+		// A user needs an object that would not exist, or would be replaced only because of this change.
 		for _, user := range users[c.URN] {
 			if user.Op != Delete && (c.Op == Create || c.Op == Import || user.replacedOnlyFor(c.URN)) {
 				hold(user, c.URN)
 			}
 		}
-		if taker := byKey[Key(c.TakenBy)]; taker != nil {
-			hold(taker, c.URN)
+		// A delete-first replace cannot start while an object that it must delete first stays.
+		if replace := byKey[Key(c.TakenBy)]; replace != nil {
+			hold(replace, c.URN)
 		}
+		// An object that is not deleted still needs its parent and its dependencies.
 		for _, urn := range append([]resource.URN{c.Parent}, c.Dependencies...) {
 			if used := byKey[Key(urn)]; used != nil && used.Op == Delete && c.Op == Delete {
 				hold(used, c.URN)

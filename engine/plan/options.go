@@ -27,6 +27,11 @@ func (c *Change) WasProtected() bool {
 	return c.Protect
 }
 
+// TurnsOff reports whether applying the change turns off an option, such as ProtectOption.
+func (c *Change) TurnsOff(option string) bool {
+	return c.Held == "" && slices.Contains(c.OptionDiffs, OptionDiff{Option: option, To: false})
+}
+
 // CheckOptions returns nil if actual turns the same options on and off as approved does. approved may be nil.
 func CheckOptions(approved, actual *Change) *Surprise {
 	var shown []OptionDiff

@@ -50,3 +50,23 @@ func TestCheckOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestTurnsOff(t *testing.T) {
+	unprotect := turning(plan.ProtectOption, false)
+	for _, row := range []struct {
+		name     string
+		settings []setting
+		want     bool
+	}{
+		{"turned off", []setting{unprotect}, true},
+		{"turned off with another", []setting{turning(plan.RetainOption, true), unprotect}, true},
+		{"no option changes", nil, false},
+		{"turned on", []setting{turning(plan.ProtectOption, true)}, false},
+		{"another is turned off", []setting{turning(plan.RetainOption, false)}, false},
+		{"the change is left out", []setting{unprotect, held(plan.Excluded)}, false},
+	} {
+		if got := change(plan.Same, "a", row.settings...).TurnsOff(plan.ProtectOption); got != row.want {
+			t.Errorf("%s: got %t", row.name, got)
+		}
+	}
+}

@@ -30,13 +30,17 @@ func FindRenames(changes []*Change) []Rename {
 			continue
 		}
 		made := soleMatch(gone, creates[t], func(made *Change) bool { return declaresSame(made, gone) })
-		if made != nil && soleMatch(made, deletes[t], func(other *Change) bool { return declaresSame(made, other) }) == gone {
+		if made == nil {
+			continue
+		}
+		if soleMatch(made, deletes[t], func(other *Change) bool { return declaresSame(made, other) }) == gone {
 			renames = append(renames, Rename{From: gone.URN, To: made.URN, Alias: alias(gone, made)})
 		}
 	}
 	return renames
 }
 
+// soleMatch returns the fitting candidate with the same name as of, or else the only one that fits, or else nil.
 func soleMatch(of *Change, candidates []*Change, fits func(*Change) bool) *Change {
 	var match *Change
 	matches := 0

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/cairn/cairn/state/resource"
+import (
+	"slices"
+
+	"github.com/cairn/cairn/state/resource"
+)
 
 // Level says what a policy's finding does to a run.
 type Level string
@@ -24,4 +28,9 @@ type Violation struct {
 	Level   Level        `json:"level"`
 	URN     resource.URN `json:"urn,omitempty"`
 	Message string       `json:"message"`
+}
+
+// HasViolation reports whether any policy has a finding of that level on the resource.
+func (c *Change) HasViolation(level Level) bool {
+	return slices.ContainsFunc(c.Violations, func(v Violation) bool { return v.Level == level })
 }

@@ -1,8 +1,6 @@
 package progress
 
 import (
-	"slices"
-
 	"github.com/cairn/cairn/engine/plan"
 	"github.com/cairn/cairn/engine/report/styled"
 )
@@ -28,7 +26,7 @@ func levelSign(level plan.Level) styled.Span {
 // Verdict returns the sign of the most severe policy finding on a change, or an empty Span.
 func Verdict(c *plan.Change) styled.Span {
 	for _, level := range levels {
-		if slices.ContainsFunc(c.Violations, func(v plan.Violation) bool { return v.Level == level }) {
+		if c.HasViolation(level) {
 			return levelSign(level)
 		}
 	}
@@ -39,7 +37,8 @@ func Verdict(c *plan.Change) styled.Span {
 func Violations(violations ...plan.Violation) []styled.Line {
 	var lines []styled.Line
 	for _, v := range violations {
-		lines = append(lines, styled.Line{levelSign(v.Level), span(styled.Strong, "  "+styled.Escape(v.Pack+"/"+v.Policy))})
+		policy := span(styled.Strong, "  "+styled.Escape(v.Pack+"/"+v.Policy))
+		lines = append(lines, styled.Line{levelSign(v.Level), policy})
 		for _, text := range styled.EscapeLines(v.Message) {
 			lines = append(lines, styled.Line{span(styled.Plain, "  "+text)})
 		}
