@@ -46,7 +46,7 @@ func flat(item string, usage ...string) func(*meter) {
 
 func natGateway(m *meter) {
 	if m.get("availabilityMode").Text() == "regional" {
-		m.lack("a regional NAT gateway is charged for each zone that it spreads to")
+		m.leaveUnpriced("a regional NAT gateway is charged for each zone that it spreads to")
 		return
 	}
 	flat("nat-gateway", "data processed")(m)
@@ -62,23 +62,23 @@ func instance(m *meter) {
 	kind, known := m.text(m.properties, "instanceType", "")
 	switch tenancy, ok := m.text(m.properties, "tenancy", "default"); {
 	case !m.get("instanceMarketOptions").IsEmpty():
-		m.lack("spot and capacity block prices are not in the book")
+		m.leaveUnpriced("spot and capacity block prices are not in the book")
 	case ok && tenancy != "default":
-		m.lack("no price for %s tenancy", tenancy)
+		m.leaveUnpriced("no price for %s tenancy", tenancy)
 	case ok && known:
 		m.charge("ec2/"+kind, 1)
 	}
 	m.Usage = []string{"data transfer", "an operating system other than Linux"}
 
 	if root := m.block("rootBlockDevice"); root.get("volumeSize").IsNull() || root.get("volumeType").IsNull() {
-		m.lack("the root volume, whose size or type comes from the image")
+		m.leaveUnpriced("the root volume, whose size or type comes from the image")
 	} else {
 		volume(m, root, "volumeType", "volumeSize")
 	}
 	// The outputs also list volumes that are attached by, and priced as, resources of their own.
 	devices := m.inputs.Field("ebsBlockDevices")
 	if devices.IsUnknown() {
-		m.lack("ebsBlockDevices is not known until the deploy")
+		m.leaveUnpriced("ebsBlockDevices is not known until the deploy")
 	}
 	for _, device := range devices.Items() {
 		volume(m, properties{inputs: device}, "volumeType", "volumeSize")
@@ -100,11 +100,11 @@ func nodeGroup(m *meter) {
 	kind, hasKind := m.text(properties{inputs: resource.Map(nil).With("instanceTypes", first)}, "instanceTypes", usual)
 	switch {
 	case ok && capacity != "ON_DEMAND":
-		m.lack("spot and capacity block prices are not in the book")
+		m.leaveUnpriced("spot and capacity block prices are not in the book")
 	case ok && hasCount && hasKind:
 		m.charge("ec2/"+kind, count)
 	}
-	m.lack("the nodes' volumes")
+	m.leaveUnpriced("the nodes' volumes")
 	m.Usage = []string{"data transfer", "nodes beyond the desired size"}
 }
 
@@ -127,7 +127,7 @@ func volume(m *meter, p properties, typeField, sizeField string) {
 		m.chargeAbove(p, "iops", gp3IOPS, "ebs-iops/gp3")
 		m.chargeAbove(p, "throughput", gp3Throughput, "ebs-throughput/gp3")
 	case kind == "io2" && p.get("iops").Float() > io2FirstTier:
-		m.lack("no price for more than %d IOPS on io2", io2FirstTier)
+		m.leaveUnpriced("no price for more than %d IOPS on io2", io2FirstTier)
 	case kind == "io1" || kind == "io2":
 		m.chargeAbove(p, "iops", 0, "ebs-iops/"+kind)
 	}
@@ -179,12 +179,12 @@ const includedScratch = 20
 
 func service(m *meter) {
 	if !onFargate(m.properties) {
-		m.lack("only services on on-demand Fargate are priced")
+		m.leaveUnpriced("only services on on-demand Fargate are priced")
 		return
 	}
 	task, ok := m.task()
 	if !ok {
-		m.lack("its task definition is not in this stack")
+		m.leaveUnpriced("its task definition is not in this stack")
 		return
 	}
 	count, ok := m.number(m.properties, "desiredCount", "0")
@@ -197,7 +197,7 @@ func service(m *meter) {
 	case !ok || !hasCPU || !hasMemory || !hasSystem || !hasArchitecture:
 		return
 	case system != "LINUX":
-		m.lack("no price for Fargate on %s", system)
+		m.leaveUnpriced("no price for Fargate on %s", system)
 		return
 	}
 	suffix := ""
@@ -207,7 +207,7 @@ func service(m *meter) {
 	m.charge("fargate/vcpu"+suffix, count*cpu)
 	m.charge("fargate/gb"+suffix, count*memory)
 	if task.block("ephemeralStorage").get("sizeInGib").Float() > includedScratch {
-		m.lack("no price for ephemeral storage above %d GB", includedScratch)
+		m.leaveUnpriced("no price for ephemeral storage above %d GB", includedScratch)
 	}
 }
 
@@ -227,7 +227,7 @@ func taskSize(m *meter, task properties, name, unit string) (float64, bool) {
 	text, whole := strings.CutSuffix(strings.ToLower(text), unit)
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if ok && (err != nil || !(n > 0 && n < 1<<32)) {
-		m.lack("the task's %s is not a size", name)
+		m.leaveUnpriced("the task's %s is not a size", name)
 		return 0, false
 	}
 	if !whole {
@@ -247,7 +247,12 @@ func (m *meter) task() (properties, bool) {
 	for _, r := range m.stack.tasks {
 		task := properties{r.Inputs, r.Outputs}
 		family := task.get("family").Text()
-		spellings := []string{task.get("arn").Text(), task.get("arnWithoutRevision").Text(), family, family + ":" + task.get("revision").Text()}
+		spellings := []string{
+			task.get("arn").Text(),
+			task.get("arnWithoutRevision").Text(),
+			family,
+			family + ":" + task.get("revision").Text(),
+		}
 		if name != "" && slices.Contains(spellings, name) {
 			return task, true
 		}

@@ -33,7 +33,8 @@ func TestEveryBundledPriceHasItsProvenance(t *testing.T) {
 		t.Fatalf("the book has %d prices", len(prices))
 	}
 	for _, p := range prices {
-		if _, err := time.Parse(time.DateOnly, p.Date); err != nil || p.Source == "" || p.Region == "" || p.Monthly <= 0 {
+		if _, err := time.Parse(time.DateOnly, p.Date); err != nil || p.Source == "" || p.Region == "" ||
+			p.Monthly <= 0 {
 			t.Errorf("%+v", p)
 		}
 	}
@@ -79,7 +80,8 @@ func TestEstimates(t *testing.T) {
 	} {
 		e := book.Estimate(&cost.Resource{URN: urn(c.kind, "x"), Inputs: resource.From(c.inputs), Region: "us-east-1"}, &stack)
 		unpriced := strings.Join(e.Unpriced, "; ")
-		if cost.Dollars(e.Monthly) != c.want || !strings.Contains(unpriced, c.unpriced) || (unpriced == "") != (c.unpriced == "") {
+		if cost.Dollars(e.Monthly) != c.want || !strings.Contains(unpriced, c.unpriced) ||
+			(unpriced == "") != (c.unpriced == "") {
 			t.Errorf("%s %v: %s, unpriced %q; want %s, %q", c.kind, c.inputs, cost.Dollars(e.Monthly), unpriced, c.want, c.unpriced)
 		}
 	}
@@ -140,7 +142,8 @@ func TestPriceLists(t *testing.T) {
 		book, _ := cost.ParseBook(stored)
 		var got []string
 		for _, p := range book.Prices() {
-			if got = append(got, p.Item+" "+p.Region+" "+cost.Dollars(p.Monthly)); p.Date != "2030-01-02" || !strings.HasPrefix(p.Source, "AWS Price List") {
+			got = append(got, p.Item+" "+p.Region+" "+cost.Dollars(p.Monthly))
+			if p.Date != "2030-01-02" || !strings.HasPrefix(p.Source, "AWS Price List") {
 				t.Errorf("%+v", p)
 			}
 		}

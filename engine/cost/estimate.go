@@ -44,8 +44,8 @@ type Line struct {
 type Stack struct {
 	byURN map[resource.URN]*Resource
 	tasks []*Resource
-	// priceless holds the one estimate that all resources of a type without a price share.
-	priceless map[resource.Type]*Estimate
+	// unpriced holds the one estimate that all resources of a type without a price share.
+	unpriced map[resource.Type]*Estimate
 }
 
 // Add makes a resource known to the estimates of others.
@@ -53,7 +53,8 @@ func (s *Stack) Add(r *Resource) {
 	if s.byURN == nil {
 		s.byURN = map[resource.URN]*Resource{}
 	}
-	if s.byURN[r.URN] = r; r.URN.Type() == taskDefinition {
+	s.byURN[r.URN] = r
+	if r.URN.Type() == taskDefinition {
 		s.tasks = append(s.tasks, r)
 	}
 }
@@ -64,7 +65,8 @@ func (b *Book) Estimate(r *Resource, in *Stack) *Estimate {
 		return nil
 	}
 	m := &meter{book: b, stack: in, Estimate: &Estimate{}, properties: properties{r.Inputs, r.Outputs}, resource: r}
-	if m.region = r.Region; !m.get("region").IsNull() {
+	m.region = r.Region
+	if !m.get("region").IsNull() {
 		m.region = m.get("region").Text()
 	}
 	kind := r.URN.Type()
@@ -83,13 +85,13 @@ func (b *Book) Estimate(r *Resource, in *Stack) *Estimate {
 }
 
 func (s *Stack) noPrice(kind resource.Type) *Estimate {
-	if s.priceless == nil {
-		s.priceless = map[resource.Type]*Estimate{}
+	if s.unpriced == nil {
+		s.unpriced = map[resource.Type]*Estimate{}
 	}
-	if s.priceless[kind] == nil {
-		s.priceless[kind] = &Estimate{Unpriced: []string{"no price for " + kind.Short()}}
+	if s.unpriced[kind] == nil {
+		s.unpriced[kind] = &Estimate{Unpriced: []string{"no price for " + kind.Short()}}
 	}
-	return s.priceless[kind]
+	return s.unpriced[kind]
 }
 
 // properties reads a resource, or a block within one.
@@ -98,7 +100,9 @@ type properties struct{ inputs, outputs resource.Value }
 // get prefers what the provider has settled. A value that the program leaves out and the cloud will choose is null,
 // so that the cloud's documented default applies; one that the program takes from another resource is unknown.
 func (p properties) get(name string) resource.Value {
-	if v := p.outputs.Field(name); !v.IsNull() && !v.IsUnknown() && (v.Kind() != resource.KindString || v.Text() != "") {
+	v := p.outputs.Field(name)
+	emptyText := v.Kind() == resource.KindString && v.Text() == ""
+	if !v.IsNull() && !v.IsUnknown() && !emptyText {
 		return v
 	}
 	if p.inputs.IsUnknown() {
@@ -133,7 +137,8 @@ type meter struct {
 	region   string
 }
 
-func (m *meter) lack(format string, args ...any) {
+// leaveUnpriced notes a reason why a part of the resource has no price.
+func (m *meter) leaveUnpriced(format string, args ...any) {
 	if reason := fmt.Sprintf(format, args...); !slices.Contains(m.Unpriced, reason) {
 		m.Unpriced = append(m.Unpriced, reason)
 	}
@@ -149,9 +154,9 @@ func (m *meter) charge(item string, quantity float64) {
 	case ok:
 		m.add(p, quantity)
 	case m.region == "":
-		m.lack("the region is not known")
+		m.leaveUnpriced("the region is not known")
 	default:
-		m.lack("no price for %s in %s", item, m.region)
+		m.leaveUnpriced("no price for %s in %s", item, m.region)
 	}
 }
 
@@ -160,15 +165,15 @@ func (m *meter) charge(item string, quantity float64) {
 func (m *meter) text(p properties, name, fallback string) (string, bool) {
 	switch v := p.get(name); {
 	case v.IsUnknown():
-		m.lack("%s is not known until the deploy", name)
+		m.leaveUnpriced("%s is not known until the deploy", name)
 	case v.IsSecret():
-		m.lack("%s is secret", name)
+		m.leaveUnpriced("%s is secret", name)
 	case v.Text() != "":
 		return v.Text(), true
 	case fallback != "":
 		return fallback, true
 	default:
-		m.lack("%s is not set", name)
+		m.leaveUnpriced("%s is not set", name)
 	}
 	return "", false
 }
@@ -177,7 +182,7 @@ func (m *meter) number(p properties, name, fallback string) (float64, bool) {
 	text, ok := m.text(p, name, fallback)
 	n, err := strconv.ParseUint(text, 10, 32)
 	if ok && err != nil {
-		m.lack("%s is not a whole number", name)
+		m.leaveUnpriced("%s is not a whole number", name)
 	}
 	return float64(n), ok && err == nil
 }

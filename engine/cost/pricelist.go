@@ -48,9 +48,10 @@ func ReadPriceList(file io.Reader, region string) ([]Price, error) {
 		return nil, errors.New("the price list does not name its region; give it with --region")
 	}
 	var prices []Price
+	source := strings.TrimSpace("AWS Price List " + l.offer)
 	for at, monthly := range l.rates {
 		if !math.IsNaN(monthly) {
-			prices = append(prices, Price{at.item, at.region, monthly, strings.TrimSpace("AWS Price List " + l.offer), date})
+			prices = append(prices, Price{at.item, at.region, monthly, source, date})
 		}
 	}
 	return prices, nil
@@ -103,7 +104,8 @@ func (l *priceList) readCSV(in io.Reader) error {
 	for headings == nil {
 		row, err := rows.Read()
 		if err != nil || rows.InputOffset() > 1<<20 {
-			return errors.New(`there is no row of headings that starts with "SKU"; give the file as AWS serves it, not as a spreadsheet saved it`)
+			return errors.New(`there is no row of headings that starts with "SKU"; ` +
+				"give the file as AWS serves it, not as a spreadsheet saved it")
 		}
 		switch name := attributeName(row[0]); {
 		case name == "sku":
@@ -117,7 +119,8 @@ func (l *priceList) readCSV(in io.Reader) error {
 		}
 	}
 	rows.FieldsPerRecord = len(headings)
-	for p := (product{}); ; {
+	p := product{}
+	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -155,7 +158,8 @@ func (l *priceList) readJSON(in io.Reader) error {
 		for name, value := range typed.Attributes {
 			p[strings.ToLower(name)] = value
 		}
-		if listed = true; p.item() != "" {
+		listed = true
+		if p.item() != "" {
 			products[sku] = p
 		}
 		return err

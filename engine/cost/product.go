@@ -61,8 +61,10 @@ func (p product) item() string {
 	case usage == "LoadBalancerUsage":
 		return balancers[family]
 	case strings.HasPrefix(family, "Compute Instance"):
-		if p["operatingsystem"] == "Linux" && p.is("tenancy", "Shared") && p.is("preinstalledsw", "NA") &&
-			p.is("capacitystatus", "Used") && p.is("marketoption", "OnDemand") && p.is("licensemodel", "No License required") {
+		plainLinux := p["operatingsystem"] == "Linux" && p.is("preinstalledsw", "NA") &&
+			p.is("licensemodel", "No License required")
+		onDemand := p.is("tenancy", "Shared") && p.is("capacitystatus", "Used") && p.is("marketoption", "OnDemand")
+		if plainLinux && onDemand {
 			return named("ec2/", p["instancetype"], "")
 		}
 	case family == "Storage":

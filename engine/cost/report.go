@@ -172,7 +172,10 @@ func Dollars(amount float64) string {
 func (b *Book) Deployed(records []*resource.Record) *Report {
 	var changes []*plan.Change
 	for _, r := range records {
-		c := &plan.Change{Key: plan.Key(r.URN), URN: r.URN, Op: plan.Same, Role: plan.Object, Inputs: r.Inputs, Before: r.Outputs, After: r.Outputs}
+		c := &plan.Change{
+			Key: plan.Key(r.URN), URN: r.URN, Op: plan.Same, Role: plan.Object,
+			Inputs: r.Inputs, Before: r.Outputs, After: r.Outputs,
+		}
 		if r.URN.Type().IsProvider() {
 			c.Role = plan.Provider
 		} else if !r.Managed() {

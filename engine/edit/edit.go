@@ -24,7 +24,8 @@ func Find(snapshot *state.Snapshot, nameOrURN string) (*resource.Record, error) 
 			matches = append(matches, record)
 		}
 	}
-	current := slices.DeleteFunc(slices.Clone(matches), func(r *resource.Record) bool { return r.Status == resource.Replaced })
+	replaced := func(r *resource.Record) bool { return r.Status == resource.Replaced }
+	current := slices.DeleteFunc(slices.Clone(matches), replaced)
 	if len(current) > 0 {
 		matches = current
 	}
@@ -65,17 +66,18 @@ func list(records []*resource.Record) string {
 type DeleteOptions struct {
 	// Force deletes protected records too.
 	Force bool
-	// Dependents also deletes the records that lead to those named.
+	// Dependents also deletes the records that use those named, directly or through others.
 	Dependents bool
 }
 
 // Delete makes state forget resources. Their objects stay, unmanaged.
 func Delete(snapshot *state.Snapshot, records []*resource.Record, options DeleteOptions) (state.Entry, error) {
-	leaving := closure(snapshot, records, func(r *resource.Record) []resource.Instance { return slices.Collect(r.Edges()) })
+	leaving := withUsers(snapshot, records, allEdges)
 	named := instances(records)
 	users := slices.DeleteFunc(slices.Clone(leaving), func(r *resource.Record) bool { return named[r.Instance] })
 	if len(users) > 0 && !options.Dependents {
-		return state.Entry{}, fmt.Errorf("what you named is still used by these; name them too, or use --target-dependents:%s", list(users))
+		const advice = "name them too, or use --target-dependents"
+		return state.Entry{}, fmt.Errorf("what you named is still used by these; %s:%s", advice, list(users))
 	}
 	entry := state.Entry{Kind: state.Commit}
 	for _, r := range leaving {
@@ -95,13 +97,21 @@ func instances(records []*resource.Record) map[resource.Instance]bool {
 	return set
 }
 
-// closure returns the seeds and every record that leads to one along the given edges, in state's order.
-func closure(snapshot *state.Snapshot, seeds []*resource.Record, edges func(*resource.Record) []resource.Instance) []*resource.Record {
-	in := instances(seeds)
+// edgesFunc lists the records that one record uses, in some sense.
+type edgesFunc func(*resource.Record) []resource.Instance
+
+func allEdges(r *resource.Record) []resource.Instance   { return slices.Collect(r.Edges()) }
+func parentEdge(r *resource.Record) []resource.Instance { return []resource.Instance{r.Parent} }
+
+// withUsers returns the named records and all that use them along the given edges, directly or not. One pass is
+// enough, because state lists every record after those that it uses.
+func withUsers(snapshot *state.Snapshot, named []*resource.Record, edges edgesFunc) []*resource.Record {
+	included := instances(named)
+	isIncluded := func(instance resource.Instance) bool { return included[instance] }
 	var records []*resource.Record
 	for _, record := range snapshot.Records {
-		if in[record.Instance] || slices.ContainsFunc(edges(record), func(to resource.Instance) bool { return in[to] }) {
-			in[record.Instance] = true
+		if included[record.Instance] || slices.ContainsFunc(edges(record), isIncluded) {
+			included[record.Instance] = true
 			records = append(records, record)
 		}
 	}
@@ -144,6 +154,7 @@ func Protect(snapshot *state.Snapshot, records []*resource.Record, protect bool)
 	return verified(snapshot, entry)
 }
 
+// verified returns entry if applying it leaves a valid state.
 func verified(snapshot *state.Snapshot, entry state.Entry) (state.Entry, error) {
 	if len(snapshot.Open) > 0 {
 		return state.Entry{}, errors.New("an earlier run was cut off; run `cairn recover` before editing state")

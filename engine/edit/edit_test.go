@@ -94,7 +94,8 @@ func TestMove(t *testing.T) {
 	from, to := shop("east"), &state.Snapshot{}
 	remove, add, err := edit.Move(from, to, []*resource.Record{find(t, from, "group")}, "data", "prod")
 	from, to = apply(t, from, remove, err), apply(t, to, add, err)
-	if names(from) != "shop-dev default app" || len(find(t, from, "app").Dependencies) > 0 || names(to) != "data-prod group default db" {
+	if names(from) != "shop-dev default app" || len(find(t, from, "app").Dependencies) > 0 ||
+		names(to) != "data-prod group default db" {
 		t.Errorf("the source has %s, and the destination %s", names(from), names(to))
 	}
 	if db := find(t, to, "db"); db.URN != "urn:pulumi:prod::data::shop:index:Group$x:index:Db::db" || !db.Protect {
@@ -108,7 +109,8 @@ func TestMove(t *testing.T) {
 
 func TestRehome(t *testing.T) {
 	s, err := edit.Rehome(shop("east"), "store", "live")
-	if err != nil || s.Records[0].URN != resource.RootURN("live", "store") || s.Records[3].URN != "urn:pulumi:live::store::shop:index:Group$x:index:Db::db" {
+	if err != nil || s.Records[0].URN != resource.RootURN("live", "store") ||
+		s.Records[3].URN != "urn:pulumi:live::store::shop:index:Group$x:index:Db::db" {
 		t.Errorf("got %s and %s, %v", s.Records[0].URN, s.Records[3].URN, err)
 	}
 }

@@ -9,14 +9,22 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// Move hands resources, with all below them, to another stack. Both snapshots must be opened, since each stack has
-// its own key. Write add before remove: a crash between them then leaves objects in both stacks, and not in neither.
+// Move hands resources, with their children, to another stack. The secrets of both snapshots must be decrypted, since
+// each stack has its own key. Write add before remove: a crash between the two then leaves the resources in both
+// stacks, which is safer than in neither.
 //
 // Provider configurations are copied, or matched with an equal one of the same name. Dependencies that would
 // cross between the stacks are cut.
-func Move(from, to *state.Snapshot, records []*resource.Record, project, stack string) (remove, add state.Entry, err error) {
-	m := &move{from: map[resource.Instance]*resource.Record{}, there: map[resource.URN]*resource.Record{},
-		placed: map[resource.Instance]*resource.Record{}, project: project, stack: stack}
+func Move(
+	from, to *state.Snapshot, records []*resource.Record, project, stack string,
+) (remove, add state.Entry, err error) {
+	m := &move{
+		project: project,
+		stack:   stack,
+		from:    map[resource.Instance]*resource.Record{},
+		there:   map[resource.URN]*resource.Record{},
+		placed:  map[resource.Instance]*resource.Record{},
+	}
 	for _, record := range from.Records {
 		m.from[record.Instance] = record
 	}
@@ -33,6 +41,7 @@ func Move(from, to *state.Snapshot, records []*resource.Record, project, stack s
 		leaving[record.Instance] = record
 	}
 
+	isLeaving := func(instance resource.Instance) bool { return leaving[instance] != nil }
 	remove.Kind = state.Commit
 	for _, record := range from.Records {
 		switch {
@@ -40,7 +49,7 @@ func Move(from, to *state.Snapshot, records []*resource.Record, project, stack s
 			remove.Remove = append(remove.Remove, record.Instance)
 		case leaving[record.Provider] != nil:
 			return remove, add, fmt.Errorf("%q would stay behind without its provider; move it too", record.URN.Name())
-		case slices.ContainsFunc(slices.Collect(record.Edges()), func(to resource.Instance) bool { return leaving[to] != nil }):
+		case slices.ContainsFunc(allEdges(record), isLeaving):
 			remove.Put = append(remove.Put, record.Detached(leaving))
 		}
 	}
@@ -52,7 +61,7 @@ func Move(from, to *state.Snapshot, records []*resource.Record, project, stack s
 }
 
 func withChildren(snapshot *state.Snapshot, records []*resource.Record) []*resource.Record {
-	return closure(snapshot, records, func(r *resource.Record) []resource.Instance { return []resource.Instance{r.Parent} })
+	return withUsers(snapshot, records, parentEdge)
 }
 
 // Cut is a dependency that a move would put between two stacks, where state cannot keep it.
@@ -73,10 +82,12 @@ func Cuts(from *state.Snapshot, records []*resource.Record) []Cut {
 	return cuts
 }
 
+// move builds the records that a Move adds to the destination.
 type move struct {
 	project, stack string
-	from           map[resource.Instance]*resource.Record
-	there          map[resource.URN]*resource.Record
+	// from holds the source's records, and there the destination's.
+	from  map[resource.Instance]*resource.Record
+	there map[resource.URN]*resource.Record
 	// placed maps records of the source to what they are in the destination.
 	placed map[resource.Instance]*resource.Record
 	added  []*resource.Record
@@ -97,7 +108,8 @@ func (m *move) place(record *resource.Record) error {
 	case record.URN.Type() == resource.StackType:
 		return errors.New("the root cannot be moved; name the resources below it")
 	case record.Needs != "":
-		return fmt.Errorf("%q cannot be moved: deleting it needs code that is kept in this stack's history", record.URN.Name())
+		const reason = "deleting it needs code that is kept in this stack's history"
+		return fmt.Errorf("%q cannot be moved: %s", record.URN.Name(), reason)
 	case m.placed[record.Instance] != nil:
 		return nil
 	}
@@ -123,7 +135,7 @@ func (m *move) place(record *resource.Record) error {
 	return nil
 }
 
-// relinked returns a record as a new instance in the destination, with the edges that have an end there.
+// relinked returns a record as a new instance in the destination. It keeps only the edges to records that move too.
 func (m *move) relinked(record *resource.Record) *resource.Record {
 	follow := func(instances ...resource.Instance) (there []resource.Instance) {
 		for _, instance := range instances {
@@ -133,11 +145,19 @@ func (m *move) relinked(record *resource.Record) *resource.Record {
 		}
 		return there
 	}
-	one := func(instance resource.Instance) resource.Instance { return append(follow(instance), "")[0] }
+	followOne := func(instance resource.Instance) resource.Instance {
+		if placed := m.placed[instance]; placed != nil {
+			return placed.Instance
+		}
+		return ""
+	}
 
 	moved := *record
-	moved.Instance, moved.Provider, moved.DeletedWith = resource.NewInstance(), one(record.Provider), one(record.DeletedWith)
-	moved.Dependencies, moved.PropertyDependencies = follow(record.Dependencies...), map[string][]resource.Instance{}
+	moved.Instance = resource.NewInstance()
+	moved.Provider = followOne(record.Provider)
+	moved.DeletedWith = followOne(record.DeletedWith)
+	moved.Dependencies = follow(record.Dependencies...)
+	moved.PropertyDependencies = map[string][]resource.Instance{}
 	for property, from := range record.PropertyDependencies {
 		if there := follow(from...); there != nil {
 			moved.PropertyDependencies[property] = there
@@ -148,7 +168,8 @@ func (m *move) relinked(record *resource.Record) *resource.Record {
 		parent = m.root()
 	}
 	moved.URN = resource.NewURN(m.stack, m.project, parent.URN, record.URN.Type(), record.URN.Name())
-	if moved.Parent = parent.Instance; record.URN.IsDefaultProvider() {
+	moved.Parent = parent.Instance
+	if record.URN.IsDefaultProvider() {
 		moved.Parent = ""
 	}
 	return &moved

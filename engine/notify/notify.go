@@ -53,7 +53,7 @@ func (h *Hook) ID() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(h.url
 // request under way gets a few seconds more: the caller must learn whether that arrived, or it would be sent again.
 func (h *Hook) Post(ctx context.Context, text string) error {
 	body, _ := json.Marshal(map[string]string{"text": text}) // strings cannot fail
-	// A pause is varied by up to half.
+	// The policy varies each pause by up to half, so this keeps every pause below longestWait.
 	policy := retry.Policy{Tries: attempts, FirstPause: 400 * time.Millisecond, LongestPause: longestWait / 2}
 	return policy.Do(ctx, func() (again bool, err error) {
 		response, err := h.send(ctx, body) //nolint:bodyclose // send has closed it
@@ -94,7 +94,7 @@ func (h *Hook) send(ctx context.Context, body []byte) (*http.Response, error) {
 	return response, nil
 }
 
-// cause strips the wrappers that spell the address.
+// cause returns the text of err without the wrappers that include the address.
 func cause(err error) string {
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err
@@ -128,7 +128,8 @@ func (n News) Text() string {
 		})...)
 	}
 	if len(n.Cleared) > 0 {
-		lines = append(append(lines, "Drift cleared in "+code(n.Stack)+":"), first(20, n.Cleared, item)...)
+		lines = append(lines, "Drift cleared in "+code(n.Stack)+":")
+		lines = append(lines, first(20, n.Cleared, item)...)
 	}
 	if earlier := n.Remaining - len(n.Appeared); earlier > 0 {
 		lines = append(lines, fmt.Sprintf("%d reported earlier still drifted.", earlier))
@@ -140,6 +141,7 @@ func item(urn resource.URN) string {
 	return "• " + code(urn.Name()) + " (" + code(urn.Type().Short()) + ")"
 }
 
+// first formats the first few items, and then says how many more there are.
 func first[T any](most int, items []T, spell func(T) string) []string {
 	var texts []string
 	for i, item := range items {
@@ -157,5 +159,6 @@ func code(name string) string {
 	if runes := []rune(name); len(runes) > longest {
 		name = string(runes[:longest]) + "…"
 	}
-	return "`" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'").Replace(styled.Escape(name)) + "`"
+	escaper := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'")
+	return "`" + escaper.Replace(styled.Escape(name)) + "`"
 }

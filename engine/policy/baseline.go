@@ -22,19 +22,36 @@ func Baseline() Pack {
 	}
 	dollars := map[string]any{"type": "number", "minimum": 0}
 	rules := []Rule{
-		{Name: "public-buckets", Description: "Buckets are not open to everyone.", Resource: inspect(publicBucket), Schema: settings(nil)},
 		{
-			Name: "open-admin-ports", Description: "Administration ports are not open to the internet.", Resource: inspect(openAdminPorts),
-			Schema: settings(map[string]any{"ports": list("integer", 22, 3389, 5985, 5986)}),
-		},
-		{Name: "unencrypted-storage", Description: "Databases and volumes are encrypted.", Resource: inspect(unencrypted), Schema: settings(nil)},
-		{
-			Name: "required-tags", Description: "Whatever can be tagged has the configured tags.", Resource: inspect(requiredTags),
-			Schema: settings(map[string]any{"tags": list("string")}),
+			Name:        "public-buckets",
+			Description: "Buckets are not open to everyone.",
+			Resource:    inspect(publicBucket),
+			Schema:      settings(nil),
 		},
 		{
-			Name: "budget", Description: "The monthly cost stays within the configured limits.", Resource: inspect(stepBudget), Stack: inspect(budget),
-			Schema: settings(map[string]any{"monthly": dollars, "increase": dollars}),
+			Name:        "open-admin-ports",
+			Description: "Administration ports are not open to the internet.",
+			Resource:    inspect(openAdminPorts),
+			Schema:      settings(map[string]any{"ports": list("integer", 22, 3389, 5985, 5986)}),
+		},
+		{
+			Name:        "unencrypted-storage",
+			Description: "Databases and volumes are encrypted.",
+			Resource:    inspect(unencrypted),
+			Schema:      settings(nil),
+		},
+		{
+			Name:        "required-tags",
+			Description: "Whatever can be tagged has the configured tags.",
+			Resource:    inspect(requiredTags),
+			Schema:      settings(map[string]any{"tags": list("string")}),
+		},
+		{
+			Name:        "budget",
+			Description: "The monthly cost stays within the configured limits.",
+			Resource:    inspect(stepBudget),
+			Stack:       inspect(budget),
+			Schema:      settings(map[string]any{"monthly": dollars, "increase": dollars}),
 		},
 	}
 	for i := range rules {
@@ -70,7 +87,8 @@ func (in *inspection) report(format string, args ...any) {
 
 // get reads a field, and defers the rule if that is unknown.
 func (in *inspection) get(v resource.Value, name string) resource.Value {
-	if v, _ = v.Get(resource.Keys(name)); v.IsUnknown() {
+	v, _ = v.Get(resource.Keys(name))
+	if v.IsUnknown() {
 		in.verdict.Unknown = name
 	}
 	return v
@@ -106,9 +124,12 @@ func publicBucket(in *inspection) {
 		if acl := in.each(in.Inputs, "acl"); anyOf(acl, "public-read", "public-read-write", "authenticated-read") {
 			in.report("the ACL %s opens the bucket to everyone", acl[0])
 		}
-		for _, grant := range append(in.each(in.Inputs, "grants"), in.each(in.get(in.Inputs, "accessControlPolicy"), "grants")...) {
+		grants := in.each(in.Inputs, "grants")
+		grants = append(grants, in.each(in.get(in.Inputs, "accessControlPolicy"), "grants")...)
+		for _, grant := range grants {
 			const groups = "http://acs.amazonaws.com/groups/global/"
-			if anyOf(append(in.each(grant, "uri"), in.each(in.get(grant, "grantee"), "uri")...), groups+"AllUsers", groups+"AuthenticatedUsers") {
+			grantees := append(in.each(grant, "uri"), in.each(in.get(grant, "grantee"), "uri")...)
+			if anyOf(grantees, groups+"AllUsers", groups+"AuthenticatedUsers") {
 				in.report("a grant opens the bucket to everyone")
 			}
 		}
@@ -137,7 +158,8 @@ func publicStatements(in *inspection) {
 			continue
 		}
 		principal := in.get(statement, "Principal")
-		if principal.Text() == "*" || anyOf(in.each(principal, "AWS"), "*") || !statement.Field("NotPrincipal").IsNull() {
+		everyone := principal.Text() == "*" || anyOf(in.each(principal, "AWS"), "*")
+		if everyone || !statement.Field("NotPrincipal").IsNull() {
 			in.report("the bucket's policy allows everyone, with no condition")
 		}
 	}
@@ -150,8 +172,8 @@ func unencrypted(in *inspection) {
 		}
 	}
 	// A copy takes its encryption from its origin, which no input shows.
-	copied := slices.ContainsFunc([]string{"replicateSourceDb", "snapshotIdentifier", "snapshotId", "restoreToPointInTime"},
-		func(name string) bool { return !in.Inputs.Field(name).IsNull() })
+	origins := []string{"replicateSourceDb", "snapshotIdentifier", "snapshotId", "restoreToPointInTime"}
+	copied := slices.ContainsFunc(origins, func(name string) bool { return !in.Inputs.Field(name).IsNull() })
 	flag := "encrypted"
 	switch in.URN.Type().Short() {
 	case "aws.rds.Instance", "aws.rds.Cluster", "aws.docdb.Cluster", "aws.neptune.Cluster":
@@ -214,14 +236,18 @@ func tagsInput(kind resource.Type) string {
 		return ""
 	}
 	for _, name := range []string{"labels", "tags"} {
-		if f := entry.Fields.ByName(name); f != nil && f.Is(names.Input) && f.Type.Shape == names.ShapeMap && (name == "tags" || kind.Package() != "aws") {
+		if name == "labels" && kind.Package() == "aws" {
+			continue
+		}
+		if f := entry.Fields.ByName(name); f != nil && f.Is(names.Input) && f.Type.Shape == names.ShapeMap {
 			return name
 		}
 	}
 	return ""
 }
 
-// stepBudget stops an up at the step that crosses a limit, as the stack's rule comes only after the creates.
+// stepBudget stops an up at the step that crosses a limit. The check of the whole stack would come too late, after
+// the resources were created.
 func stepBudget(in *inspection) {
 	if !in.Preview && in.Cost.Priced() && in.Change.Pending() {
 		budget(in)
@@ -233,12 +259,13 @@ func budget(in *inspection) {
 	if in.Spend.Unpriced > 0 {
 		unpriced = fmt.Sprintf(", not counting %d unpriced", in.Spend.Unpriced)
 	}
-	for _, limit := range []struct {
-		key, verb string
-		amount    float64
-	}{{"monthly", "is", in.Spend.Monthly}, {"increase", "rises by", in.Spend.Monthly - in.Spend.Before}} {
-		if most := in.Config.Field(limit.key); !most.IsNull() && math.Round(limit.amount*100) > math.Round(most.Float()*100) {
-			in.report("the monthly cost %s %s%s, and the limit is %s", limit.verb, cost.Dollars(limit.amount), unpriced, cost.Dollars(most.Float()))
+	check := func(key, verb string, amount float64) {
+		limit := in.Config.Field(key)
+		if !limit.IsNull() && math.Round(amount*100) > math.Round(limit.Float()*100) {
+			in.report("the monthly cost %s %s%s, and the limit is %s",
+				verb, cost.Dollars(amount), unpriced, cost.Dollars(limit.Float()))
 		}
 	}
+	check("monthly", "is", in.Spend.Monthly)
+	check("increase", "rises by", in.Spend.Monthly-in.Spend.Before)
 }

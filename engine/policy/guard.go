@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -43,7 +42,8 @@ func Covers(patterns []string, projectName, stack string) (bool, error) {
 		}
 	}
 	if !covered && nearly != "" {
-		return false, fmt.Errorf("%q under stacks: matches %s/%s only if case is ignored; spell it as the stack is", nearly, projectName, stack)
+		return false, fmt.Errorf("%q under stacks: matches %s/%s only if case is ignored; spell it as the stack is",
+			nearly, projectName, stack)
 	}
 	return covered, nil
 }
@@ -58,11 +58,12 @@ type Guard struct {
 	planned   cost.Stack
 	estimates map[resource.URN]*cost.Estimate
 	spend     Spend
-	// unfixed has a key for each fix that is deferred. The rule's check would only report what up will mend.
-	unfixed sync.Map
+	// deferredFixes has a ruleOnResource for each fix that waits for a value which the preview does not know. The
+	// preview skips that rule's check, which would only report what the fix will correct during up.
+	deferredFixes sync.Map
 }
 
-type attempt struct {
+type ruleOnResource struct {
 	binding *Binding
 	rule    string
 	urn     resource.URN
@@ -79,7 +80,8 @@ func New(bindings []Binding, book *cost.Book, snapshot *state.Snapshot, now time
 func (g *Guard) Remediate(ctx context.Context, s engine.Subject) (resource.Value, []plan.Violation, error) {
 	var violations []plan.Violation
 	for b, rule := range g.rules {
-		if _, exempt := g.exemption(b, rule, s.URN); rule.Fix == nil || rule.Level != Remediate || !rule.concerns(s) || exempt {
+		_, exempt := g.exemption(b, rule, s.URN)
+		if exempt || rule.Fix == nil || rule.Level != Remediate || !rule.concerns(s) {
 			continue
 		}
 		verdict, err := rule.Fix(ctx, Call{Subject: Subject{Subject: s}, Config: rule.config})
@@ -87,7 +89,7 @@ func (g *Guard) Remediate(ctx context.Context, s engine.Subject) (resource.Value
 			return s.Inputs, nil, crashed(b, rule, err)
 		}
 		if verdict.Unknown != "" {
-			g.unfixed.Store(attempt{b, rule.Name, s.URN}, true)
+			g.deferredFixes.Store(ruleOnResource{b, rule.Name, s.URN}, true)
 			violations = append(violations, g.violations(b, rule, s.URN, verdict)...)
 			continue
 		}
@@ -100,9 +102,11 @@ func (g *Guard) Remediate(ctx context.Context, s engine.Subject) (resource.Value
 				paths = append(paths, d.Path.String())
 			}
 		}
-		if s.Inputs = verdict.Inputs; paths != nil {
+		s.Inputs = verdict.Inputs
+		if paths != nil {
 			violations = append(violations, plan.Violation{
-				Pack: b.Pack.Name, Policy: rule.Name, Level: plan.Remediated, URN: s.URN, Message: "changed " + strings.Join(paths, ", "),
+				Pack: b.Pack.Name, Policy: rule.Name, Level: plan.Remediated, URN: s.URN,
+				Message: "changed " + strings.Join(paths, ", "),
 			})
 		}
 	}
@@ -122,7 +126,7 @@ func (g *Guard) CheckResource(ctx context.Context, s engine.Subject) ([]plan.Vio
 
 // CheckStack implements engine.Policy.
 func (g *Guard) CheckStack(ctx context.Context, subjects []engine.Subject) ([]plan.Violation, error) {
-	// The stack may differ from what was planned one by one: a held change keeps its record, or has none.
+	// The total is worked out afresh, since a change that was priced earlier may have been left out since.
 	whole := &Guard{book: g.book, estimates: map[resource.URN]*cost.Estimate{}, spend: Spend{Before: g.spend.Before}}
 	call := Call{Spend: whole.spend}
 	for _, s := range subjects {
@@ -137,7 +141,8 @@ func (g *Guard) check(ctx context.Context, call Call, pick func(Rule) Check) ([]
 	var violations []plan.Violation
 	for b, rule := range g.rules {
 		check := pick(rule)
-		if _, unfixed := g.unfixed.Load(attempt{b, rule.Name, call.URN}); check == nil || unfixed && call.Preview {
+		_, fixDeferred := g.deferredFixes.Load(ruleOnResource{b, rule.Name, call.URN})
+		if check == nil || fixDeferred && call.Preview {
 			continue
 		}
 		call.Config = rule.config
@@ -161,7 +166,8 @@ func (g *Guard) rules(yield func(*Binding, Rule) bool) {
 	}
 }
 
-// concerns leaves out objects that the program only reads, as it cannot mend them.
+// concerns reports whether a rule applies to a resource. None applies to an object that the program only reads, since
+// the program cannot correct it.
 func (r Rule) concerns(s engine.Subject) bool {
 	return s.Goal.ReadID.IsNull() && (r.Type == "" || r.Type == s.URN.Type())
 }
@@ -196,7 +202,10 @@ func (g *Guard) price(s engine.Subject) (Subject, Spend) {
 func (g *Guard) violations(b *Binding, rule Rule, urn resource.URN, verdict Verdict) []plan.Violation {
 	var all []plan.Violation
 	for _, f := range verdict.Findings {
-		v := plan.Violation{Pack: b.Pack.Name, Policy: rule.Name, Level: plan.Mandatory, URN: cmp.Or(urn, f.URN), Message: cmp.Or(f.Message, rule.Description)}
+		v := plan.Violation{
+			Pack: b.Pack.Name, Policy: rule.Name, Level: plan.Mandatory, URN: cmp.Or(urn, f.URN),
+			Message: cmp.Or(f.Message, rule.Description),
+		}
 		switch cmp.Or(f.Level, rule.Level) {
 		case Disabled:
 			continue
@@ -204,7 +213,8 @@ func (g *Guard) violations(b *Binding, rule Rule, urn resource.URN, verdict Verd
 			v.Level = plan.Advisory
 		}
 		if e, exempt := g.exemption(b, rule, v.URN); exempt {
-			v.Level, v.Message = plan.Exempt, fmt.Sprintf("%s (exempt until %s: %s)", v.Message, e.Until.Format(time.DateOnly), e.Reason)
+			v.Level = plan.Exempt
+			v.Message += fmt.Sprintf(" (exempt until %s: %s)", e.Until.Format(time.DateOnly), e.Reason)
 		} else if e != nil {
 			v.Message += fmt.Sprintf(" (its exemption ended on %s)", e.Until.Format(time.DateOnly))
 		}
@@ -222,8 +232,8 @@ func (g *Guard) violations(b *Binding, rule Rule, urn resource.URN, verdict Verd
 // exemption returns the longest-lasting exemption for a resource, if there is one, and whether it still holds.
 func (g *Guard) exemption(b *Binding, rule Rule, urn resource.URN) (found *project.Exemption, holds bool) {
 	for i, e := range b.Exemptions {
-		if e.Policy == b.Pack.Name+"/"+rule.Name && slices.Contains([]string{"", string(urn), urn.Name()}, e.Resource) &&
-			(found == nil || e.Until.After(found.Until)) {
+		covers := e.Resource == "" || e.Resource == string(urn) || e.Resource == urn.Name()
+		if covers && e.Policy == b.Pack.Name+"/"+rule.Name && (found == nil || e.Until.After(found.Until)) {
 			found = &b.Exemptions[i]
 		}
 	}

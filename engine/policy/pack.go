@@ -52,7 +52,7 @@ type Rule struct {
 	Level             Level
 	// Schema is null, or a JSON Schema for an object: the rule's config.
 	Schema resource.Value
-	// Type, if set, spares the calls of Fix and Resource for every other type.
+	// Type, if set, is the only type of resource that Fix and Resource are called for.
 	Type                 resource.Type
 	Fix, Resource, Stack Check
 
@@ -173,7 +173,9 @@ func (r Rule) checkConfig() error {
 	}
 	var schema jsonschema.Schema
 	var config any
-	if err := errors.Join(json.Unmarshal([]byte(r.Schema.String()), &schema), json.Unmarshal([]byte(r.config.String()), &config)); err != nil {
+	schemaErr := json.Unmarshal([]byte(r.Schema.String()), &schema)
+	configErr := json.Unmarshal([]byte(r.config.String()), &config)
+	if err := errors.Join(schemaErr, configErr); err != nil {
 		return err
 	}
 	resolved, err := schema.Resolve(nil)

@@ -14,43 +14,43 @@ func openAdminPorts(in *inspection) {
 	switch in.URN.Type().Short() {
 	case "aws.ec2.SecurityGroup", "aws.ec2.DefaultSecurityGroup":
 		for _, rule := range in.each(in.Inputs, "ingress") {
-			in.opening(in.awsPorts(rule, "protocol"), rule, "cidrBlocks", "ipv6CidrBlocks")
+			in.reportOpenPorts(in.awsPorts(rule, "protocol"), rule, "cidrBlocks", "ipv6CidrBlocks")
 		}
 	case "aws.ec2.SecurityGroupRule":
 		if in.get(in.Inputs, "type").Text() == "ingress" {
-			in.opening(in.awsPorts(in.Inputs, "protocol"), in.Inputs, "cidrBlocks", "ipv6CidrBlocks")
+			in.reportOpenPorts(in.awsPorts(in.Inputs, "protocol"), in.Inputs, "cidrBlocks", "ipv6CidrBlocks")
 		}
 	case "aws.vpc.SecurityGroupIngressRule":
-		in.opening(in.awsPorts(in.Inputs, "ipProtocol"), in.Inputs, "cidrIpv4", "cidrIpv6")
+		in.reportOpenPorts(in.awsPorts(in.Inputs, "ipProtocol"), in.Inputs, "cidrIpv4", "cidrIpv6")
 	case "hcloud.Firewall":
 		for _, rule := range in.each(in.Inputs, "rules") {
 			if in.get(rule, "direction").Text() == "in" {
-				in.opening(in.spans(rule, "port"), rule, "sourceIps")
+				in.reportOpenPorts(in.portRanges(rule, "port"), rule, "sourceIps")
 			}
 		}
 	case "digitalocean.Firewall":
 		for _, rule := range in.each(in.Inputs, "inboundRules") {
-			in.opening(in.spans(rule, "portRange"), rule, "sourceAddresses")
+			in.reportOpenPorts(in.portRanges(rule, "portRange"), rule, "sourceAddresses")
 		}
 	case "gcp.compute.Firewall":
 		for _, allow := range in.each(in.Inputs, "allows") {
 			if in.get(in.Inputs, "direction").Text() != "EGRESS" && !in.get(in.Inputs, "disabled").IsTrue() {
-				in.opening(in.spans(allow, "ports"), in.Inputs, "sourceRanges")
+				in.reportOpenPorts(in.portRanges(allow, "ports"), in.Inputs, "sourceRanges")
 			}
 		}
 	}
 }
 
-// span is a range of TCP ports.
-type span struct{ from, to int }
+// portRange is a range of TCP ports.
+type portRange struct{ from, to int }
 
-var everyPort = []span{{0, math.MaxUint16}}
+var everyPort = []portRange{{0, math.MaxUint16}}
 
-// opening reports the administration ports within spans, if the rule's sources take in the whole internet.
-func (in *inspection) opening(spans []span, rule resource.Value, sources ...string) {
+// reportOpenPorts reports the administration ports within ranges, if the rule's sources take in the whole internet.
+func (in *inspection) reportOpenPorts(ranges []portRange, rule resource.Value, sources ...string) {
 	for _, port := range in.each(in.Config, "ports") {
 		n := int(port.Float())
-		if !slices.ContainsFunc(spans, func(s span) bool { return s.from <= n && n <= s.to }) {
+		if !slices.ContainsFunc(ranges, func(s portRange) bool { return s.from <= n && n <= s.to }) {
 			continue
 		}
 		for _, source := range in.each(rule, sources...) {
@@ -68,34 +68,36 @@ func (in *inspection) protocol(rule resource.Value, name string) (every, tcp boo
 	return text == "-1" || text == "all", text == "tcp" || text == "6"
 }
 
-func (in *inspection) awsPorts(rule resource.Value, protocol string) []span {
-	if every, tcp := in.protocol(rule, protocol); every {
+func (in *inspection) awsPorts(rule resource.Value, protocol string) []portRange {
+	every, tcp := in.protocol(rule, protocol)
+	if every {
 		return everyPort
-	} else if !tcp {
+	}
+	if !tcp {
 		return nil
 	}
-	return parseSpan(in.get(rule, "fromPort").Text() + "-" + in.get(rule, "toPort").Text())
+	return parsePortRange(in.get(rule, "fromPort").Text() + "-" + in.get(rule, "toPort").Text())
 }
 
-// spans reads ports that are written as "22", "1-1024" or "any". A rule that names none is for all.
-func (in *inspection) spans(rule resource.Value, name string) []span {
+// portRanges reads ports that are written as "22", "1-1024" or "any". A rule that names none is for all.
+func (in *inspection) portRanges(rule resource.Value, name string) []portRange {
 	if every, tcp := in.protocol(rule, "protocol"); !every && !tcp {
 		return nil
 	}
 	if rule.Field(name).IsEmpty() {
 		return everyPort
 	}
-	var spans []span
+	var ranges []portRange
 	for _, ports := range in.each(rule, name) {
 		if slices.Contains([]string{"any", "all", "0"}, ports.Text()) {
 			return everyPort
 		}
-		spans = append(spans, parseSpan(ports.Text())...)
+		ranges = append(ranges, parsePortRange(ports.Text())...)
 	}
-	return spans
+	return ranges
 }
 
-func parseSpan(text string) []span {
+func parsePortRange(text string) []portRange {
 	first, last, ranged := strings.Cut(text, "-")
 	if !ranged {
 		last = first
@@ -105,5 +107,5 @@ func parseSpan(text string) []span {
 	if err1 != nil || err2 != nil {
 		return nil
 	}
-	return []span{{from, to}}
+	return []portRange{{from, to}}
 }

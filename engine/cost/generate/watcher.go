@@ -20,8 +20,9 @@ var regionCodes = map[string]string{
 	"Canada (Central)": "ca-central-1", "South America (Sao Paulo)": "sa-east-1",
 	"EU (Ireland)": "eu-west-1", "EU (London)": "eu-west-2", "EU (Paris)": "eu-west-3",
 	"EU (Frankfurt)": "eu-central-1", "EU (Stockholm)": "eu-north-1",
-	"Asia Pacific (Tokyo)": "ap-northeast-1", "Asia Pacific (Seoul)": "ap-northeast-2", "Asia Pacific (Osaka)": "ap-northeast-3",
-	"Asia Pacific (Singapore)": "ap-southeast-1", "Asia Pacific (Sydney)": "ap-southeast-2", "Asia Pacific (Mumbai)": "ap-south-1",
+	"Asia Pacific (Tokyo)": "ap-northeast-1", "Asia Pacific (Seoul)": "ap-northeast-2",
+	"Asia Pacific (Osaka)": "ap-northeast-3", "Asia Pacific (Singapore)": "ap-southeast-1",
+	"Asia Pacific (Sydney)": "ap-southeast-2", "Asia Pacific (Mumbai)": "ap-south-1",
 }
 
 // metric turns the names in one file that match a pattern into an item, which may use the pattern's groups.
@@ -49,13 +50,18 @@ func metrics() []metric {
 	for zones, suffix := range map[string]string{"Single": "", "Multi": "/multi-az"} {
 		for name, engine := range map[string]string{"postgresql": "postgres", "mysql": "mysql", "mariadb": "mariadb"} {
 			pattern := `Database Instance \w+ No license required db (\S+) .+ ` + zones + `-AZ \w+ Generation`
-			all = append(all, metric{"rds-" + name + "-ondemand", pattern, "rds/" + engine + "/db.${1}" + suffix, hourly})
+			item := "rds/" + engine + "/db.${1}" + suffix
+			all = append(all, metric{"rds-" + name + "-ondemand", pattern, item, hourly})
 		}
 		for name, item := range map[string]string{
-			"Database Storage %s AZ General Purpose": "rds-storage/gp2", "Database Storage %s AZ General Purpose-GP3": "rds-storage/gp3",
-			"Database Storage %s AZ Provisioned IOPS": "rds-storage/io1", "Database Storage %s AZ Provisioned IOPS-IO2": "rds-storage/io2",
-			"Database Storage %s AZ Magnetic": "rds-storage/standard", "Provisioned Throughput %s AZ": "rds-throughput/gp3",
-			"Provisioned IOPS %s AZ": "rds-iops/io1", "Provisioned GP3 IOPS %s AZ": "rds-iops/gp3",
+			"Database Storage %s AZ General Purpose":      "rds-storage/gp2",
+			"Database Storage %s AZ General Purpose-GP3":  "rds-storage/gp3",
+			"Database Storage %s AZ Provisioned IOPS":     "rds-storage/io1",
+			"Database Storage %s AZ Provisioned IOPS-IO2": "rds-storage/io2",
+			"Database Storage %s AZ Magnetic":             "rds-storage/standard",
+			"Provisioned Throughput %s AZ":                "rds-throughput/gp3",
+			"Provisioned IOPS %s AZ":                      "rds-iops/io1",
+			"Provisioned GP3 IOPS %s AZ":                  "rds-iops/gp3",
 		} {
 			all = append(all, metric{"rds-storage", fmt.Sprintf(name, zones), item + suffix, monthly})
 		}
@@ -92,7 +98,8 @@ func (m metric) read(clone string) ([]cost.Price, error) {
 			// A database's region is followed by the size of its instance.
 			where, _, _ = strings.Cut(where, " (Instance Type:")
 			// A rate that does not parse is several that disagree, and AWS lists what it does not sell at zero.
-			if rate, _ := strconv.ParseFloat(dollars, 64); rate > 0 && regionCodes[where] != "" && pattern.MatchString(name) {
+			rate, _ := strconv.ParseFloat(dollars, 64)
+			if rate > 0 && regionCodes[where] != "" && pattern.MatchString(name) {
 				prices = append(prices, cost.Price{
 					Item: pattern.ReplaceAllString(name, m.item), Region: regionCodes[where], Monthly: rate * m.periods,
 					Source: "QuinnyPig/aws-price-watcher@" + commit, Date: date,

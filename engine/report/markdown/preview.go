@@ -218,7 +218,8 @@ func (p Preview) causes(c *plan.Change, byURN map[resource.URN]*plan.Change) []s
 	}
 	for _, rename := range p.Plan.Renames {
 		if rename.From == c.URN {
-			texts = append(texts, styled.Escape("looks renamed to "+rename.To.Name()+"; to keep it, give that "+rename.Alias))
+			advice := "looks renamed to " + rename.To.Name() + "; to keep it, give that " + rename.Alias
+			texts = append(texts, styled.Escape(advice))
 		}
 	}
 	return plain(texts)

@@ -24,7 +24,8 @@ func parseYAML(text string) (yamlDocument, bool) {
 	var root, next yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if !strings.Contains(strings.TrimSpace(text), "\n") || decoder.Decode(&root) != nil ||
-		len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode || !errors.Is(decoder.Decode(&next), io.EOF) {
+		len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode ||
+		!errors.Is(decoder.Decode(&next), io.EOF) {
 		return d, false
 	}
 	d.tree = d.convert(&root)

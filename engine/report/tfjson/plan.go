@@ -111,10 +111,16 @@ func Encode(p *plan.Plan, classOf func(resource.Type) (Class, error)) (any, erro
 	outputs, outputChanges := outputsOf(p)
 	return object{
 		"format_version": "1.2", "timestamp": p.Created.UTC().Format(time.RFC3339), "errored": false,
-		"planned_values":   object{"outputs": outputs, "root_module": object{"resources": planned}},
-		"prior_state":      object{"format_version": "1.0", "values": object{"root_module": object{"resources": prior}}},
+		"planned_values": object{"outputs": outputs, "root_module": object{"resources": planned}},
+		"prior_state": object{
+			"format_version": "1.0",
+			"values":         object{"root_module": object{"resources": prior}},
+		},
 		"resource_changes": changes, "output_changes": outputChanges,
-		"configuration": object{"provider_config": providersOf(p, items), "root_module": object{"resources": configured}},
+		"configuration": object{
+			"provider_config": providersOf(p, items),
+			"root_module":     object{"resources": configured},
+		},
 	}, nil
 }
 
