@@ -97,19 +97,21 @@ type file struct {
 func (f *file) theme(path string) (Theme, error) {
 	var faults []fault
 	for key, node := range f.Other {
-		faults = append(faults, fault{node.Line, fmt.Sprintf("%q is not a part of a theme: expected extends, colors or basic", key)})
+		faults = append(faults, faultAt(node, "%q is not a part of a theme: expected extends, colors or basic", key))
 	}
 	var theme Theme
 	switch base := f.Extends.Value; {
 	case base != "":
 		var err error
 		if theme, err = loadBuiltIn(base); err != nil {
-			faults = append(faults, fault{f.Extends.Line, fmt.Sprintf("%q is not a built-in theme: choose from %s", base, strings.Join(Names(""), ", "))})
+			choices := strings.Join(Names(""), ", ")
+			faults = append(faults, faultAt(f.Extends, "%q is not a built-in theme: choose from %s", base, choices))
 		}
 	case path != "":
 		theme = Default()
 	}
-	if faults = slices.Concat(faults, theme.Colors.set(f.Colors), theme.Basic.set(f.Basic)); len(faults) > 0 {
+	faults = slices.Concat(faults, theme.Colors.set(f.Colors), theme.Basic.set(f.Basic))
+	if len(faults) > 0 {
 		first := slices.MinFunc(faults, func(a, b fault) int { return a.line - b.line })
 		return Theme{}, fmt.Errorf("%s:%d: %s", path, first.line, first.message)
 	}
@@ -121,17 +123,24 @@ type fault struct {
 	message string
 }
 
+func faultAt(node yaml.Node, format string, args ...any) fault {
+	return fault{line: node.Line, message: fmt.Sprintf(format, args...)}
+}
+
 func (p *Palette) set(colors map[string]yaml.Node) (faults []fault) {
 	for name, node := range colors {
 		role := slices.Index(roleNames(), strings.ToLower(name))
 		color, ok := ParseColor(node.Value)
 		switch {
 		case role < 0:
-			faults = append(faults, fault{node.Line, fmt.Sprintf("%q is not a role: choose from %s", name, strings.Join(roleNames(), ", "))})
+			choices := strings.Join(roleNames(), ", ")
+			faults = append(faults, faultAt(node, "%q is not a role: choose from %s", name, choices))
 		case node.Tag == "!!null":
-			faults = append(faults, fault{node.Line, name + ` has no colour: write "#rrggbb" in quotes, since # starts a comment`})
+			const advice = `write "#rrggbb" in quotes, since # starts a comment`
+			faults = append(faults, faultAt(node, "%s has no colour: %s", name, advice))
 		case !ok:
-			faults = append(faults, fault{node.Line, fmt.Sprintf(`%q is not a colour: expected "#rrggbb", 0 to 255, a name such as bright-red, or default`, node.Value)})
+			const expected = `"#rrggbb", 0 to 255, a name such as bright-red, or default`
+			faults = append(faults, faultAt(node, "%q is not a colour: expected %s", node.Value, expected))
 		default:
 			p[role] = color
 		}

@@ -56,7 +56,8 @@ var hexColor = regexp.MustCompile(`^#([0-9a-f]{3}|[0-9a-f]{6})$`)
 func ParseColor(text string) (Color, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	name, bright := strings.CutPrefix(text, "bright-")
-	if i := slices.Index([]string{"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"}, name); i >= 0 {
+	names := []string{"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"}
+	if i := slices.Index(names, name); i >= 0 {
 		if bright {
 			i += 8
 		}

@@ -71,7 +71,8 @@ func TestABrokenThemeNamesItsLineAndGivesTheDefault(t *testing.T) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
 		}
 	}
-	if _, err := Load("solar", t.TempDir()); err == nil || !strings.Contains(err.Error(), "choose from colorblind, dark") {
+	if _, err := Load("solar", t.TempDir()); err == nil ||
+		!strings.Contains(err.Error(), "choose from colorblind, dark") {
 		t.Errorf("an unknown name gave %v", err)
 	}
 }

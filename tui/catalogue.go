@@ -54,20 +54,25 @@ func (c *catalogue) show(templates []*template.Template, err error) {
 	c.loaded, c.err = true, err
 	rows := make([]list.Row[*template.Template], len(templates))
 	for i, t := range templates {
-		rows[i] = list.Row[*template.Template]{ID: t.Catalogue + "\x00" + t.Name, Search: searchText(t.Name, t.Title, t.Description), Item: t}
+		rows[i] = list.Row[*template.Template]{
+			ID:     t.Catalogue + "\x00" + t.Name,
+			Search: searchText(t.Name, t.Title, t.Description),
+			Item:   t,
+		}
 		c.nameWidth = max(c.nameWidth, plain(t.Name).Width())
 	}
 	c.rows.Set(rows)
 }
 
 func (c *catalogue) layout() layout {
-	l := layout{title: strong("New project"), corner: muted(count(c.rows.Len(), "template")), rows: rowsOf(&c.rows, c.row)}
+	l := layout{title: strong("New project"), rows: rowsOf(&c.rows, c.row)}
+	l.corner = muted(count(c.rows.Len(), "template"))
 	if c.err != nil {
 		l.banners = []styled.Line{tint(styled.Warning, "A catalogue is left out: "+firstLine(c.err.Error()))}
 	}
 	if t, ok := c.rows.Current(); ok {
-		l.sheet = sheet{title: strong(t.Title), corner: muted(cmp.Or(t.Catalogue, "built in")), key: t}
-		l.sheet.body = func(context.Context, int) []styled.Line { return describeTemplate(t) }
+		l.details = details{title: strong(t.Title), corner: muted(cmp.Or(t.Catalogue, "built in")), key: t}
+		l.details.body = func(context.Context, int) []styled.Line { return describeTemplate(t) }
 	} else if !c.loaded {
 		l.notice = c.ui.notices.loading("Reading the catalogues")
 	}
@@ -107,6 +112,15 @@ func (c *catalogue) commands() []command {
 	return []command{use}
 }
 
+// settingField returns the field that asks for one of a template's settings.
+func settingField(setting template.Setting) *field {
+	f := newField(setting.Key, "")
+	if setting.Secret {
+		return f.masked().suggesting("(" + cmp.Or(setting.Description, "a secret") + ")")
+	}
+	return f.suggesting(cmp.Or(setting.Default, "("+setting.Description+")"))
+}
+
 // fillIn asks for the project's place and the template's config, less what flags have given.
 func (c *catalogue) fillIn(t *template.Template) {
 	ui, w := c.ui, c.workspace
@@ -126,18 +140,18 @@ func (c *catalogue) fillIn(t *template.Template) {
 		p.fields = append(p.fields, stack)
 	}
 	for _, setting := range t.Settings {
-		if !given.GenerateOnly && !slices.ContainsFunc(given.Config, func(v auto.ConfigValue) bool { return v.Key == setting.Key }) {
-			f := newField(setting.Key, "").suggesting(cmp.Or(setting.Default, "("+setting.Description+")"))
-			if f.mask = setting.Secret; setting.Secret {
-				f.placeholder = "(" + cmp.Or(setting.Description, "a secret") + ")"
-			}
-			p.fields, settings[f] = append(p.fields, f), setting
+		isGiven := slices.ContainsFunc(given.Config, func(v auto.ConfigValue) bool { return v.Key == setting.Key })
+		if !given.GenerateOnly && !isGiven {
+			f := settingField(setting)
+			p.fields = append(p.fields, f)
+			settings[f] = setting
 		}
 	}
 	var made *auto.Project
 	ui.dialogs.form(p, nil, func() (func(context.Context) error, error) {
 		o := given
-		o.Template, o.Dir, o.Name, o.Stack, o.Config = t, folder.trimmed(), name.trimmed(), stack.trimmed(), slices.Clone(given.Config)
+		o.Template, o.Config = t, slices.Clone(given.Config)
+		o.Dir, o.Name, o.Stack = folder.trimmed(), name.trimmed(), stack.trimmed()
 		for _, f := range p.fields {
 			if setting, ok := settings[f]; ok && f.trimmed() != "" {
 				o.Config = append(o.Config, auto.ConfigValue{Key: setting.Key, Value: f.value()})
@@ -147,7 +161,8 @@ func (c *catalogue) fillIn(t *template.Template) {
 			return nil, errors.New("write the folder without ~")
 		}
 		return func(ctx context.Context) (err error) {
-			if made, err = w.NewProject(ctx, o); c.asked != nil {
+			made, err = w.NewProject(ctx, o)
+			if c.asked != nil {
 				c.asked.Made = made
 			}
 			return err

@@ -14,22 +14,24 @@ type command struct {
 	// hint is its word in the footer, if it is to be there.
 	hint string
 	run  func()
-	// headless spells the command that does the same without the console, or is empty if none does.
+	// headless returns the command line that does the same without the console, or "" if none does. It may be nil.
 	headless func() string
 	// changes marks what a read-only console refuses.
 	changes bool
 }
 
+// do returns the command that runs when an action's key is pressed.
 func do(action keys.Action, hint string, run func()) command {
 	return command{action: action, hint: hint, run: run}
 }
 
-// like gives c its headless command.
-func (c command) like(st *stack, args ...string) command {
+// sameAs gives c the command line that does the same to a stack, which the palette shows.
+func (c command) sameAs(st *stack, args ...string) command {
 	c.headless = func() string { return st.commandLine(args...) }
 	return c
 }
 
+// changing marks c as one that a read-only console refuses.
 func (c command) changing() command {
 	c.changes = true
 	return c

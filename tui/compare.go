@@ -45,7 +45,8 @@ func (st *stack) pickComparison() {
 	offer := func() {
 		var near, far []choice
 		for _, other := range st.workspace.listedStacks() {
-			c := choice{title: other.title(), command: do("", "", func() { compareStacks(st, other) }).like(st, "stack", "diff", st.String(), other.String())}
+			compare := do("", "", func() { compareStacks(st, other) })
+			c := choice{title: other.title(), command: compare.sameAs(st, "stack", "diff", st.String(), other.String())}
 			if other.Project.Dir != st.Project.Dir {
 				far = append(far, c)
 			} else if other != st {
@@ -79,11 +80,13 @@ func (c *comparison) enter() {
 		}
 		for _, change := range progress.InSourceOrder(result.Changes) {
 			widths.include(2, change.URN)
-			rows = append(rows, list.Row[*plan.Change]{ID: string(change.Key), Search: changeSearchText(change), Item: change})
+			row := list.Row[*plan.Change]{ID: string(change.Key), Search: changeSearchText(change), Item: change}
+			rows = append(rows, row)
 		}
 		return result, nil
 	}, func(result *auto.Comparison, err error) {
-		if c.result, c.err, c.columns = result, err, widths; err == nil {
+		c.result, c.err, c.columns = result, err, widths
+		if err == nil {
 			c.counts = plan.Count(result.Changes)
 			c.rows.Set(rows)
 		}
@@ -99,7 +102,8 @@ func pointName(p auto.Point) string {
 
 func (c *comparison) layout() layout {
 	ui := c.ui
-	l := layout{title: strong(pointName(c.from) + " → " + pointName(c.to)), corner: tally(c.counts), share: 45, rows: rowsOf(&c.rows, c.row)}
+	l := layout{corner: tally(c.counts), listPercent: 45, rows: rowsOf(&c.rows, c.row)}
+	l.title = strong(pointName(c.from) + " → " + pointName(c.to))
 	switch change, ok := c.rows.Current(); {
 	case c.err != nil:
 		l.notice = ui.notices.explain("They could not be compared", c.err, ui.keys.Hint(keys.Reload, "try again"))
@@ -108,11 +112,11 @@ func (c *comparison) layout() layout {
 	case c.rows.Len() == 0:
 		l.notice = empty("No differences", "Their resources and config are the same.", ui.keys.Hint(keys.Back, "back"))
 	case ok && change == nil:
-		l.sheet = diffSheet(strong("Config"), c.result, c.result.Config)
+		l.details = diffDetails(strong("Config"), c.result, c.result.Config)
 	case ok && change.Op == plan.Delete:
-		l.sheet = diffSheet(titleOf(change.URN), change, resource.Diff(change.Inputs, resource.Null()))
+		l.details = diffDetails(titleOf(change.URN), change, resource.Diff(change.Inputs, resource.Null()))
 	case ok:
-		l.sheet = diffSheet(titleOf(change.URN), change, change.Diffs)
+		l.details = diffDetails(titleOf(change.URN), change, change.Diffs)
 	}
 	if c.result != nil && c.result.Masked {
 		l.banners = []styled.Line{banner(styled.Warning, "Secrets were not compared, for want of a key.", nil)}
@@ -120,8 +124,9 @@ func (c *comparison) layout() layout {
 	return l
 }
 
-func diffSheet(title styled.Line, key any, diffs []resource.Difference) sheet {
-	return sheet{title: title, key: key, body: func(context.Context, int) []styled.Line { return progress.Differences(diffs) }}
+func diffDetails(title styled.Line, key any, diffs []resource.Difference) details {
+	body := func(context.Context, int) []styled.Line { return progress.Differences(diffs) }
+	return details{title: title, key: key, body: body}
 }
 
 func (c *comparison) row(r list.Shown[*plan.Change], width int) styled.Line {
@@ -141,8 +146,8 @@ func (c *comparison) row(r list.Shown[*plan.Change], width int) styled.Line {
 
 func (c *comparison) commands() []command { return []command{do(keys.Reload, "", c.enter)} }
 
-// digestComparison is a comparison in a line for each resource.
-func digestComparison(result *auto.Comparison, err error) []styled.Line {
+// comparisonSummary is a comparison in a line for each resource.
+func comparisonSummary(result *auto.Comparison, err error) []styled.Line {
 	if err != nil {
 		return paragraph(styled.Error, err.Error())
 	}

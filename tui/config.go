@@ -36,8 +36,8 @@ func newConfig(st *stack) *config {
 
 func (c *config) enter() {
 	c.hide()
-	st := c.stack
-	job.Fetch(c.ui.jobs, func(ctx context.Context) ([]auto.ConfigEntry, error) { return st.Config(ctx, false) }, func(entries []auto.ConfigEntry, err error) {
+	read := func(ctx context.Context) ([]auto.ConfigEntry, error) { return c.stack.Config(ctx, false) }
+	job.Fetch(c.ui.jobs, read, func(entries []auto.ConfigEntry, err error) {
 		c.loaded, c.err = true, err
 		rows := make([]list.Row[*auto.ConfigEntry], len(entries))
 		for i := range entries {
@@ -73,9 +73,10 @@ func (c *config) layout() layout {
 	case !c.loaded:
 		l.notice = ui.notices.loading("Reading config")
 	case c.rows.Len() == 0:
-		l.notice = empty("No config", "A program reads these values with pulumi.Config.", ui.keys.Hint(keys.AddValue, "add a value"), ui.keys.Hint(keys.AddSecret, "add a secret"))
+		l.notice = empty("No config", "A program reads these values with pulumi.Config.",
+			ui.keys.Hint(keys.AddValue, "add a value"), ui.keys.Hint(keys.AddSecret, "add a secret"))
 	case ok:
-		l.sheet = c.sheet(e)
+		l.details = c.details(e)
 	}
 	return l
 }
@@ -98,14 +99,17 @@ func (c *config) row(r list.Shown[*auto.ConfigEntry], width int) styled.Line {
 	return draw.Spread(join(plain(r.ID).Fit(min(c.keyWidth, width/2)), space(2), value), note, width)
 }
 
-func (c *config) sheet(e *auto.ConfigEntry) sheet {
+func (c *config) details(e *auto.ConfigEntry) details {
 	type key struct {
 		entry    *auto.ConfigEntry
 		revealed bool
 	}
 	st, value, revealed := c.stack, c.shown(e), e == c.revealed
-	s := sheet{title: strong(e.Key), key: key{e, revealed}}
-	s.head = slices.Concat(fact("About", plain(e.Description)), fact("From", plain(e.Origin)), fact("Type", plain(e.Type)),
+	s := details{title: strong(e.Key), key: key{e, revealed}}
+	s.head = slices.Concat(
+		fact("About", plain(e.Description)),
+		fact("From", plain(e.Origin)),
+		fact("Type", plain(e.Type)),
 		fact("One of", plain(strings.Join(e.Allowed, ", "))))
 	sealed := hints(c.ui.keys.Hint(keys.Reveal, "reveal"), c.ui.keys.Hint(keys.Uses, "show what uses it"))
 	s.body = func(ctx context.Context, _ int) []styled.Line {
@@ -133,7 +137,9 @@ func describeUses(uses []auto.ConfigUse) []styled.Line {
 	if len(uses) == 0 {
 		return []styled.Line{muted("No deployed resource has this value in its inputs.")}
 	}
-	slices.SortStableFunc(uses, func(a, b auto.ConfigUse) int { return progress.BySource(a.Source, b.Source, a.URN, b.URN) })
+	slices.SortStableFunc(uses, func(a, b auto.ConfigUse) int {
+		return progress.BySource(a.Source, b.Source, a.URN, b.URN)
+	})
 	lines := make([]styled.Line, len(uses))
 	for i, use := range uses {
 		lines[i] = join(named(use.URN), plain("  "+use.Path.String()), muted("  "+use.Source.String()))
@@ -145,28 +151,36 @@ func (c *config) commands() []command {
 	st := c.stack
 	var commands []command
 	e, ok := c.rows.Current()
-	if ok = ok && !c.listless; ok {
-		key := c.short(e.Key)
-		set := []string{"config", "set", key, "VALUE"}
-		if e.Secret {
-			set = []string{"config", "set", "--secret", key}
-		}
-		commands = append(commands, do(keys.ChangeValue, "change", func() { c.edit(e, e.Secret) }).like(st, set...).changing())
-		if e == c.revealed {
-			commands = append(commands, do(keys.Reveal, "hide", c.hide))
-		} else if e.Value.HasSecret() {
-			commands = append(commands, do(keys.Reveal, "reveal", func() { c.reveal(e) }).like(st, "config", "get", key))
-		}
-		commands = append(commands, do(keys.Uses, "uses", func() { c.showUses(e) }).like(st, "config", "uses", key))
+	onRow := ok && !c.showsNotice
+	if onRow {
+		commands = c.rowCommands(e)
 	}
+	add := do(keys.AddValue, "add", func() { c.edit(nil, false) })
+	addSecret := do(keys.AddSecret, "add secret", func() { c.edit(nil, true) })
 	commands = append(commands,
-		do(keys.AddValue, "add", func() { c.edit(nil, false) }).like(st, "config", "set", "KEY", "VALUE").changing(),
-		do(keys.AddSecret, "add secret", func() { c.edit(nil, true) }).like(st, "config", "set", "--secret", "KEY").changing(),
-		do(keys.Reload, "", c.enter).like(st, "config"))
-	if ok && !e.Default && e.Origin == "" && !e.Value.IsNull() {
-		commands = append(commands, do(keys.RemoveValue, "remove", func() { c.remove(e) }).like(st, "config", "rm", c.short(e.Key)).changing())
+		add.sameAs(st, "config", "set", "KEY", "VALUE").changing(),
+		addSecret.sameAs(st, "config", "set", "--secret", "KEY").changing(),
+		do(keys.Reload, "", c.enter).sameAs(st, "config"))
+	if onRow && !e.Default && e.Origin == "" && !e.Value.IsNull() {
+		remove := do(keys.RemoveValue, "remove", func() { c.remove(e) })
+		commands = append(commands, remove.sameAs(st, "config", "rm", c.short(e.Key)).changing())
 	}
 	return commands
+}
+
+func (c *config) rowCommands(e *auto.ConfigEntry) []command {
+	st, key := c.stack, c.short(e.Key)
+	set := []string{"config", "set", key, "VALUE"}
+	if e.Secret {
+		set = []string{"config", "set", "--secret", key}
+	}
+	commands := []command{do(keys.ChangeValue, "change", func() { c.edit(e, e.Secret) }).sameAs(st, set...).changing()}
+	if e == c.revealed {
+		commands = append(commands, do(keys.Reveal, "hide", c.hide))
+	} else if e.Value.HasSecret() {
+		commands = append(commands, do(keys.Reveal, "reveal", func() { c.reveal(e) }).sameAs(st, "config", "get", key))
+	}
+	return append(commands, do(keys.Uses, "uses", func() { c.showUses(e) }).sameAs(st, "config", "uses", key))
 }
 
 func (c *config) reveal(e *auto.ConfigEntry) {
@@ -195,20 +209,25 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 	case e == nil:
 	case e.Value.Len() > 0:
 		// A list or map is changed one leaf at a time, so that its shape and its other secrets stay as they are.
-		key, secret = newField("Path", c.short(e.Key)+map[resource.Kind]string{resource.KindMap: ".", resource.KindList: "["}[e.Value.Kind()]), e.Value.HasSecret()
+		nextStep := map[resource.Kind]string{resource.KindMap: ".", resource.KindList: "["}[e.Value.Kind()]
+		key = newField("Path", c.short(e.Key)+nextStep)
+		secret = e.Value.HasSecret()
 		p.title, p.fields = "Change a part of "+c.short(e.Key), []*field{key, value}
 	default:
-		if key = newField("", c.short(e.Key)); !secret {
+		key = newField("", c.short(e.Key))
+		if !secret {
 			value = newField("Value", e.Value.Text())
 		}
 		p.title, p.fields = "Change "+key.value(), []*field{value}
 	}
-	if value.mask = secret; secret {
+	value.mask = secret
+	if secret {
 		p.body = []styled.Line{muted("It is sealed with the stack's key before it is written.")}
 	}
 	c.ui.dialogs.form(p, st.askPassphrase, func() (func(context.Context) error, error) {
 		v := auto.ConfigValue{Key: key.trimmed(), Value: value.value(), Secret: secret}
-		if v.Path = len(p.fields) > 1 && strings.ContainsAny(v.Key, ".["); v.Key == "" {
+		v.Path = len(p.fields) > 1 && strings.ContainsAny(v.Key, ".[")
+		if v.Key == "" {
 			return nil, errors.New("give the value a key")
 		}
 		return func(ctx context.Context) error { return st.SetConfig(ctx, v) }, nil
@@ -219,7 +238,8 @@ func (c *config) edit(e *auto.ConfigEntry, secret bool) {
 }
 
 func (c *config) saved(what string) {
-	c.ui.toast.show(hints(tint(styled.Success, "✓ "+what+". It takes effect at the next deploy."), c.ui.keys.Hint(keys.Preview, "preview")))
+	message := tint(styled.Success, "✓ "+what+". It takes effect at the next deploy.")
+	c.ui.toast.show(hints(message, c.ui.keys.Hint(keys.Preview, "preview")))
 	c.stack.review.edited = c.stack.review.plan != nil
 	c.enter()
 }
@@ -229,6 +249,7 @@ func (c *config) remove(e *auto.ConfigEntry) {
 	p := &popup{title: "Remove " + c.short(e.Key) + "?", tone: styled.Removed, verb: "remove"}
 	p.body = []styled.Line{plain("It is taken out of the stack file of " + st.title() + ".")}
 	c.ui.dialogs.confirm(p, func() {
-		attempt(st, "It was not removed", func(context.Context) (any, error) { return nil, st.RemoveConfig(e.Key, false) }, func(any) { c.saved("Removed") })
+		remove := func(context.Context) (any, error) { return nil, st.RemoveConfig(e.Key, false) }
+		attempt(st, "It was not removed", remove, func(any) { c.saved("Removed") })
 	})
 }

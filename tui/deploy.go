@@ -16,7 +16,7 @@ import (
 	"github.com/cairn/cairn/tui/list"
 )
 
-// deploy is an up or a destroy, live. It runs on whichever screen is shown.
+// deploy is the screen of an up or a destroy in progress. The deploy goes on while another screen is shown.
 type deploy struct {
 	pane
 	destroy  bool
@@ -33,12 +33,12 @@ type deploy struct {
 	stopping       bool
 	result         *auto.Result
 	err            error
-	// closing is the text below the list once the deploy has ended.
-	closing reader
+	// resultText is the text below the list once the deploy has ended.
+	resultText wrappedText
 
-	rows     list.List[*progress.Row]
-	columns  columns
-	arranger job.Rebuilder[deployRows]
+	rows       list.List[*progress.Row]
+	columns    columns
+	rowBuilder job.Rebuilder[deployRows]
 	// listed holds the steps that have a row, so that only a new one has the rows arranged again.
 	listed map[*progress.Row]bool
 	// followed is the step that the cursor was last put on, and latest the one to put it on next. The cursor follows
@@ -52,19 +52,25 @@ type deployRows struct {
 }
 
 func newDeploy(st *stack, changes []*plan.Change) *deploy {
-	d := &deploy{tracker: progress.NewTracker(changes), control: &auto.Control{}, skipping: map[plan.Key]bool{}, started: st.ui.clock.now()}
+	d := &deploy{
+		tracker:  progress.NewTracker(changes),
+		control:  &auto.Control{},
+		skipping: map[plan.Key]bool{},
+		listed:   map[*progress.Row]bool{},
+		started:  st.ui.clock.now(),
+	}
 	d.pane = pane{ui: st.ui, stack: st, keySection: "deploy", nav: &d.rows}
-	d.listed = map[*progress.Row]bool{}
 	for _, row := range d.tracker.Rows {
 		if row.Status != progress.Unchanged {
 			d.listed[row] = true
 		}
 	}
-	d.arranger.Prepare, d.arranger.Apply = d.prepareRows, func(built deployRows) {
+	d.rowBuilder.Prepare = d.prepareRows
+	d.rowBuilder.Apply = func(built deployRows) {
 		d.columns = built.columns
 		d.rows.Set(built.rows)
 	}
-	d.arranger.Request(d.ui.jobs)
+	d.rowBuilder.Request(d.ui.jobs)
 	return d
 }
 
@@ -83,7 +89,9 @@ func (d *deploy) prepareRows() func() deployRows {
 		for _, branch := range withAncestors(changes, func(c *plan.Change) bool { return active[at[c]] }) {
 			c := branch.Item
 			built.columns.include(2*branch.Depth+4, c.URN)
-			built.rows = append(built.rows, list.Row[*progress.Row]{ID: string(c.Key), Depth: branch.Depth, Search: changeSearchText(c), Item: rows[at[c]]})
+			built.rows = append(built.rows, list.Row[*progress.Row]{
+				ID: string(c.Key), Depth: branch.Depth, Search: changeSearchText(c), Item: rows[at[c]],
+			})
 		}
 		return built
 	}
@@ -91,16 +99,16 @@ func (d *deploy) prepareRows() func() deployRows {
 
 // startDeploy applies an approved plan. An unattended deploy follows the rules of --yes, and closes the console.
 func (st *stack) startDeploy(approved auto.UpOptions, stepping plan.Stepping, unattended bool) {
-	if !st.free() {
+	if !st.requireIdle() {
 		return
 	}
 	ui := st.ui
 	d, ctx, options := st.prepareDeploy(approved, stepping, !unattended || stepping != plan.StepNone)
-	ended := st.workspace.ledger.deploying()
+	ended := st.workspace.scrollback.trackDeploy()
 	ui.jobs.Start(func(context.Context) {
 		defer ended()
 		result, err := d.run(ctx, st.Stack, options)
-		st.workspace.ledger.record(deployed(st.Stack, result, err))
+		st.workspace.scrollback.record(deployed(st.Stack, result, err))
 		ui.jobs.Post(func() {
 			d.finish(result, err)
 			if result == nil && needsPassphrase(err) {
@@ -113,7 +121,9 @@ func (st *stack) startDeploy(approved auto.UpOptions, stepping plan.Stepping, un
 }
 
 // prepareDeploy puts a deploy in the review's place, and returns it with the context and options to run it with.
-func (st *stack) prepareDeploy(options auto.UpOptions, stepping plan.Stepping, asks bool) (*deploy, context.Context, auto.UpOptions) {
+func (st *stack) prepareDeploy(
+	options auto.UpOptions, stepping plan.Stepping, asks bool,
+) (*deploy, context.Context, auto.UpOptions) {
 	ui := st.ui
 	d := newDeploy(st, options.Plan.Changes)
 	d.destroy = options.Plan.Destroy
@@ -123,7 +133,8 @@ func (st *stack) prepareDeploy(options auto.UpOptions, stepping plan.Stepping, a
 	st.deploy = d
 
 	// The gate's mode follows from the plan and from whether there is an operator.
-	if options.Control = d.control; asks {
+	options.Control = d.control
+	if asks {
 		options.Operator = d.ask
 	}
 	options.Events = func(e event.Event) { ui.jobs.Post(func() { d.observe(e) }) }
@@ -132,7 +143,7 @@ func (st *stack) prepareDeploy(options auto.UpOptions, stepping plan.Stepping, a
 	return d, ctx, options
 }
 
-// run carries the deploy out. It is for a job.
+// run carries the deploy out. It blocks, so it must run as a job.
 func (d *deploy) run(ctx context.Context, st *auto.Stack, options auto.UpOptions) (*auto.Result, error) {
 	finished := make(chan struct{})
 	defer close(finished)
@@ -151,9 +162,10 @@ func (d *deploy) run(ctx context.Context, st *auto.Stack, options auto.UpOptions
 
 func (d *deploy) running() bool { return d.ended.IsZero() }
 
-// steps says how far the deploy has come. One that is cut short has come only as far as what it did.
+// steps says how far the deploy has come. Once it has failed or been stopped, skipped steps do not count as ended.
 func (d *deploy) steps() (ended, total int) {
-	if ended, total = d.tracker.Steps(); d.err != nil || d.stopping {
+	ended, total = d.tracker.Steps()
+	if d.err != nil || d.stopping {
 		ended = d.tracker.Count(progress.Done)
 	}
 	return ended, total
@@ -172,7 +184,7 @@ func (d *deploy) observe(e event.Event) {
 	}
 	if row != nil && row.Status != progress.Unchanged && !d.listed[row] {
 		d.listed[row] = true
-		d.arranger.Request(d.ui.jobs)
+		d.rowBuilder.Request(d.ui.jobs)
 	}
 }
 
@@ -180,14 +192,16 @@ func (d *deploy) finish(result *auto.Result, err error) {
 	d.cancel()
 	d.ended, d.result, d.err, d.question = d.ui.clock.now(), result, err, nil
 	d.tracker.End(err == nil)
-	d.stack.changed()
+	d.stack.reload()
 	if _, listed := d.ui.screens.current().(*multiStack); !listed && !d.ui.screens.shows(d) {
-		d.ui.toast.show(join(plain(d.stack.title()+": "), d.verdict()))
+		d.ui.toast.show(join(plain(d.stack.title()+": "), d.headline()))
 	}
 }
 
+// stopped reports whether the deploy ended because the operator stopped it, with no step failing.
 func (d *deploy) stopped() bool {
-	return d.tracker.Count(progress.Failed) == 0 && (errors.Is(d.err, auto.ErrStopped) || errors.Is(d.err, context.Canceled))
+	cancelled := errors.Is(d.err, auto.ErrStopped) || errors.Is(d.err, context.Canceled)
+	return cancelled && d.tracker.Count(progress.Failed) == 0
 }
 
 func (d *deploy) stop() {
@@ -213,21 +227,25 @@ func (d *deploy) commands() []command {
 	case d.question != nil:
 		commands = d.answers()
 	case d.running() && !d.stopping:
-		commands = d.steering(row)
+		commands = d.runningCommands(row)
 	case !d.running():
-		commands = append(st.remedies(d.err, st.review.again), do(keys.Preview, "preview again", func() { st.preview(request{}) }).like(st, "preview"))
+		preview := do(keys.Preview, "preview again", func() { st.preview(request{}) }).sameAs(st, "preview")
+		commands = append(st.errorCommands(d.err, st.review.previewAgain), preview)
 	}
 	if len(d.tracker.Logs) > 0 || d.err != nil && !d.stopped() {
-		commands = append(commands, do(keys.Log, "log", func() { d.ui.dialogs.showLog("Log", d.failure(), d.tracker.Logs) }))
+		showLog := func() { d.ui.dialogs.showLog("Log", d.failure(), d.tracker.Logs) }
+		commands = append(commands, do(keys.Log, "log", showLog))
 	}
 	if ok {
-		commands = append(commands, st.editing(row.Change.Source)...)
+		commands = append(commands, st.editCommands(row.Change.Source)...)
 	}
 	return commands
 }
 
-func (d *deploy) steering(row *progress.Row) []command {
-	pause, step := do(keys.Pause, "pause", d.control.Pause), do(keys.Stepping, "step", func() {
+// runningCommands lists the commands that pause, step, skip and stop a running deploy.
+func (d *deploy) runningCommands(row *progress.Row) []command {
+	pause := do(keys.Pause, "pause", d.control.Pause)
+	step := do(keys.Stepping, "step", func() {
 		d.control.SetStepping(plan.StepAll)
 		d.control.Resume()
 	})

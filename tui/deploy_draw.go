@@ -16,24 +16,26 @@ import (
 
 func (d *deploy) layout() layout {
 	d.follow()
-	l := layout{title: d.verdict().With(styled.Bold), top: d.progress, rows: rowsOf(&d.rows, d.row), share: 55}
+	l := layout{title: d.headline().With(styled.Bold), top: d.progress, rows: rowsOf(&d.rows, d.row), listPercent: 55}
 	switch {
 	case d.question != nil:
-		l.panel, l.alone = d.drawQuestion, true
+		l.panel, l.listOnly = d.drawQuestion, true
 	case d.running():
 		l.panel = d.drawLog
 	case d.result == nil && d.err != nil:
-		l.title, l.notice = strong("Deploy"), d.ui.notices.explain("The deploy did not start", d.err, d.ui.keys.Hint(keys.Preview, "preview again"))
+		l.title = strong("Deploy")
+		again := d.ui.keys.Hint(keys.Preview, "preview again")
+		l.notice = d.ui.notices.explain("The deploy did not start", d.err, again)
 	default:
-		l.panel = d.drawClosing
+		l.panel = d.drawResult
 		l.corner = muted(fmt.Sprintf("#%d in %s", d.result.Update.Version, progress.Elapsed(d.ended.Sub(d.started))))
 	}
 	if row, ok := d.rows.Current(); ok {
 		c := row.Change
-		l.sheet = sheet{title: titleOf(c.URN), corner: muted(c.Source.String()), key: c}
-		l.sheet.body = func(context.Context, int) []styled.Line { return describeChange(c, nil) }
+		l.details = details{title: titleOf(c.URN), corner: muted(c.Source.String()), key: c}
+		l.details.body = func(context.Context, int) []styled.Line { return describeChange(c, nil) }
 		if row.Message != "" {
-			l.sheet.head = append(paragraph(styled.Error, row.Message), nil)
+			l.details.head = append(paragraph(styled.Error, row.Message), nil)
 		}
 	}
 	return l
@@ -42,14 +44,14 @@ func (d *deploy) layout() layout {
 // follow keeps the cursor on the latest step, for as long as the operator leaves it there.
 func (d *deploy) follow() {
 	current, _ := d.rows.Current()
-	if d.latest != nil && !d.arranger.Running() && (d.followed == nil || d.followed == current) {
+	if d.latest != nil && !d.rowBuilder.Running() && (d.followed == nil || d.followed == current) {
 		d.rows.Focus(string(d.latest.Change.Key))
 		d.followed, _ = d.rows.Current()
 		d.latest = nil
 	}
 }
 
-func (d *deploy) verdict() styled.Line {
+func (d *deploy) headline() styled.Line {
 	doing, done := "Deploying", "✓ Deployed"
 	if d.destroy {
 		doing, done = "Destroying", "✓ Destroyed"
@@ -96,7 +98,8 @@ func (d *deploy) progress(width int) []styled.Line {
 		tone = styled.Success
 	}
 	ended, total := d.steps()
-	return []styled.Line{join(draw.Bar(tone, ended, total, max(min(width/2, width-figures.Width()-2), 0)), space(2), figures)}
+	barWidth := max(min(width/2, width-figures.Width()-2), 0)
+	return []styled.Line{join(draw.Bar(tone, ended, total, barWidth), space(2), figures)}
 }
 
 func (d *deploy) row(r list.Shown[*progress.Row], width int) styled.Line {
@@ -119,7 +122,9 @@ func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
 	case d.question != nil && d.question.Change.Key == c.Key:
 		return tint(styled.Warning, "▶"), tint(styled.Warning, "waits for your answer")
 	case row.Status == progress.Running:
-		doing := map[event.Phase]string{plan.Create: "creating", plan.Update: "updating", plan.Delete: "deleting", plan.Import: "importing"}
+		doing := map[event.Phase]string{
+			plan.Create: "creating", plan.Update: "updating", plan.Delete: "deleting", plan.Import: "importing",
+		}
 		return d.ui.canvas.spinner(), join(tint(styled.Accent, doing[row.Phase]), plain(" "+elapsed))
 	case row.Status == progress.Done && row.Elapsed(d.ui.clock.now()) < time.Second:
 		return tint(styled.Success, "✓"), muted("done")
@@ -148,7 +153,8 @@ func (d *deploy) status(row *progress.Row) (mark, note styled.Line) {
 func (d *deploy) drawLog(_, width, room int) []styled.Line {
 	height, logs := min(max(d.ui.canvas.height/5, 4), room), d.tracker.Logs
 	lines := logLines(logs[max(len(logs)-height, 0):])
-	if lines = lines[max(len(lines)-height+2, 0):]; len(lines) == 0 {
+	lines = lines[max(len(lines)-height+2, 0):]
+	if len(lines) == 0 {
 		lines = []styled.Line{muted("No messages.")}
 	}
 	return draw.Box{Title: muted("Log"), Border: styled.Border}.Draw(lines, width, height)
@@ -161,23 +167,28 @@ func (d *deploy) failure() []styled.Line {
 	return d.ui.notices.explain("", d.err, nil).body
 }
 
-// drawClosing shows the error that the deploy ended with, or else the stack's outputs.
-func (d *deploy) drawClosing(bottom, width, room int) []styled.Line {
-	box, failure, outputs := draw.Box{Title: muted("Outputs"), Border: styled.Border}, d.failure(), d.result.Outputs
-	s := sheet{key: d.result, body: func(context.Context, int) []styled.Line { return progress.Properties(outputs) }}
+// drawResult shows the error that the deploy ended with, or else the stack's outputs.
+func (d *deploy) drawResult(bottom, width, room int) []styled.Line {
+	box := draw.Box{Title: muted("Outputs"), Border: styled.Border}
+	failure, outputs := d.failure(), d.result.Outputs
+	s := details{key: d.result, body: func(context.Context, int) []styled.Line { return progress.Properties(outputs) }}
 	switch {
 	case failure != nil:
-		box.Title, box.Border, s.head, s.body = tint(styled.Error, "Error"), styled.Error, failure, nil
+		box.Title, box.Border = tint(styled.Error, "Error"), styled.Error
+		s.head, s.body = failure, nil
 	case d.stopped():
 		box.Title, s.body = muted("Stopped"), nil
-		s.head = []styled.Line{hints(plain("Every finished step is recorded."), d.ui.keys.Hint(keys.Preview, "preview what is left"))}
+		next := d.ui.keys.Hint(keys.Preview, "preview what is left")
+		s.head = []styled.Line{hints(plain("Every finished step is recorded."), next)}
 	}
-	d.closing.read(d.ui.jobs, s, width-draw.BoxMargin)
-	lines := d.closing.window(min(room, d.ui.canvas.height/2)-2, draw.Wrap(s.head, width-draw.BoxMargin), d.closing.body)
+	d.resultText.update(d.ui.jobs, s, width-draw.BoxMargin)
+	head := draw.Wrap(s.head, width-draw.BoxMargin)
+	lines := d.resultText.window(min(room, d.ui.canvas.height/2)-2, head, d.resultText.body)
 	if len(lines) == 0 {
 		return nil
 	}
-	d.ui.canvas.addRegion(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: d.closing.move})
-	box.Foot = d.closing.foot()
-	return box.Draw(lines, width, len(lines)+2)
+	height := len(lines) + 2
+	d.ui.canvas.addRegion(region{y: bottom - height, width: width, height: height, wheel: d.resultText.move})
+	box.Foot = d.resultText.foot()
+	return box.Draw(lines, width, height)
 }

@@ -17,7 +17,7 @@ type question struct {
 	plan.Question
 	// body is laid out before the question is shown, so that it cannot be answered unseen.
 	body   []styled.Line
-	text   reader
+	text   wrappedText
 	answer chan plan.Answer
 }
 
@@ -58,11 +58,12 @@ func describeQuestion(q plan.Question) []styled.Line {
 	if q.Surprise == nil {
 		return lines
 	}
-	warning := []styled.Line{banner(styled.Warning, "Not what you approved: "+q.Surprise.Message, nil).With(styled.Bold)}
-	return slices.Concat(warning, section("Approved → actual", progress.Differences(q.Surprise.Differences)), []styled.Line{nil}, lines)
+	warning := banner(styled.Warning, "Not what you approved: "+q.Surprise.Message, nil).With(styled.Bold)
+	differences := section("Approved → actual", progress.Differences(q.Surprise.Differences))
+	return slices.Concat([]styled.Line{warning}, differences, []styled.Line{nil}, lines)
 }
 
-// describeStep tells what a replace takes with it above the diff, where a small box still shows it.
+// describeStep is describeChange, but what a replace deletes with it comes above the diff, where a small box shows it.
 func describeStep(c plan.Change) []styled.Line {
 	const mostNamed = 5
 	if len(c.Takes) == 0 {
@@ -75,7 +76,8 @@ func describeStep(c plan.Change) []styled.Line {
 	return slices.Insert(describeChange(&c, nil), 1, join(tint(styled.Removed, "Takes with it: "), plain(taken)))
 }
 
-// answers lists the replies to the open question. They have no hints in the footer, where a click would pass the guard.
+// answers lists the replies to the open question. They have no hints in the footer, because a click on one would
+// bypass the keyGuard.
 func (d *deploy) answers() []command {
 	q := d.question
 	reply := func(action keys.Action, answer plan.Answer) command {
@@ -87,26 +89,35 @@ func (d *deploy) answers() []command {
 		})
 	}
 	scroll := []command{
-		do(keys.ScrollDown, "", func() { q.text.move(wheelLines) }), do(keys.ScrollUp, "", func() { q.text.move(-wheelLines) }),
+		do(keys.ScrollDown, "", func() { q.text.move(wheelLines) }),
+		do(keys.ScrollUp, "", func() { q.text.move(-wheelLines) }),
 	}
 	if q.Failure != "" {
-		return append(scroll, reply(keys.FailRetry, plan.Retry), reply(keys.FailSkip, plan.Skip), reply(keys.FailStop, plan.Stop))
+		return append(scroll,
+			reply(keys.FailRetry, plan.Retry),
+			reply(keys.FailSkip, plan.Skip),
+			reply(keys.FailStop, plan.Stop))
 	}
-	return append(scroll, reply(keys.StepApply, plan.Apply), reply(keys.StepSkip, plan.Skip),
-		reply(keys.StepUntil, plan.ApplyUntilDestructive), reply(keys.StepRest, plan.ApplyRest), reply(keys.StepStop, plan.Stop))
+	return append(scroll,
+		reply(keys.StepApply, plan.Apply),
+		reply(keys.StepSkip, plan.Skip),
+		reply(keys.StepUntil, plan.ApplyUntilDestructive),
+		reply(keys.StepRest, plan.ApplyRest),
+		reply(keys.StepStop, plan.Stop))
 }
 
 func (d *deploy) answerHints(width int) []styled.Line {
-	ui, q := d.ui, d.question
+	hint, q := d.ui.keys.Hint, d.question
 	skip := "skip"
 	if q.Drags > 0 {
 		skip += " (and " + count(q.Drags, "dependent") + ")"
 	}
 	if q.Failure != "" {
-		return []styled.Line{hints(ui.keys.Hint(keys.FailRetry, "retry"), ui.keys.Hint(keys.FailSkip, skip), ui.keys.Hint(keys.FailStop, "stop here"))}
+		answers := hints(hint(keys.FailRetry, "retry"), hint(keys.FailSkip, skip), hint(keys.FailStop, "stop here"))
+		return []styled.Line{answers}
 	}
-	this := hints(ui.keys.Hint(keys.StepApply, "apply"), ui.keys.Hint(keys.StepSkip, skip), ui.keys.Hint(keys.StepStop, "stop here"))
-	onward := hints(ui.keys.Hint(keys.StepUntil, "run until the next destructive step"), ui.keys.Hint(keys.StepRest, "run the rest"))
+	this := hints(hint(keys.StepApply, "apply"), hint(keys.StepSkip, skip), hint(keys.StepStop, "stop here"))
+	onward := hints(hint(keys.StepUntil, "run until the next destructive step"), hint(keys.StepRest, "run the rest"))
 	if both := hints(this, onward); both.Width() <= width {
 		return []styled.Line{both}
 	}
@@ -129,12 +140,13 @@ func (d *deploy) drawQuestion(bottom, width, room int) []styled.Line {
 	}
 	answers := append([]styled.Line{nil}, d.answerHints(inner)...)
 	lines := append(q.text.window(min(room, d.ui.canvas.height*2/3)-2-len(answers), q.text.body), answers...)
-	d.ui.canvas.addRegion(region{y: bottom - len(lines) - 2, width: width, height: len(lines) + 2, wheel: q.text.move})
+	height := len(lines) + 2
+	d.ui.canvas.addRegion(region{y: bottom - height, width: width, height: height, wheel: q.text.move})
 
 	box := draw.Box{Border: tone, Corner: muted(q.Change.Source.String())}
 	box.Title = join(tint(tone, title).With(styled.Bold), plain("  "+string(q.Change.Op)+" "), titleOf(q.Change.URN))
 	if foot := q.text.foot(); foot != nil {
 		box.Foot = hints(foot, keys.Hint(d.ui.keys.Key(keys.ScrollDown)+"/"+d.ui.keys.Key(keys.ScrollUp), "scroll"))
 	}
-	return box.Draw(lines, width, len(lines)+2)
+	return box.Draw(lines, width, height)
 }

@@ -120,7 +120,8 @@ func (s *dialogStack) showError(what string, err error) {
 }
 
 func (s *dialogStack) showLog(title string, first []styled.Line, events []event.Event) {
-	job.Compute(s.jobs, func() []styled.Line { return slices.Concat(first, logLines(events)) }, func(body []styled.Line) {
+	describe := func() []styled.Line { return slices.Concat(first, logLines(events)) }
+	job.Compute(s.jobs, describe, func(body []styled.Line) {
 		s.open(&popup{title: title, wide: true, body: body})
 	})
 }

@@ -61,7 +61,8 @@ func (p *picker) draw(_ *dialogStack, width, height int) []styled.Line {
 	lines = append(lines, rowsOf(&p.choices, func(r list.Shown[choice], width int) styled.Line {
 		return draw.Spread(plain(r.Item.title), tint(styled.Accent, r.Item.key), width)
 	})(width-2, room)...)
-	lines = append(append(lines, make([]styled.Line, max(room+2-len(lines), 0))...), rule)
+	lines = append(lines, make([]styled.Line, max(room+2-len(lines), 0))...)
+	lines = append(lines, rule)
 
 	below := []styled.Line{hints(keys.Hint("enter", "run"), keys.Hint("esc", "close"))}
 	if c, ok := p.choices.Current(); ok && c.headless != nil {
@@ -72,5 +73,6 @@ func (p *picker) draw(_ *dialogStack, width, height int) []styled.Line {
 	for _, line := range below {
 		lines = append(lines, join(space(1), line))
 	}
-	return draw.Box{Title: heading(p.title), Border: styled.Accent, Flush: true}.Draw(lines, width, min(len(lines)+2, height))
+	box := draw.Box{Title: heading(p.title), Border: styled.Accent, Flush: true}
+	return box.Draw(lines, width, min(len(lines)+2, height))
 }

@@ -32,16 +32,19 @@ type popup struct {
 func (p *popup) press(dialogs *dialogStack, key tea.KeyMsg) {
 	name := keys.Name(key)
 	by, moves := dialogs.movement(name)
+	is := func(action keys.Action) bool { return dialogs.keys.Is(name, action) }
+	isQuestion := p.submit != nil
 	switch {
 	case key.Type == tea.KeyEsc:
 		dialogs.dismiss(p)
 	case p.working:
 	case len(p.fields) > 0:
 		p.edit(key)
-	case p.submit != nil && dialogs.keys.Is(name, keys.Yes):
+	case isQuestion && is(keys.Yes):
 		p.submit()
-	case dialogs.keys.Is(name, keys.Back), dialogs.keys.Is(name, keys.Quit), p.submit != nil && dialogs.keys.Is(name, keys.No),
-		p.submit == nil && (key.Type == tea.KeyEnter || dialogs.keys.Is(name, keys.Help)):
+	case is(keys.Back), is(keys.Quit), isQuestion && is(keys.No):
+		dialogs.dismiss(p)
+	case !isQuestion && (key.Type == tea.KeyEnter || is(keys.Help)):
 		dialogs.dismiss(p)
 	case moves:
 		p.move(by)
@@ -64,7 +67,8 @@ func (p *popup) edit(key tea.KeyMsg) {
 }
 
 func (p *popup) draw(dialogs *dialogStack, width, height int) []styled.Line {
-	if width = min(width, wideDialog); !p.wide {
+	width = min(width, wideDialog)
+	if !p.wide {
 		width = min(width, dialogWidth)
 	}
 	inner := width - draw.BoxMargin

@@ -16,7 +16,7 @@ type driftScans struct {
 	limit job.Limit
 	// begun and ended count the scans since none was running.
 	begun, ended int
-	// revision goes up whenever that of any stack's drift does.
+	// revision goes up whenever the revision of any stackDrift does.
 	revision int
 }
 

@@ -16,24 +16,27 @@ import (
 // refresh scans, and offers to store all that was read.
 func (d *stackDrift) refresh(start *Start) {
 	st, ui := d.stack, d.ui
-	if !st.free() {
+	if !st.requireIdle() {
 		return
 	}
 	st.tabs.show(tabDrift)
 	d.scan(start.Preview.Scope, func(report *auto.DriftReport, err error) {
-		switch items := storable(report); {
+		items := readItems(report)
+		switch {
 		case err != nil:
-			if st.workspace.ledger.record(entry{stack: st.Stack, err: err}); needsPassphrase(err) {
+			st.workspace.scrollback.record(outcome{stack: st.Stack, err: err})
+			if needsPassphrase(err) {
 				st.askPassphrase(err, func() { d.refresh(start) })
 				return
 			}
 		case len(items) == 0 && len(report.Items) > 0:
-			st.workspace.ledger.record(entry{stack: st.Stack, err: fmt.Errorf("%s could not be read", count(len(report.Items), "object"))})
+			unread := fmt.Errorf("%s could not be read", count(len(report.Items), "object"))
+			st.workspace.scrollback.record(outcome{stack: st.Stack, err: unread})
 		case len(items) == 0:
-			st.workspace.ledger.record(entry{stack: st.Stack, note: "state matches the live objects"})
+			st.workspace.scrollback.record(outcome{stack: st.Stack, note: "state matches the live objects"})
 			ui.toast.say(styled.Success, "✓ State matches the live objects, so there is nothing to refresh.")
 		case ui.screens.shows(st.tabs.inbox):
-			st.workspace.ledger.record(entry{stack: st.Stack})
+			st.workspace.scrollback.record(outcome{stack: st.Stack})
 			d.accept("Refresh "+st.title()+"?", report, items, start)
 			return
 		}
@@ -43,12 +46,13 @@ func (d *stackDrift) refresh(start *Start) {
 	})
 }
 
-// storable lists the items that were read.
-func storable(report *auto.DriftReport) []*auto.DriftItem {
+// readItems lists the items that were read.
+func readItems(report *auto.DriftReport) []*auto.DriftItem {
 	if report == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(report.Items), func(item *auto.DriftItem) bool { return item.Status == plan.Unread })
+	unread := func(item *auto.DriftItem) bool { return item.Status == plan.Unread }
+	return slices.DeleteFunc(slices.Clone(report.Items), unread)
 }
 
 func itemURNs(items []*auto.DriftItem) []resource.URN {
@@ -63,20 +67,20 @@ func itemURNs(items []*auto.DriftItem) []resource.URN {
 func (d *stackDrift) accept(title string, report *auto.DriftReport, items []*auto.DriftItem, start *Start) {
 	st, ui := d.stack, d.ui
 	job.Compute(ui.jobs, func() []styled.Line { return describeAcceptance(items) }, func(body []styled.Line) {
-		a := &approval{given: start.Up.Confirm, waived: start.Yes}
+		a := &approval{confirmedName: start.Up.Confirm, preapproved: start.Yes}
 		a.title, a.verb, a.body, a.wide = title, "store in state", body, true
 		st.approve(a, func(confirm string) {
 			options := auto.EditOptions{Message: start.Up.Message, Confirm: confirm}
 			attempt(st, "State was not changed", func(ctx context.Context) (*auto.Update, error) {
 				update, err := st.AcceptDrift(ctx, report, itemURNs(items), options)
-				st.workspace.ledger.record(entry{stack: st.Stack, update: update, err: err})
+				st.workspace.scrollback.record(outcome{stack: st.Stack, update: update, err: err})
 				if start.Yes {
 					ui.jobs.Post(ui.exit.request)
 				}
 				return update, err
 			}, func(*auto.Update) {
 				ui.toast.show(acceptedMessage(items))
-				st.changed()
+				st.reload()
 			})
 		})
 	})
@@ -93,9 +97,8 @@ func acceptedMessage(items []*auto.DriftItem) styled.Line {
 // disagrees reports whether the program, as it stands, would undo an item once it was accepted.
 func disagrees(item *auto.DriftItem) bool {
 	d := item.Unsnoozed()
-	return d.Source.File != "" && (d.Status == plan.Gone || slices.ContainsFunc(d.Properties, func(p plan.DriftProperty) bool {
-		return !resource.Equivalent(p.Code, p.Live)
-	}))
+	differs := func(p plan.DriftProperty) bool { return !resource.Equivalent(p.Code, p.Live) }
+	return d.Source.File != "" && (d.Status == plan.Gone || slices.ContainsFunc(d.Properties, differs))
 }
 
 func describeAcceptance(items []*auto.DriftItem) []styled.Line {
@@ -109,7 +112,8 @@ func describeAcceptance(items []*auto.DriftItem) []styled.Line {
 		}
 		lines = append(lines, indent(stateToLive(slices.Concat(d.Properties, d.Notes)))...)
 		if disagrees(item) {
-			lines = append(lines, join(space(2), banner(styled.Warning, d.Source.String()+" still disagrees: edit it, or the next deploy undoes this.", nil)))
+			warning := d.Source.String() + " still disagrees: edit it, or the next deploy undoes this."
+			lines = append(lines, join(space(2), banner(styled.Warning, warning, nil)))
 		}
 	}
 	return lines

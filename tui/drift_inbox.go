@@ -21,10 +21,10 @@ type inbox struct {
 	pane
 	workspace *workspace
 	// only narrows the workspace's inbox to some stacks.
-	only     []*stack
-	rows     list.List[finding]
-	sorted   sortedFindings
-	arranger job.Rebuilder[sortedFindings]
+	only       []*stack
+	rows       list.List[finding]
+	sorted     sortedFindings
+	rowBuilder job.Rebuilder[sortedFindings]
 	// stale says that the rows are to be arranged again before they are next shown.
 	stale bool
 	// shownRevision is the revision of the drift that the rows were last arranged for.
@@ -32,7 +32,7 @@ type inbox struct {
 	selected      map[resource.Instance]bool
 }
 
-// finding is a drifted resource; without one, a stack's failed scan; and without that, its heading.
+// finding is a row of the inbox: a drifted resource if item is set, a failed scan if err is, or else a stack's heading.
 type finding struct {
 	stack *stack
 	item  *auto.DriftItem
@@ -45,14 +45,14 @@ type sortedFindings struct {
 	drifted, stacks int
 }
 
-// tray is one stack's findings, copied for a job.
-type tray struct {
+// stackFindings is one stack's findings, copied for a job.
+type stackFindings struct {
 	stack *stack
 	items []*auto.DriftItem
 	err   error
 }
 
-func (t tray) newest() time.Time {
+func (t stackFindings) newest() time.Time {
 	if len(t.items) == 0 || t.items[0].Status == plan.Clean {
 		return time.Time{}
 	}
@@ -63,54 +63,79 @@ func (t tray) newest() time.Time {
 func newInbox(w *workspace, st *stack) *inbox {
 	in := &inbox{workspace: w, selected: map[resource.Instance]bool{}}
 	in.pane = pane{ui: w.ui, stack: st, keySection: "drift", nav: &in.rows}
-	in.arranger.Prepare = func() func() sortedFindings {
-		var trays []tray
+	in.rowBuilder.Prepare = func() func() sortedFindings {
+		var all []stackFindings
 		for _, st := range in.stacks() {
-			t := tray{stack: st, items: slices.Clone(st.drift.found), err: st.drift.err}
+			t := stackFindings{stack: st, items: slices.Clone(st.drift.found), err: st.drift.err}
 			if st.drift.report != nil {
 				t.items = append(t.items, st.drift.report.Items...)
 			}
-			trays = append(trays, t)
+			all = append(all, t)
 		}
-		return func() sortedFindings { return sortFindings(trays, st == nil) }
+		return func() sortedFindings { return sortFindings(all, st == nil) }
 	}
-	in.arranger.Apply = func(sorted sortedFindings) {
+	in.rowBuilder.Apply = func(sorted sortedFindings) {
 		in.sorted = sorted
 		in.rows.Set(sorted.rows)
 	}
 	return in
 }
 
-func sortFindings(trays []tray, headed bool) sortedFindings {
-	snoozed := func(item *auto.DriftItem) int { return map[plan.DriftStatus]int{plan.Clean: 1}[item.Status] }
-	for i := range trays {
-		t := &trays[i]
-		t.items = slices.DeleteFunc(t.items, func(item *auto.DriftItem) bool { return item.Status == plan.Clean && len(item.Snoozed) == 0 })
-		slices.SortFunc(t.items, func(a, b *auto.DriftItem) int {
-			return cmp.Or(snoozed(a)-snoozed(b), b.FirstSeen.Compare(a.FirstSeen), progress.BySource(a.Source, b.Source, a.URN, b.URN))
-		})
+// sort drops the items that are neither drifted nor snoozed, and puts the newest first and the snoozed last.
+func (t *stackFindings) sort() {
+	t.items = slices.DeleteFunc(t.items, func(item *auto.DriftItem) bool {
+		return item.Status == plan.Clean && len(item.Snoozed) == 0
+	})
+	rank := func(item *auto.DriftItem) int {
+		if item.Status == plan.Clean {
+			return 1
+		}
+		return 0
 	}
-	// What one scan of many stacks finds is equally new, whichever stack answered first.
-	slices.SortStableFunc(trays, func(a, b tray) int { return b.newest().Truncate(time.Minute).Compare(a.newest().Truncate(time.Minute)) })
+	slices.SortFunc(t.items, func(a, b *auto.DriftItem) int {
+		return cmp.Or(
+			rank(a)-rank(b),
+			b.FirstSeen.Compare(a.FirstSeen),
+			progress.BySource(a.Source, b.Source, a.URN, b.URN))
+	})
+}
+
+// sortFindings makes the inbox's rows. With headed, each stack's are below a heading.
+func sortFindings(stacks []stackFindings, headed bool) sortedFindings {
+	for i := range stacks {
+		stacks[i].sort()
+	}
+	// Times are cut to the minute, so that the order after a scan of many stacks is not that of their answers.
+	slices.SortStableFunc(stacks, func(a, b stackFindings) int {
+		return b.newest().Truncate(time.Minute).Compare(a.newest().Truncate(time.Minute))
+	})
 
 	var s sortedFindings
-	for _, t := range trays {
+	for _, t := range stacks {
 		name, depth, before := t.stack.String(), 0, s.drifted
 		if headed && (len(t.items) > 0 || t.err != nil) {
-			s.rows, depth = append(s.rows, list.Row[finding]{ID: name, Heading: true, Item: finding{stack: t.stack}}), 1
+			s.rows = append(s.rows, list.Row[finding]{ID: name, Heading: true, Item: finding{stack: t.stack}})
+			depth = 1
 		}
 		if t.err != nil {
-			s.rows = append(s.rows, list.Row[finding]{ID: name + " failed", Depth: depth, Search: searchText(name, "failed"), Item: finding{stack: t.stack, err: t.err}})
+			s.rows = append(s.rows, list.Row[finding]{
+				ID: name + " failed", Depth: depth, Item: finding{stack: t.stack, err: t.err},
+				Search: searchText(name, "failed"),
+			})
 		}
 		for _, item := range t.items {
 			s.columns.include(2, item.URN)
-			s.drifted += 1 - snoozed(item)
+			if item.Status != plan.Clean {
+				s.drifted++
+			}
 			s.rows = append(s.rows, list.Row[finding]{
 				ID: name + " " + string(item.Instance), Depth: depth, Item: finding{stack: t.stack, item: item},
 				Search: searchText(name, item.URN.Name(), item.URN.Type().Short(), string(item.Status)),
 			})
 		}
-		s.stacks += min(s.drifted-before, 1)
+		if s.drifted > before {
+			s.stacks++
+		}
 	}
 	return s
 }
@@ -148,8 +173,9 @@ func (in *inbox) rescan() {
 
 func (in *inbox) commands() []command {
 	rescan := do(keys.Reload, "rescan", in.rescan)
-	if rescan.headless = func() string { return commandLine("drift", "--all") }; in.stack != nil {
-		rescan = rescan.like(in.stack, "drift")
+	rescan.headless = func() string { return commandLine("drift", "--all") }
+	if in.stack != nil {
+		rescan = rescan.sameAs(in.stack, "drift")
 	}
 	always := []command{rescan, do(keys.Scan, "", in.rescan)}
 	f, ok := in.rows.Current()
@@ -157,21 +183,21 @@ func (in *inbox) commands() []command {
 	case !ok:
 		return always
 	case f.err != nil:
-		return append(f.stack.remedies(f.err, f.stack.drift.scanAll), always...)
+		return append(f.stack.errorCommands(f.err, f.stack.drift.scanAll), always...)
 	case f.item.Status == plan.Unread:
-		return append(f.stack.editing(f.item.Source), always...)
+		return append(f.stack.editCommands(f.item.Source), always...)
 	}
-	return slices.Concat(in.actions(f), always, f.stack.editing(f.item.Source))
+	return slices.Concat(in.actions(f), always, f.stack.editCommands(f.item.Source))
 }
 
 func (in *inbox) actions(f finding) []command {
 	st, item, name := f.stack, f.item, string(f.item.URN)
 	// What a running scan has found is not yet a report that can be accepted.
-	settled := func(run func()) func() {
+	afterScan := func(run func()) func() {
 		return func() {
 			if st.drift.scanning {
 				in.ui.toast.say(styled.Warning, "Wait for the scan of "+st.title()+" to end.")
-			} else if st.free() {
+			} else if st.requireIdle() {
 				run()
 			}
 		}
@@ -179,16 +205,20 @@ func (in *inbox) actions(f finding) []command {
 	accept := func(items []*auto.DriftItem) {
 		st.drift.accept("Accept into the state of "+st.title()+"?", st.drift.report, items, &Start{})
 	}
-	snooze := do(keys.Snooze, "snooze", settled(func() { st.drift.snooze(item) })).like(st, "drift", "snooze", name, "--reason", "WHY", "--until", defaultSnooze)
+	snooze := do(keys.Snooze, "snooze", afterScan(func() { st.drift.snooze(item) }))
+	snooze = snooze.sameAs(st, "drift", "snooze", name, "--reason", "WHY", "--until", defaultSnooze)
 	if item.Status == plan.Clean {
-		snooze = do(keys.Snooze, "end the snooze", settled(func() { st.drift.unsnooze(item) })).like(st, "drift", "unsnooze", name)
+		snooze = do(keys.Snooze, "end the snooze", afterScan(func() { st.drift.unsnooze(item) }))
+		snooze = snooze.sameAs(st, "drift", "unsnooze", name)
 	}
-	revert := settled(func() { st.preview(request{revert: itemURNs(in.chosen(f))}) })
+	revert := afterScan(func() { st.preview(request{revert: itemURNs(in.chosen(f))}) })
+	acceptChosen := afterScan(func() { accept(in.chosen(f)) })
+	acceptAll := afterScan(func() { accept(readItems(st.drift.report)) })
 	return []command{
-		do(keys.Revert, "revert to code", revert).like(st, "drift", "revert", name).changing(),
-		do(keys.Accept, "accept", settled(func() { accept(in.chosen(f)) })).like(st, "drift", "accept", name).changing(),
+		do(keys.Revert, "revert to code", revert).sameAs(st, "drift", "revert", name).changing(),
+		do(keys.Accept, "accept", acceptChosen).sameAs(st, "drift", "accept", name).changing(),
 		snooze.changing(),
-		do(keys.AcceptAll, "", settled(func() { accept(storable(st.drift.report)) })).like(st, "refresh").changing(),
+		do(keys.AcceptAll, "", acceptAll).sameAs(st, "refresh").changing(),
 		do(keys.Select, "", func() { toggle(in.selected, item.Instance) }),
 	}
 }
@@ -198,23 +228,24 @@ func (in *inbox) chosen(f finding) []*auto.DriftItem {
 	if !in.selected[f.item.Instance] {
 		return []*auto.DriftItem{f.item}
 	}
-	return slices.DeleteFunc(storable(f.stack.drift.report), func(item *auto.DriftItem) bool { return !in.selected[item.Instance] })
+	unselected := func(item *auto.DriftItem) bool { return !in.selected[item.Instance] }
+	return slices.DeleteFunc(readItems(f.stack.drift.report), unselected)
 }
 
 func (in *inbox) layout() layout {
 	ui := in.ui
 	if in.stale || in.shownRevision != in.revision() {
 		in.stale, in.shownRevision = false, in.revision()
-		in.arranger.Request(ui.jobs)
+		in.rowBuilder.Request(ui.jobs)
 	}
-	l := layout{title: strong("Drift"), corner: in.scanProgress(), share: 45, rows: rowsOf(&in.rows, in.row)}
+	l := layout{title: strong("Drift"), corner: in.scanProgress(), listPercent: 45, rows: rowsOf(&in.rows, in.row)}
 	if n := in.sorted.drifted; n > 0 && in.stack == nil {
 		l.title = join(l.title, plain(fmt.Sprintf("  %d in %s", n, count(in.sorted.stacks, "stack"))))
 	} else if n > 0 {
 		l.title = join(l.title, plain("  "+count(n, "resource")))
 	}
 	var checked time.Time
-	unchecked, pending := 0, in.arranger.Running()
+	unchecked, pending := 0, in.rowBuilder.Running()
 	for _, st := range in.stacks() {
 		pending = pending || !st.drift.loaded
 		if report := st.drift.report; report == nil {
@@ -236,16 +267,18 @@ func (in *inbox) layout() layout {
 	case ok && f.err != nil && in.stack != nil && in.rows.Len() == 1:
 		l.notice = ui.notices.explain("The scan failed", f.err, again)
 	case ok:
-		l.sheet = in.sheet(f)
+		l.details = in.details(f)
 	case in.rows.Len() > 0:
 	case scanning:
 		l.notice = ui.notices.loading("Reading the live objects")
 	case pending:
 		l.notice = ui.notices.loading("Reading the last reports")
 	case checked.IsZero():
-		l.notice = empty("Not checked yet", "A scan reads the live objects and compares them with state.\nIt changes nothing.", again)
+		const about = "A scan reads the live objects and compares them with state.\nIt changes nothing."
+		l.notice = empty("Not checked yet", about, again)
 	default:
-		l.notice = empty("", "Every object that was checked matched its record, "+ui.clock.ago(checked)+".", ui.keys.Hint(keys.Reload, "scan again"))
+		text := "Every object that was checked matched its record, " + ui.clock.ago(checked) + "."
+		l.notice = empty("", text, ui.keys.Hint(keys.Reload, "scan again"))
 		l.notice.title = tint(styled.Success, "✓ No drift")
 	}
 	return l

@@ -55,7 +55,8 @@ func (in *inbox) row(r list.Shown[finding], width int) styled.Line {
 	var note styled.Line
 	switch item.Status {
 	case plan.Clean:
-		name, note = muted("z "+item.URN.Name()), muted("snoozed "+span(item.Snoozed[0].Until.Sub(in.ui.clock.now())))
+		name = muted("z " + item.URN.Name())
+		note = muted("snoozed " + roughDuration(item.Snoozed[0].Until.Sub(in.ui.clock.now())))
 	case plan.Gone:
 		note = tint(styled.Removed, "gone")
 	case plan.Unread:
@@ -73,12 +74,13 @@ func (in *inbox) row(r list.Shown[finding], width int) styled.Line {
 	return join(selectMark(in.selected[item.Instance]), in.sorted.columns.row(name, item.URN, note, width-2))
 }
 
-func (in *inbox) sheet(f finding) sheet {
+func (in *inbox) details(f finding) details {
 	if f.err != nil {
-		return sheet{title: strong(f.stack.title()), key: f.stack, head: in.ui.notices.explain("The scan failed", f.err, in.ui.keys.Hint(keys.Reload, "scan again")).lines()}
+		failure := in.ui.notices.explain("The scan failed", f.err, in.ui.keys.Hint(keys.Reload, "scan again"))
+		return details{title: strong(f.stack.title()), key: f.stack, head: failure.lines()}
 	}
 	item := f.item
-	return sheet{
+	return details{
 		title: titleOf(item.URN), corner: muted("first seen " + in.ui.clock.ago(item.FirstSeen)), key: item,
 		body: func(_ context.Context, width int) []styled.Line { return describeDrift(item, width) },
 	}
@@ -92,9 +94,14 @@ func describeDrift(item *auto.DriftItem, width int) []styled.Line {
 	}
 	switch d.Status {
 	case plan.Gone:
-		lines = []styled.Line{tint(styled.Removed, "✗ The object no longer exists."), nil, plain("Reverting creates it again. Accepting removes its record.")}
+		lines = []styled.Line{
+			tint(styled.Removed, "✗ The object no longer exists."),
+			nil,
+			plain("Reverting creates it again. Accepting removes its record."),
+		}
 	case plan.Unread:
-		lines = append([]styled.Line{tint(styled.Warning, "? The object could not be read, so nothing is known of it."), nil}, paragraph(styled.Plain, d.Error)...)
+		lines = []styled.Line{tint(styled.Warning, "? The object could not be read, so nothing is known of it."), nil}
+		lines = append(lines, paragraph(styled.Plain, d.Error)...)
 	default:
 		lines = driftTable(leaves(d.Properties), width)
 	}
@@ -125,13 +132,15 @@ func leaves(properties []plan.DriftProperty) []plan.DriftProperty {
 			continue
 		}
 		for _, d := range inner {
-			all = append(all, plan.DriftProperty{Path: slices.Concat(p.Path, d.Path), Code: d.Old, State: d.Old, Live: d.New})
+			path := slices.Concat(p.Path, d.Path)
+			all = append(all, plan.DriftProperty{Path: path, Code: d.Old, State: d.Old, Live: d.New})
 		}
 	}
 	return all
 }
 
-// driftTable shows each property three ways. Those that do not fit their cells follow in full, as a diff.
+// driftTable shows each property's value in the code, in state and live. Those that do not fit their cells follow in
+// full, as a diff.
 func driftTable(properties []plan.DriftProperty, width int) []styled.Line {
 	const gap = 2
 	lineCount := func(v resource.Value) int { return strings.Count(strings.TrimSuffix(v.Text(), "\n"), "\n") + 1 }
@@ -146,7 +155,12 @@ func driftTable(properties []plan.DriftProperty, width int) []styled.Line {
 	}
 	table := [][4]styled.Line{{muted("PROPERTY"), muted("CODE"), muted("STATE"), muted("LIVE")}}
 	for _, p := range properties {
-		table = append(table, [4]styled.Line{plain(p.Path.String()), cell(p.Code, styled.Plain), cell(p.State, styled.Plain), cell(p.Live, styled.Changed)})
+		table = append(table, [4]styled.Line{
+			plain(p.Path.String()),
+			cell(p.Code, styled.Plain),
+			cell(p.State, styled.Plain),
+			cell(p.Live, styled.Changed),
+		})
 	}
 	var widths [4]int
 	for _, row := range table {
@@ -166,7 +180,8 @@ func driftTable(properties []plan.DriftProperty, width int) []styled.Line {
 		var line styled.Line
 		whole := true
 		for i, text := range row {
-			line, whole = join(line, text.Fit(widths[i]), space(gap)), whole && text.Width() <= widths[i]
+			line = join(line, text.Fit(widths[i]), space(gap))
+			whole = whole && text.Width() <= widths[i]
 		}
 		lines = append(lines, line[:len(line)-1])
 		if n > 0 && (!whole || lineCount(properties[n-1].State)+lineCount(properties[n-1].Live) > 2) {

@@ -21,12 +21,15 @@ func (d *stackDrift) snooze(item *auto.DriftItem) {
 	reason := newField("Reason", "")
 	property := newField("Property", first).suggesting("the whole resource")
 	until := newField("Ends", "").suggesting(defaultSnooze + "  (or 12h, 2w, a date)")
-	p := &popup{title: "Snooze " + item.URN.Name() + " in " + st.title(), verb: "snooze", fields: []*field{reason, property, until}}
-	p.body = []styled.Line{muted("This is written to the stack file, and hides the property from drift reports. Deploys are not affected.")}
+	p := &popup{title: "Snooze " + item.URN.Name() + " in " + st.title(), verb: "snooze"}
+	p.fields = []*field{reason, property, until}
+	p.body = []styled.Line{muted("This is written to the stack file, and hides the property from drift reports. " +
+		"Deploys are not affected.")}
 	ui.dialogs.form(p, st.askPassphrase, func() (_ func(context.Context) error, err error) {
 		s := auto.Snooze{Resource: string(item.URN), Reason: reason.trimmed()}
 		if property.trimmed() != "" {
-			if s.Path, err = resource.ParsePath(property.trimmed()); err != nil {
+			s.Path, err = resource.ParsePath(property.trimmed())
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -34,7 +37,7 @@ func (d *stackDrift) snooze(item *auto.DriftItem) {
 		return func(ctx context.Context) error { return st.Snooze(ctx, s) }, err
 	}, func() {
 		ui.toast.say(styled.Success, "✓ Snoozed.")
-		st.changed()
+		st.reload()
 	})
 }
 
@@ -47,6 +50,6 @@ func (d *stackDrift) unsnooze(item *auto.DriftItem) {
 		return nil, err
 	}, func(any) {
 		d.ui.toast.say(styled.Success, "✓ The snooze has ended.")
-		st.changed()
+		st.reload()
 	})
 }

@@ -55,7 +55,8 @@ func (f *field) press(key tea.KeyMsg) {
 	if key.Paste {
 		// A terminal sends a pasted line break as a carriage return.
 		text := strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)), "\n")
-		if key.Runes = []rune(text); strings.ContainsFunc(text, unicode.IsControl) {
+		key.Runes = []rune(text)
+		if strings.ContainsFunc(text, unicode.IsControl) {
 			f.block = f.value() + text
 			f.input.Reset()
 			return
@@ -85,5 +86,6 @@ func (f *field) draw(width int, focused bool) styled.Line {
 	if focused {
 		caret = caret.With(styled.Reverse)
 	}
-	return join(join(before, plain(string(text[:at])), caret).Tail(width-1), rest(string(text[at+1:]))).Clip(width)
+	upToCaret := join(before, plain(string(text[:at])), caret).Tail(width - 1)
+	return join(upToCaret, rest(string(text[at+1:]))).Clip(width)
 }

@@ -30,7 +30,9 @@ func (h *header) draw(st *stack) styled.Line {
 		place, backend = h.workspace.shorten(h.workspace.Root()), h.workspace.shorten(h.workspace.Backend())
 	}
 	left := join(badge(styled.Accent, "cairn"), mode, plain(" "+place))
-	right := muted(count(len(h.workspace.listing.projects), "project") + " · " + count(len(h.workspace.listedStacks()), "stack") + " ")
+	projects := count(len(h.workspace.listing.projects), "project")
+	stacks := count(len(h.workspace.listedStacks()), "stack")
+	right := muted(projects + " · " + stacks + " ")
 	if room := h.ui.canvas.width - left.Width() - right.Width() - 5; room > 12 {
 		right = dotted(muted(backend).Clip(room), right)
 	}
@@ -42,7 +44,8 @@ func (h *header) drawStack(st *stack, mode styled.Line) styled.Line {
 	if st.protected() {
 		mode = join(space(1), badge(styled.Error, "PROTECTED"), mode)
 	}
-	line := join(badge(styled.Accent, st.title()).Clip(h.ui.canvas.width-mode.Width()-len(" [Resources]")), mode, space(1))
+	nameRoom := h.ui.canvas.width - mode.Width() - len(" [Resources]")
+	line := join(badge(styled.Accent, st.title()).Clip(nameRoom), mode, space(1))
 	full := line.Width()+len("[Resources] Review  Drift  History  Config ") <= h.ui.canvas.width
 	for t := range tabCount {
 		label := muted(" " + st.tabs.name(t) + " ")
@@ -52,21 +55,25 @@ func (h *header) drawStack(st *stack, mode styled.Line) styled.Line {
 		case !full:
 			continue
 		}
-		h.ui.canvas.addRegion(region{x: line.Width(), width: label.Width(), height: 1, click: func(int) { st.tabs.show(t) }})
+		show := func(int) { st.tabs.show(t) }
+		h.ui.canvas.addRegion(region{x: line.Width(), width: label.Width(), height: 1, click: show})
 		line = append(line, label...)
 	}
 	return line.Fit(h.ui.canvas.width)
 }
 
-// banners tells, on any screen, of a deploy that waits for an answer, and on a stack's of what stands in its way.
+// banners warns of any deploy that waits for an answer on another screen. On a stack's screens it also warns of a
+// lock or an interrupted deploy, unless the screen itself is about that.
 func (h *header) banners(st *stack, shown *notice) []styled.Line {
 	var banners []styled.Line
 	for _, d := range h.workspace.deploying() {
 		if d.question != nil && !h.ui.screens.shows(d) {
-			banners = append(banners, banner(styled.Warning, "The deploy of "+d.stack.title()+" waits for your answer.", nil))
+			text := "The deploy of " + d.stack.title() + " waits for your answer."
+			banners = append(banners, banner(styled.Warning, text, nil))
 		}
 	}
-	if _, recovering := h.ui.screens.current().(*recovery); st == nil || recovering || shown != nil && shown.obstacle {
+	_, recovering := h.ui.screens.current().(*recovery)
+	if st == nil || recovering || shown != nil && shown.replacesBanner {
 		return banners
 	}
 	if lock := st.lock(); lock != nil {

@@ -48,5 +48,6 @@ func helpFor(keyMap *keys.Map, name string) []styled.Line {
 		lines = append(lines, join(strong(strings.Join(b.Keys, " ")).Fit(column), plain(b.Help)))
 	}
 	sections := keys.Sections()
-	return section(sections[slices.IndexFunc(sections, func(s keys.Section) bool { return s.Name == name })].Title, lines)
+	at := slices.IndexFunc(sections, func(s keys.Section) bool { return s.Name == name })
+	return section(sections[at].Title, lines)
 }

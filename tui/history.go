@@ -46,7 +46,8 @@ func (h *history) enter() {
 			u := &updates[i]
 			rows[i] = list.Row[*auto.Update]{ID: strconv.Itoa(u.Version), Item: u}
 			rows[i].Search = searchText("#"+rows[i].ID, u.Kind, u.Result, u.User, u.Message, u.Commit)
-			h.whoWidth, h.countWidth = max(h.whoWidth, plain(u.User).Width()), max(h.countWidth, tally(u.Counts).Width())
+			h.whoWidth = max(h.whoWidth, plain(u.User).Width())
+			h.countWidth = max(h.countWidth, tally(u.Counts).Width())
 		}
 		h.rows.Set(rows)
 	})
@@ -73,16 +74,17 @@ func shortCommit(u *auto.Update) string {
 
 func (h *history) layout() layout {
 	ui := h.ui
-	l := layout{title: strong("History"), share: 58, rows: rowsOf(&h.rows, h.row)}
+	l := layout{title: strong("History"), listPercent: 58, rows: rowsOf(&h.rows, h.row)}
 	switch u, ok := h.rows.Current(); {
 	case h.err != nil:
 		l.notice = ui.notices.explain("History could not be read", h.err, ui.keys.Hint(keys.Reload, "try again"))
 	case !h.loaded:
 		l.notice = ui.notices.loading("Reading history")
 	case h.rows.Len() == 0:
-		l.notice = empty("No updates yet", "Each deploy, refresh and edit of state leaves a version here.", ui.keys.Hint(keys.Preview, "preview a deploy"))
+		l.notice = empty("No updates yet", "Each deploy, refresh and edit of state leaves a version here.",
+			ui.keys.Hint(keys.Preview, "preview a deploy"))
 	case ok:
-		l.sheet, l.corner = h.sheet(u), muted(count(len(h.updates), "update"))
+		l.details, l.corner = h.details(u), muted(count(len(h.updates), "update"))
 	}
 	return l
 }
@@ -104,8 +106,8 @@ func (h *history) before(u *auto.Update) int {
 	return 0
 }
 
-func (h *history) sheet(u *auto.Update) sheet {
-	s := sheet{title: strong(fmt.Sprintf("#%d %s", u.Version, u.Kind)), corner: tally(u.Counts), key: u.Version}
+func (h *history) details(u *auto.Update) details {
+	s := details{title: strong(fmt.Sprintf("#%d %s", u.Version, u.Kind)), corner: tally(u.Counts), key: u.Version}
 	s.head = slices.Concat(
 		fact("Result", dotted(join(resultMark(u), plain(" "+u.Result)), muted(took(u)))),
 		fact("Who", plain(u.User)),
@@ -116,10 +118,13 @@ func (h *history) sheet(u *auto.Update) sheet {
 		s.head = append(s.head, section("Error", paragraph(styled.Error, u.Error))...)
 	}
 	if before := h.before(u); before != 0 {
-		from, to := auto.Point{Stack: h.stack.Stack, Version: before, Sealed: true}, auto.Point{Stack: h.stack.Stack, Version: u.Version, Sealed: true}
-		compare := job.Limited(h.stack.workspace.reads, func(ctx context.Context) (*auto.Comparison, error) { return auto.Compare(ctx, from, to) })
+		from := auto.Point{Stack: h.stack.Stack, Version: before, Sealed: true}
+		to := auto.Point{Stack: h.stack.Stack, Version: u.Version, Sealed: true}
+		compare := job.Limited(h.stack.workspace.reads, func(ctx context.Context) (*auto.Comparison, error) {
+			return auto.Compare(ctx, from, to)
+		})
 		s.body = func(ctx context.Context, _ int) []styled.Line {
-			return section(fmt.Sprintf("Since #%d", before), digestComparison(compare(ctx)))
+			return section(fmt.Sprintf("Since #%d", before), comparisonSummary(compare(ctx)))
 		}
 	}
 	return s
@@ -127,9 +132,9 @@ func (h *history) sheet(u *auto.Update) sheet {
 
 func (h *history) commands() []command {
 	st := h.stack
-	reload := do(keys.Reload, "", h.enter).like(st, "stack", "history")
+	reload := do(keys.Reload, "", h.enter).sameAs(st, "stack", "history")
 	u, ok := h.rows.Current()
-	if !ok || h.listless {
+	if !ok || h.showsNotice {
 		return []command{reload}
 	}
 	var commands []command
@@ -137,19 +142,27 @@ func (h *history) commands() []command {
 	if other == 0 || other == u.Version {
 		other = h.before(u)
 	}
-	if from, to := min(other, u.Version), max(other, u.Version); other != 0 {
-		commands = append(commands, do(keys.Compare, fmt.Sprintf("compare with #%d", other), func() {
-			h.ui.screens.push(newComparison(st, auto.Point{Stack: st.Stack, Version: from}, auto.Point{Stack: st.Stack, Version: to}))
-		}).like(st, "stack", "diff", strconv.Itoa(from), strconv.Itoa(to)))
+	if other != 0 {
+		from := auto.Point{Stack: st.Stack, Version: min(other, u.Version)}
+		to := auto.Point{Stack: st.Stack, Version: max(other, u.Version)}
+		compare := do(keys.Compare, fmt.Sprintf("compare with #%d", other), func() {
+			h.ui.screens.push(newComparison(st, from, to))
+		})
+		compare = compare.sameAs(st, "stack", "diff", strconv.Itoa(from.Version), strconv.Itoa(to.Version))
+		commands = append(commands, compare)
 	}
+	rollBack := do(keys.Rollback, "roll back", func() { st.preview(request{rollback: u.Version}) })
 	return append(commands,
-		do(keys.Select, "select", func() {
-			if h.selected == u.Version {
-				h.selected = 0
-			} else {
-				h.selected = u.Version
-			}
-		}),
-		do(keys.Rollback, "roll back", func() { st.preview(request{rollback: u.Version}) }).like(st, "rollback", strconv.Itoa(u.Version)).changing(),
-		do(keys.CompareStack, "compare stacks", st.pickComparison).like(st, "stack", "diff", "OTHER", st.Name), reload)
+		do(keys.Select, "select", func() { h.toggleSelected(u.Version) }),
+		rollBack.sameAs(st, "rollback", strconv.Itoa(u.Version)).changing(),
+		do(keys.CompareStack, "compare stacks", st.pickComparison).sameAs(st, "stack", "diff", "OTHER", st.Name),
+		reload)
+}
+
+func (h *history) toggleSelected(version int) {
+	if h.selected == version {
+		h.selected = 0
+	} else {
+		h.selected = version
+	}
 }

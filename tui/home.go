@@ -59,7 +59,9 @@ func (h *home) arrange() {
 	for _, p := range h.workspace.listing.projects {
 		rows = append(rows, list.Row[homeRow]{ID: p.Dir, Search: searchText(p.Name), Item: homeRow{project: p}})
 		for _, st := range p.stacks {
-			rows = append(rows, list.Row[homeRow]{ID: p.Dir + "\x00" + st.Name, Depth: 1, Search: searchText(st.String()), Item: homeRow{p, st}})
+			rows = append(rows, list.Row[homeRow]{
+				ID: p.Dir + "\x00" + st.Name, Depth: 1, Search: searchText(st.String()), Item: homeRow{p, st},
+			})
 			h.nameWidth = max(h.nameWidth, plain(st.Name).Width())
 		}
 	}
@@ -72,7 +74,7 @@ func (h *home) arrange() {
 
 func (h *home) layout() layout {
 	ui := h.ui
-	l := layout{title: strong("Stacks"), share: 58, rows: rowsOf(&h.rows, h.row), corner: h.inbox.scanProgress()}
+	l := layout{title: strong("Stacks"), listPercent: 58, rows: rowsOf(&h.rows, h.row), corner: h.inbox.scanProgress()}
 	if len(h.selected) > 0 {
 		l.corner = dotted(l.corner, tint(styled.Accent, fmt.Sprintf("● %d", len(h.selected))))
 	}
@@ -83,18 +85,24 @@ func (h *home) layout() layout {
 	l.top = func(width int) []styled.Line {
 		return []styled.Line{h.cells(muted("    STACK"), muted("RES"), muted("LAST DEPLOY"), muted("DRIFT"), width)}
 	}
+	listing := &h.workspace.listing
 	switch current, ok := h.rows.Current(); {
-	case h.workspace.listing.err != nil:
-		l.notice = ui.notices.explain("The workspace could not be read", h.workspace.listing.err, ui.keys.Hint(keys.Reload, "try again"))
-	case !h.workspace.listing.loaded:
+	case listing.err != nil:
+		again := ui.keys.Hint(keys.Reload, "try again")
+		l.notice = ui.notices.explain("The workspace could not be read", listing.err, again)
+	case !listing.loaded:
 		l.notice = ui.notices.loading("Looking for projects")
-	case len(h.workspace.listing.projects) == 0:
-		l.notice = empty("No projects here", "Nothing under "+h.workspace.shorten(h.workspace.Root())+" has a Cairn.yaml or a Pulumi.yaml.\n"+
-			"Start Cairn in a project's folder, or run `cairn demo` to look around.", ui.keys.Hint(keys.NewProject, "new project"), ui.keys.Hint(keys.Reload, "look again"), ui.keys.Hint(keys.Quit, "quit"))
+	case len(listing.projects) == 0:
+		text := "Nothing under " + h.workspace.shorten(h.workspace.Root()) + " has a Cairn.yaml or a Pulumi.yaml.\n" +
+			"Start Cairn in a project's folder, or run `cairn demo` to look around."
+		l.notice = empty("No projects here", text,
+			ui.keys.Hint(keys.NewProject, "new project"),
+			ui.keys.Hint(keys.Reload, "look again"),
+			ui.keys.Hint(keys.Quit, "quit"))
 	case current.stack != nil:
-		l.sheet = h.stackSheet(current.stack, current.project.current == current.stack.Name)
+		l.details = h.stackDetails(current.stack, current.project.current == current.stack.Name)
 	case ok:
-		l.sheet = h.projectSheet(current.project)
+		l.details = h.projectDetails(current.project)
 	}
 	return l
 }
@@ -102,7 +110,8 @@ func (h *home) layout() layout {
 func (h *home) cells(name, resources, last, drift styled.Line, width int) styled.Line {
 	const resourcesWidth, lastWidth, driftWidth = 5, 22, 22
 	nameWidth := max(min(h.nameWidth+8, width-resourcesWidth-lastWidth-driftWidth), 12)
-	return join(name.Fit(nameWidth), space(resourcesWidth-resources.Width()), resources, space(2), last.Fit(lastWidth-2), space(1), drift)
+	rightAligned := join(space(resourcesWidth-resources.Width()), resources)
+	return join(name.Fit(nameWidth), rightAligned, space(2), last.Fit(lastWidth-2), space(1), drift)
 }
 
 func (h *home) row(r list.Shown[homeRow], width int) styled.Line {
@@ -133,11 +142,14 @@ func (h *home) row(r list.Shown[homeRow], width int) styled.Line {
 	return h.cells(name, resources, h.deployStatus(st), h.driftStatus(st), width)
 }
 
-func (h *home) projectSheet(p *project) sheet {
-	s := sheet{title: strong(p.Name), key: p}
-	s.head = slices.Concat(fact("About", plain(p.Description)), fact("Folder", plain(h.workspace.shorten(p.Dir))), fact("Selected", plain(p.current)))
+func (h *home) projectDetails(p *project) details {
+	s := details{title: strong(p.Name), key: p}
+	s.head = slices.Concat(
+		fact("About", plain(p.Description)),
+		fact("Folder", plain(h.workspace.shorten(p.Dir))),
+		fact("Selected", plain(p.current)))
 	if p.err != nil {
-		s.head = append(append(s.head, nil), paragraph(styled.Error, p.err.Error())...)
+		s.head = slices.Concat(s.head, []styled.Line{nil}, paragraph(styled.Error, p.err.Error()))
 	} else {
 		s.head = append(s.head, nil, h.ui.keys.Hint(keys.NewStack, "create a stack"))
 	}
@@ -154,38 +166,48 @@ func (h *home) commands() []command {
 	}
 	scan := do(keys.Scan, "scan drift", h.scan)
 	scan.headless = func() string { return commandLine("drift", "--all") }
-	inbox := do(keys.Inbox, "inbox", func() { h.inbox.only = nil; ui.screens.push(h.inbox) })
+	inbox := do(keys.Inbox, "inbox", func() {
+		h.inbox.only = nil
+		ui.screens.push(h.inbox)
+	})
 	create := do(keys.NewStack, "", func() { h.create(current.project) }).changing()
 	create.headless = func() string { return commandLine("stack", "init", "NAME") }
 
 	st := current.stack
 	if st == nil {
 		create.hint = "create a stack"
-		return append(h.manyCommands(current), do(keys.Open, "", func() { h.rows.Toggle() }), create, scan, inbox, do(keys.Select, "select", func() { h.mark(current.project.stacks) }), h.newProjectCommand(""), reload)
+		fold := do(keys.Open, "", func() { h.rows.Toggle() })
+		selectAll := do(keys.Select, "select", func() { h.toggleSelected(current.project.stacks) })
+		newProject := h.newProjectCommand("")
+		return append(h.multiStackCommands(current), fold, create, scan, inbox, selectAll, newProject, reload)
 	}
-	commands := append([]command{do(keys.Open, "open", st.tabs.open)}, h.manyCommands(current)...)
-	if pair := h.marked(); len(pair) == 2 {
-		commands = append(commands, do(keys.CompareStack, "compare", func() { compareStacks(pair[0], pair[1]) }).like(pair[1], "stack", "diff", pair[0].String(), pair[1].String()))
+	commands := append([]command{do(keys.Open, "open", st.tabs.open)}, h.multiStackCommands(current)...)
+	if pair := h.selectedStacks(); len(pair) == 2 {
+		compare := do(keys.CompareStack, "compare", func() { compareStacks(pair[0], pair[1]) })
+		commands = append(commands, compare.sameAs(pair[1], "stack", "diff", pair[0].String(), pair[1].String()))
 	}
-	commands = append(commands, slices.DeleteFunc(st.commands(true), func(c command) bool { return c.action == keys.Scan })...)
-	use := do(keys.UseStack, "", func() { h.use(current) }).like(st, "stack", "select").changing()
-	return append(commands, scan, inbox, do(keys.Select, "select", func() { h.mark([]*stack{st}) }), create, use, h.newProjectCommand(""), reload)
+	// On this screen the key for a scan is for every stack, and not only the one under the cursor.
+	isScan := func(c command) bool { return c.action == keys.Scan }
+	commands = append(commands, slices.DeleteFunc(st.commands(true), isScan)...)
+	selectOne := do(keys.Select, "select", func() { h.toggleSelected([]*stack{st}) })
+	use := do(keys.UseStack, "", func() { h.use(current) }).sameAs(st, "stack", "select").changing()
+	return append(commands, scan, inbox, selectOne, create, use, h.newProjectCommand(""), reload)
 }
 
-func (h *home) mark(stacks []*stack) {
+func (h *home) toggleSelected(stacks []*stack) {
 	for _, st := range stacks {
 		toggle(h.selected, st)
 	}
 }
 
-func (h *home) marked() []*stack {
+func (h *home) selectedStacks() []*stack {
 	return slices.DeleteFunc(h.workspace.listedStacks(), func(st *stack) bool { return !h.selected[st] })
 }
 
 // scan checks the selected stacks, or else all, and opens the inbox on them.
 func (h *home) scan() {
 	inbox := h.inbox
-	inbox.only = h.marked()
+	inbox.only = h.selectedStacks()
 	for _, st := range inbox.stacks() {
 		st.drift.scanAll()
 	}
@@ -194,7 +216,8 @@ func (h *home) scan() {
 
 func (h *home) use(row homeRow) {
 	st := row.stack
-	attempt(st, "The stack was not selected", func(context.Context) (any, error) { return nil, st.Select() }, func(any) {
+	use := func(context.Context) (any, error) { return nil, st.Select() }
+	attempt(st, "The stack was not selected", use, func(any) {
 		row.project.current = st.Name
 		h.ui.toast.say(styled.Success, "✓ Commands in "+st.Project.Name+" now use "+st.Name+".")
 	})

@@ -36,7 +36,8 @@ func (h *home) deployStatus(st *stack) styled.Line {
 	case s.Last.Result == succeeded:
 		return join(resultMark(s.Last), plain(" "+ui.clock.ago(s.Last.Started)))
 	default:
-		return join(resultMark(s.Last), tint(styled.Error, " "+s.Last.Result), muted(" "+ui.clock.ago(s.Last.Started)))
+		ago := muted(" " + ui.clock.ago(s.Last.Started))
+		return join(resultMark(s.Last), tint(styled.Error, " "+s.Last.Result), ago)
 	}
 }
 
@@ -68,11 +69,12 @@ func (h *home) driftStatus(st *stack) styled.Line {
 	return join(status.Fit(max(status.Width(), len("z 1 snoozed"))), muted(" "+h.ui.clock.ago(d.Checked)))
 }
 
-func (h *home) stackSheet(st *stack, current bool) sheet {
+func (h *home) stackDetails(st *stack, current bool) details {
 	ui, summary := h.ui, st.summary
-	s := sheet{title: strong(st.title()), key: summary}
+	s := details{title: strong(st.title()), key: summary}
 	if st.summaryErr != nil {
-		s.head = ui.notices.explain("The stack could not be read", st.summaryErr, ui.keys.Hint(keys.Reload, "try again")).lines()
+		again := ui.keys.Hint(keys.Reload, "try again")
+		s.head = ui.notices.explain("The stack could not be read", st.summaryErr, again).lines()
 	}
 	if summary == nil {
 		return s
@@ -83,18 +85,21 @@ func (h *home) stackSheet(st *stack, current bool) sheet {
 		s.corner = muted("selected")
 	}
 	if _, ok := themes.ParseColor(summary.Accent); !ok && summary.Accent != "" {
-		s.head = append(s.head, banner(styled.Warning, fmt.Sprintf("The stack file's accent, %q, is not a colour.", summary.Accent), nil), nil)
+		text := fmt.Sprintf("The stack file's accent, %q, is not a colour.", summary.Accent)
+		s.head = append(s.head, banner(styled.Warning, text, nil), nil)
 	}
 	if lock := st.lock(); lock != nil {
-		s.head = slices.Concat(s.head, []styled.Line{banner(styled.Warning, "Locked", ui.keys.Hint(keys.Lock, "details"))}, ui.notices.lockFacts(lock), []styled.Line{nil})
+		s.head = append(s.head, banner(styled.Warning, "Locked", ui.keys.Hint(keys.Lock, "details")))
+		s.head = slices.Concat(s.head, ui.notices.lockFacts(lock), []styled.Line{nil})
 	}
 	if st.interrupted() {
-		s.head = append(s.head, banner(styled.Error, count(summary.Open, "step")+" interrupted", ui.keys.Hint(keys.Recover, "recover")), nil)
+		text := count(summary.Open, "step") + " interrupted"
+		s.head = append(s.head, banner(styled.Error, text, ui.keys.Hint(keys.Recover, "recover")), nil)
 	}
 	if u := summary.Last; u == nil {
 		s.head = append(s.head, plain("Never deployed."), nil, ui.keys.Hint(keys.Preview, "preview the first deploy"))
 	} else {
-		s.head = append(s.head, h.updateDigest(u)...)
+		s.head = append(s.head, h.updateSummary(u)...)
 	}
 	s.body = func(context.Context, int) []styled.Line {
 		return slices.Concat(properties("Outputs", summary.Outputs), section("Reads", references(summary.Reads)))
@@ -102,9 +107,10 @@ func (h *home) stackSheet(st *stack, current bool) sheet {
 	return s
 }
 
-func (h *home) updateDigest(u *auto.Update) []styled.Line {
+func (h *home) updateSummary(u *auto.Update) []styled.Line {
 	title := join(resultMark(u), strong(fmt.Sprintf(" #%d %s", u.Version, u.Kind)), space(2), tally(u.Counts))
-	lines := []styled.Line{title, dotted(muted(h.ui.clock.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))}
+	facts := dotted(muted(h.ui.clock.ago(u.Started)), muted(u.User), muted(took(u)), muted(shortCommit(u)))
+	lines := []styled.Line{title, facts}
 	if u.Message != "" {
 		lines = append(lines, plain(firstLine(u.Message)))
 	}

@@ -23,7 +23,8 @@ func logLines(events []event.Event) []styled.Line {
 			lead = join(lead, strong(e.URN.Name()+" "))
 		}
 		message := paragraph(tone, e.Message)
-		lines = append(append(lines, join(lead, message[0])), indent(message[1:])...)
+		lines = append(lines, join(lead, message[0]))
+		lines = append(lines, indent(message[1:])...)
 	}
 	return lines
 }

@@ -34,7 +34,7 @@ func (m *menu) commands() []command {
 	}
 	commands = append(commands, p.navigation()...)
 	back := ""
-	if m.ui.screens.canGoBack() || p.reading || p.nav.Filter() != "" {
+	if m.ui.screens.canGoBack() || p.detailsFocused || p.nav.Filter() != "" {
 		back = "back"
 	}
 	return append(commands,
@@ -46,8 +46,8 @@ func (m *menu) commands() []command {
 
 func (m *menu) back() {
 	switch p := m.ui.screens.current().base(); {
-	case p.reading:
-		p.reading = false
+	case p.detailsFocused:
+		p.detailsFocused = false
 	case p.nav.Filter() != "":
 		p.nav.SetFilter("")
 	default:
@@ -111,7 +111,7 @@ func (m *menu) openPalette() {
 		choices = append(choices, choice{m.ui.keys.Binding(c.action).Help, m.ui.keys.Key(c.action), checked})
 	}
 	for _, st := range m.workspace.listedStacks() {
-		goTo := do("", "", st.tabs.open).like(st, "stack")
+		goTo := do("", "", st.tabs.open).sameAs(st, "stack")
 		choices = append(choices, choice{title: "Go to " + st.title(), command: goTo})
 	}
 	for _, name := range m.theme.names {

@@ -106,7 +106,8 @@ func (m *model) quit() {
 	for _, d := range running {
 		body = append(body, join(strong(d.stack.title()), muted("  "+d.fraction()+" steps")))
 	}
-	m.ui.dialogs.confirm(&popup{title: "Stop the deploy and quit?", tone: styled.Warning, body: body, verb: "stop and quit"}, func() {
+	question := &popup{title: "Stop the deploy and quit?", tone: styled.Warning, body: body, verb: "stop and quit"}
+	m.ui.dialogs.confirm(question, func() {
 		m.ui.exit.request()
 		for _, d := range m.workspace.deploying() {
 			d.stop()
@@ -124,7 +125,7 @@ func (m *model) interrupt() {
 		for _, d := range running {
 			d.interrupt()
 		}
-		if b, ok := m.ui.screens.current().(*multiStack); !ok || b.count((*member).deploying) == 0 {
+		if ms, ok := m.ui.screens.current().(*multiStack); !ok || ms.count((*member).deploying) == 0 {
 			running[0].stack.tabs.show(tabReview)
 		}
 	case m.ui.dialogs.top() != nil:

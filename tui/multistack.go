@@ -10,8 +10,8 @@ import (
 	"github.com/cairn/cairn/tui/list"
 )
 
-// multiStack previews several stacks together, and applies them in dependency order. Each stack has its usual review and
-// deploy, which this screen lists and leads to.
+// multiStack previews several stacks together, and applies them in dependency order. Each stack has its usual review
+// and deploy, which this screen lists and leads to.
 type multiStack struct {
 	pane
 	workspace *workspace
@@ -20,7 +20,7 @@ type multiStack struct {
 	// applied says that the deploys have begun.
 	applied bool
 
-	rows      list.List[manyRow]
+	rows      list.List[multiStackRow]
 	nameWidth int
 	columns   columns
 	// destructive counts the rows of deletes and replaces, and unseen those that the last frame had no room for.
@@ -39,64 +39,64 @@ type member struct {
 }
 
 // superseded reports whether the stack has been previewed or deployed on its own since its review was made.
-func (e *member) superseded() bool {
-	return e.deploy == nil && (e.stack.review != e.review || e.stack.deploy != nil)
+func (m *member) superseded() bool {
+	return m.deploy == nil && (m.stack.review != m.review || m.stack.deploy != nil)
 }
 
-func (e *member) previewing() bool {
-	return !e.superseded() && e.review.plan == nil && e.review.err == nil
+func (m *member) previewing() bool {
+	return !m.superseded() && m.review.plan == nil && m.review.err == nil
 }
 
-// sound reports whether the preview gave a plan that may be applied.
-func (e *member) sound() bool { return e.review.plan != nil && !e.review.plan.Blocked() }
+// canApply reports whether the preview gave a plan that may be applied.
+func (m *member) canApply() bool { return m.review.plan != nil && !m.review.plan.Blocked() }
 
-func (e *member) pending() bool   { return e.sound() && e.review.plan.HasChanges() }
-func (e *member) deploying() bool { return e.deploy != nil && e.deploy.running() }
-func (e *member) asking() bool    { return e.deploy != nil && e.deploy.question != nil }
+func (m *member) pending() bool   { return m.canApply() && m.review.plan.HasChanges() }
+func (m *member) deploying() bool { return m.deploy != nil && m.deploy.running() }
+func (m *member) asking() bool    { return m.deploy != nil && m.deploy.question != nil }
 
-func (e *member) err() error {
-	if e.deploy != nil {
-		return e.deploy.err
+func (m *member) err() error {
+	if m.deploy != nil {
+		return m.deploy.err
 	}
-	return e.review.err
+	return m.review.err
 }
 
 // counts is what the deploy has come to, or until then what the preview has.
-func (e *member) counts() plan.Counts {
+func (m *member) counts() plan.Counts {
 	switch {
-	case e.superseded():
+	case m.superseded():
 		return nil
-	case e.deploy != nil && e.deploy.result != nil:
-		return e.deploy.result.Update.Counts
-	case e.deploy != nil && !e.deploy.running():
+	case m.deploy != nil && m.deploy.result != nil:
+		return m.deploy.result.Update.Counts
+	case m.deploy != nil && !m.deploy.running():
 		return nil
-	case e.review.plan != nil:
-		return e.review.ticks.counts
-	case e.review.err != nil:
+	case m.review.plan != nil:
+		return m.review.ticks.counts
+	case m.review.err != nil:
 		return nil
 	default:
-		return e.review.outline.counts
+		return m.review.outline.counts
 	}
 }
 
-func (e *member) open() { e.stack.tabs.show(tabReview) }
+func (m *member) open() { m.stack.tabs.show(tabReview) }
 
 // previewMultiStack opens on a fresh preview of the members, unless one of them is being deployed.
 func previewMultiStack(w *workspace, members []*member, destroy bool) {
-	for _, e := range members {
-		if b := w.latestMultiStack; b != nil && slices.ContainsFunc(b.members, func(old *member) bool { return old.stack == e.stack && old.deploying() }) {
-			b.show()
+	for _, m := range members {
+		if ms := w.latestMultiStack; ms != nil && ms.isDeploying(m.stack) {
+			ms.show()
 			return
 		}
-		if !e.stack.free() {
+		if !m.stack.requireIdle() {
 			return
 		}
 	}
-	b := &multiStack{workspace: w, destroy: destroy, members: members}
-	b.pane = pane{ui: w.ui, keySection: "many", nav: &b.rows}
-	w.latestMultiStack = b
-	b.preview()
-	b.show()
+	ms := &multiStack{workspace: w, destroy: destroy, members: members}
+	ms.pane = pane{ui: w.ui, keySection: "many", nav: &ms.rows}
+	w.latestMultiStack = ms
+	ms.preview()
+	ms.show()
 }
 
 // beginMultiStack opens on the stacks that a command asked for.
@@ -108,28 +108,35 @@ func beginMultiStack(w *workspace, starts []*Start) {
 	previewMultiStack(w, members, starts[0].Preview.Destroy)
 }
 
-func (b *multiStack) show() { b.ui.screens.pushOnFirst(b) }
+func (ms *multiStack) isDeploying(st *stack) bool {
+	return slices.ContainsFunc(ms.members, func(m *member) bool { return m.stack == st && m.deploying() })
+}
 
-func (b *multiStack) again() {
-	members := make([]*member, len(b.members))
-	for i, e := range b.members {
-		members[i] = &member{stack: e.stack, start: e.start}
+func (ms *multiStack) show() { ms.ui.screens.pushOnFirst(ms) }
+
+func (ms *multiStack) previewAgain() {
+	members := make([]*member, len(ms.members))
+	for i, m := range ms.members {
+		members[i] = &member{stack: m.stack, start: m.start}
 	}
-	previewMultiStack(b.workspace, members, b.destroy)
+	previewMultiStack(ms.workspace, members, ms.destroy)
 }
 
 // turn is what one stack does in a run of many. Both of its functions run in a job.
 type turn struct {
 	stack *auto.Stack
-	run   func(*auto.Stack) error
-	// forgo is called instead of run if the stack's turn never comes.
-	forgo func(error)
+	// run is given the stack as auto.Each joins it to the others, so that it reads their planned outputs.
+	run func(joined *auto.Stack) error
+	// skip is called instead of run if the stack's turn never comes, as when one that it reads has failed.
+	skip func(error)
 }
 
-// each gives every stack its turn, in dependency order.
-func (b *multiStack) each(ctx context.Context, turns []turn) {
-	options, stacks, begun := auto.EachOptions{Order: auto.ReadersLast}, make([]*auto.Stack, len(turns)), make([]bool, len(turns))
-	if b.destroy {
+// runInOrder gives every stack its turn, in dependency order.
+func (ms *multiStack) runInOrder(ctx context.Context, turns []turn) {
+	options := auto.EachOptions{Order: auto.ReadersLast}
+	stacks := make([]*auto.Stack, len(turns))
+	begun := make([]bool, len(turns))
+	if ms.destroy {
 		options.Order = auto.ReadersFirst
 	}
 	for i, t := range turns {
@@ -138,9 +145,9 @@ func (b *multiStack) each(ctx context.Context, turns []turn) {
 	errs := auto.Each(ctx, stacks, options, func(_ context.Context, joined *auto.Stack) error {
 		at := slices.IndexFunc(stacks, func(s *auto.Stack) bool { return s.String() == joined.String() })
 		begun[at] = true
-		// Only a job's panic closes the console in good order.
+		// The turn runs as a job, because a panic on one of auto.Each's goroutines would not restore the terminal.
 		ended := make(chan error, 1)
-		b.ui.jobs.Start(func(context.Context) {
+		ms.ui.jobs.Start(func(context.Context) {
 			err := auto.ErrStopped
 			defer func() { ended <- err }()
 			err = turns[at].run(joined)
@@ -149,56 +156,61 @@ func (b *multiStack) each(ctx context.Context, turns []turn) {
 	})
 	for i, t := range turns {
 		if !begun[i] {
-			t.forgo(errs[i])
+			t.skip(errs[i])
 		}
 	}
 }
 
-func (b *multiStack) preview() {
-	turns := make([]turn, len(b.members))
-	for i, e := range b.members {
-		q := request{preview: auto.PreviewOptions{Destroy: b.destroy}}
-		if e.start != nil {
-			q.preview = e.start.Preview
+func (ms *multiStack) preview() {
+	turns := make([]turn, len(ms.members))
+	for i, m := range ms.members {
+		q := request{preview: auto.PreviewOptions{Destroy: ms.destroy}}
+		if m.start != nil {
+			q.preview = m.start.Preview
 		}
-		r, ctx := e.stack.replaceReview(q)
-		e.review = r
+		r, ctx := m.stack.replaceReview(q)
+		m.review = r
 		report := func(p *auto.Plan, err error) {
-			b.ui.jobs.Post(func() {
+			ms.ui.jobs.Post(func() {
 				if ctx.Err() == nil {
 					r.finish(ctx, p, err)
-					e.record(p, err)
-					b.arrange()
+					m.record(p, err)
+					ms.arrange()
 				}
 			})
 		}
-		turns[i] = turn{stack: e.stack.Stack, forgo: func(err error) { report(nil, err) }, run: func(joined *auto.Stack) error {
+		run := func(joined *auto.Stack) error {
 			p, err := q.run(ctx, joined, r.events)
 			report(p, err)
 			return err
-		}}
+		}
+		turns[i] = turn{stack: m.stack.Stack, run: run, skip: func(err error) { report(nil, err) }}
 	}
-	b.arrange()
-	job.Perform(b.ui.jobs, func(ctx context.Context) error { b.each(ctx, turns); return nil }, func(error) {})
+	ms.arrange()
+	runAll := func(ctx context.Context) error {
+		ms.runInOrder(ctx, turns)
+		return nil
+	}
+	job.Perform(ms.ui.jobs, runAll, func(error) {})
 }
 
 // record leaves a command's preview in the scrollback, and gives the review the command's options for the deploy.
-func (e *member) record(p *auto.Plan, err error) {
-	if e.start == nil {
+func (m *member) record(p *auto.Plan, err error) {
+	if m.start == nil {
 		return
 	}
-	e.review.request.start = &Start{Up: e.start.Up}
+	m.review.request.start = &Start{Up: m.start.Up}
 	if err != nil {
-		e.stack.workspace.ledger.record(entry{stack: e.stack.Stack, err: err})
+		m.stack.workspace.scrollback.record(outcome{stack: m.stack.Stack, err: err})
 	} else {
-		e.stack.workspace.ledger.record(previewed(e.stack.Stack, p))
+		m.stack.workspace.scrollback.record(previewed(m.stack.Stack, p))
 	}
 }
 
-func (b *multiStack) count(is func(*member) bool) int {
+func (ms *multiStack) count(is func(*member) bool) int {
 	n := 0
-	for _, e := range b.members {
-		if is(e) {
+	for _, m := range ms.members {
+		if is(m) {
 			n++
 		}
 	}

@@ -11,130 +11,134 @@ import (
 	"github.com/cairn/cairn/tui/keys"
 )
 
-// ready reports whether the plans can be applied together, and otherwise says why not. A reader's plan counts on all
-// of the plans of the stacks that it reads, so none may have been altered.
-func (b *multiStack) ready() bool {
-	for _, e := range b.members {
+// ready reports whether the plans can be applied together, and otherwise says why not. The plan of a stack that reads
+// another's outputs assumes that the other's whole plan is applied, so no plan may have been altered.
+func (ms *multiStack) ready() bool {
+	for _, m := range ms.members {
 		var obstacle string
 		switch {
-		case b.applied:
+		case ms.applied:
 			return false
-		case e.superseded():
-			obstacle = " has had a run of its own. Press " + b.ui.keys.Key(keys.Preview) + " to preview again."
-		case e.previewing():
+		case m.superseded():
+			obstacle = " has had a run of its own. Press " + ms.ui.keys.Key(keys.Preview) + " to preview again."
+		case m.previewing():
 			obstacle = " is still being previewed."
-		case e.review.ticks.partial():
+		case m.review.ticks.partial():
 			obstacle = " has unticked changes. Tick them, or apply it from its review."
 		default:
 			continue
 		}
-		b.ui.toast.say(styled.Warning, e.stack.title()+obstacle)
+		ms.ui.toast.say(styled.Warning, m.stack.title()+obstacle)
 		return false
 	}
 	return true
 }
 
-func (b *multiStack) ask() {
-	if !b.ready() {
+func (ms *multiStack) ask() {
+	if !ms.ready() {
 		return
 	}
-	pending := slices.DeleteFunc(slices.Clone(b.members), func(e *member) bool { return !e.pending() })
+	pending := slices.DeleteFunc(slices.Clone(ms.members), func(m *member) bool { return !m.pending() })
 	p := &popup{title: "Apply to " + count(len(pending), "stack") + "?", verb: "apply all"}
-	if b.destroy {
+	if ms.destroy {
 		p.title, p.verb = "Destroy "+count(len(pending), "stack")+"?", "destroy all"
 	}
-	var risky, safe, left []styled.Line
-	for _, e := range b.members {
-		name := join(e.name().Fit(b.nameColumn(dialogWidth)), space(2))
+	var destructive, safe, left []styled.Line
+	for _, m := range ms.members {
+		name := join(m.name().Fit(ms.nameColumn(dialogWidth)), space(2))
 		switch {
-		case !e.sound():
-			left = append(left, join(name, e.status()))
-		case !e.pending():
-		case slices.ContainsFunc(e.review.plan.Changes, plan.Destructive):
+		case !m.canApply():
+			left = append(left, join(name, m.status()))
+		case !m.pending():
+		case slices.ContainsFunc(m.review.plan.Changes, plan.Destructive):
 			p.tone = styled.Removed
-			risky = append(risky, join(name, e.review.ticks.totals(e.review.plan)))
-			risky = slices.Concat(risky, indent(losses(e.review.plan)), indent(liftedGuards(e.review.plan)))
+			destructive = append(destructive, join(name, m.review.ticks.totals(m.review.plan)))
+			destructive = append(destructive, indent(destructiveRows(m.review.plan))...)
+			destructive = append(destructive, indent(liftedGuards(m.review.plan))...)
 		default:
-			safe = append(safe, join(name, e.review.ticks.totals(e.review.plan)))
-			safe = append(safe, indent(liftedGuards(e.review.plan))...)
+			safe = append(safe, join(name, m.review.ticks.totals(m.review.plan)))
+			safe = append(safe, indent(liftedGuards(m.review.plan))...)
 		}
 	}
-	total := tally(b.total())
-	if b.destructive > 0 {
-		total = dotted(total, tint(styled.Removed, fmt.Sprintf("%d destructive", b.destructive)))
+	total := tally(ms.total())
+	if ms.destructive > 0 {
+		total = dotted(total, tint(styled.Removed, fmt.Sprintf("%d destructive", ms.destructive)))
 	}
-	p.body = slices.Concat([]styled.Line{join(muted("In all  "), total), nil}, risky, safe, section("Left out", left))
-	b.ui.dialogs.confirm(p, func() { b.approve(pending, map[*member]auto.UpOptions{}) })
+	p.body = []styled.Line{join(muted("In all  "), total), nil}
+	p.body = slices.Concat(p.body, destructive, safe, section("Left out", left))
+	ms.ui.dialogs.confirm(p, func() { ms.approve(pending, map[*member]auto.UpOptions{}) })
 }
 
 // approve asks for the name of each protected stack in turn. Nothing starts until every one has been given.
-func (b *multiStack) approve(rest []*member, approved map[*member]auto.UpOptions) {
+func (ms *multiStack) approve(rest []*member, approved map[*member]auto.UpOptions) {
 	if len(rest) == 0 {
-		b.apply(approved)
+		ms.apply(approved)
 		return
 	}
-	e, options := rest[0], auto.UpOptions{}
-	if e.start != nil {
-		options = e.start.Up
+	m, options := rest[0], auto.UpOptions{}
+	if m.start != nil {
+		options = m.start.Up
 	}
-	options.Plan = e.review.plan
-	a := e.review.approval(options.Plan)
-	a.given, a.waived = options.Confirm, true
-	e.stack.approve(a, func(confirm string) {
+	options.Plan = m.review.plan
+	a := m.review.approval(options.Plan)
+	a.confirmedName, a.preapproved = options.Confirm, true
+	m.stack.approve(a, func(confirm string) {
 		options.Confirm = confirm
-		approved[e] = options
-		b.approve(rest[1:], approved)
+		approved[m] = options
+		ms.approve(rest[1:], approved)
 	})
 }
 
 // apply makes every deploy at once, so that stopping and quitting reach those that still wait for their turn.
-func (b *multiStack) apply(approved map[*member]auto.UpOptions) {
-	if !b.ready() {
+func (ms *multiStack) apply(approved map[*member]auto.UpOptions) {
+	if !ms.ready() {
 		return
 	}
-	b.applied = true
+	ms.applied = true
 	var turns []turn
-	for _, e := range b.members {
-		if options, ok := approved[e]; ok {
-			turns = append(turns, b.enqueue(e, options))
-		} else if p := e.review.plan; e.sound() {
-			// An unchanged stack passes the order, and a failure, on to its own readers.
-			ctx := b.ui.jobs.Context()
-			turns = append(turns, turn{stack: e.stack.Stack, forgo: func(error) {}, run: func(joined *auto.Stack) error { return joined.AwaitReferences(ctx, p) }})
+	for _, m := range ms.members {
+		if options, ok := approved[m]; ok {
+			turns = append(turns, ms.enqueue(m, options))
+		} else if m.canApply() {
+			// An unchanged stack still waits for those that it reads. If app reads db and db reads net, app then
+			// comes after net and is held back if net fails, even though db has nothing to do.
+			ctx, p := ms.ui.jobs.Context(), m.review.plan
+			wait := func(joined *auto.Stack) error { return joined.AwaitReferences(ctx, p) }
+			turns = append(turns, turn{stack: m.stack.Stack, run: wait, skip: func(error) {}})
 		}
 	}
-	ended := b.workspace.ledger.deploying()
-	b.ui.jobs.Start(func(ctx context.Context) {
+	ended := ms.workspace.scrollback.trackDeploy()
+	ms.ui.jobs.Start(func(ctx context.Context) {
 		defer ended()
-		b.each(ctx, turns)
+		ms.runInOrder(ctx, turns)
 	})
 }
 
-func (b *multiStack) enqueue(e *member, approved auto.UpOptions) turn {
-	ui, st := b.ui, e.stack
+func (ms *multiStack) enqueue(m *member, approved auto.UpOptions) turn {
+	ui, st := ms.ui, m.stack
 	d, ctx, options := st.prepareDeploy(approved, plan.StepNone, true)
-	e.deploy, d.queued = d, true
+	m.deploy, d.queued = d, true
 	end := func(result *auto.Result, err error) {
 		record := deployed(st.Stack, result, err)
 		if result == nil && err != nil {
 			record.note = "not applied: " + firstLine(err.Error())
 		}
-		b.workspace.ledger.record(record)
+		ms.workspace.scrollback.record(record)
 		ui.jobs.Post(func() { d.finish(result, err) })
 	}
-	forgo := func(err error) {
+	skip := func(err error) {
 		if ctx.Err() != nil {
 			err = auto.ErrStopped
 		}
 		end(nil, err)
 	}
-	return turn{stack: st.Stack, forgo: forgo, run: func(joined *auto.Stack) error {
+	return turn{stack: st.Stack, skip: skip, run: func(joined *auto.Stack) error {
 		err := joined.AwaitReferences(ctx, options.Plan)
 		if ctx.Err() != nil {
 			err = auto.ErrStopped
 		}
 		if err != nil {
-			forgo(err)
+			skip(err)
 			return err
 		}
 		ui.jobs.Post(func() { d.queued, d.started = false, ui.clock.now() })
@@ -144,10 +148,10 @@ func (b *multiStack) enqueue(e *member, approved auto.UpOptions) turn {
 	}}
 }
 
-func (b *multiStack) stop() {
-	for _, e := range b.members {
-		if e.deploying() {
-			e.deploy.stop()
+func (ms *multiStack) stop() {
+	for _, m := range ms.members {
+		if m.deploying() {
+			m.deploy.stop()
 		}
 	}
 }

@@ -8,43 +8,46 @@ import (
 	"github.com/cairn/cairn/tui/keys"
 )
 
-func (b *multiStack) commands() []command {
+func (ms *multiStack) commands() []command {
 	var commands []command
-	stacks := make([]*stack, len(b.members))
-	for i, e := range b.members {
-		stacks[i] = e.stack
+	stacks := make([]*stack, len(ms.members))
+	for i, m := range ms.members {
+		stacks[i] = m.stack
 	}
 	verb, again, apply := "up", "preview", "apply all"
-	if b.destroy {
+	if ms.destroy {
 		verb, again, apply = "destroy", "destroy", "destroy all"
 	}
-	deploying := b.count((*member).deploying) > 0
-	if row, ok := b.rows.Current(); ok {
-		e, hint := row.member, "review"
-		if e.asking() {
+	deploying := ms.count((*member).deploying) > 0
+	if row, ok := ms.rows.Current(); ok {
+		m, hint := row.member, "review"
+		if m.asking() {
 			hint = "answer"
-		} else if e.deploy != nil {
+		} else if m.deploy != nil {
 			hint = "steps"
 		}
-		commands = append(commands, do(keys.Open, hint, e.open))
+		commands = append(commands, do(keys.Open, hint, m.open))
 		if !deploying {
-			commands = append(commands, e.stack.remedies(e.err(), b.again)...)
+			commands = append(commands, m.stack.errorCommands(m.err(), ms.previewAgain)...)
 		}
 	}
 	if deploying {
-		return append(commands, do(keys.StopAll, "stop all", b.stop))
+		return append(commands, do(keys.StopAll, "stop all", ms.stop))
 	}
-	if !b.applied && b.count((*member).pending) > 0 {
-		commands = append(commands, do(keys.ApplyAll, apply, b.ask).changing().likeMultiStack(stacks, verb))
+	if !ms.applied && ms.count((*member).pending) > 0 {
+		commands = append(commands, do(keys.ApplyAll, apply, ms.ask).changing().sameAsOnAll(stacks, verb))
 	}
-	return append(commands, do(keys.Preview, "preview again", b.again).likeMultiStack(stacks, again), do(keys.Reload, "", b.again).likeMultiStack(stacks, again))
+	return append(commands,
+		do(keys.Preview, "preview again", ms.previewAgain).sameAsOnAll(stacks, again),
+		do(keys.Reload, "", ms.previewAgain).sameAsOnAll(stacks, again))
 }
 
-// manyCommands is preview and destroy for the selected stacks, or on a project's row for that project's.
-func (h *home) manyCommands(row homeRow) []command {
-	stacks := h.marked()
+// multiStackCommands is preview and destroy for the selected stacks, or on a project's row for that project's.
+func (h *home) multiStackCommands(row homeRow) []command {
+	stacks := h.selectedStacks()
 	if len(stacks) < 2 {
-		if stacks = row.project.stacks; row.stack != nil || len(stacks) == 0 {
+		stacks = row.project.stacks
+		if row.stack != nil || len(stacks) == 0 {
 			return nil
 		}
 	}
@@ -58,13 +61,13 @@ func (h *home) manyCommands(row homeRow) []command {
 		}
 	}
 	return []command{
-		do(keys.Preview, "preview "+count(len(stacks), "stack"), begin(false)).likeMultiStack(stacks, "preview"),
-		do(keys.Destroy, "", begin(true)).changing().likeMultiStack(stacks, "destroy"),
+		do(keys.Preview, "preview "+count(len(stacks), "stack"), begin(false)).sameAsOnAll(stacks, "preview"),
+		do(keys.Destroy, "", begin(true)).changing().sameAsOnAll(stacks, "destroy"),
 	}
 }
 
-// likeMultiStack gives c the headless command for several stacks: one, if a pattern fits just those, or else one for each.
-func (c command) likeMultiStack(stacks []*stack, verb string) command {
+// sameAsOnAll gives c a command line: one command if a pattern fits just those stacks, or else one for each.
+func (c command) sameAsOnAll(stacks []*stack, verb string) command {
 	c.headless = func() string {
 		first := stacks[0]
 		all := first.workspace.listedStacks()
@@ -102,7 +105,8 @@ func readersLast(stacks []*stack) []*stack {
 		}
 		seen[st] = true
 		for _, other := range stacks {
-			if st.summary != nil && slices.ContainsFunc(st.summary.Reads, func(r auto.Reference) bool { return r.Stack == other.String() }) {
+			isOther := func(r auto.Reference) bool { return r.Stack == other.String() }
+			if st.summary != nil && slices.ContainsFunc(st.summary.Reads, isOther) {
 				visit(other)
 			}
 		}

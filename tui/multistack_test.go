@@ -33,7 +33,8 @@ func (s *session) choose(refs ...string) *session {
 func TestDeployAndDestroyStacksThatReadOneAnother(t *testing.T) {
 	w := joined(t)
 	s := w.console(120, 30).choose("app/prod", "net/prod").sees("preview 2 stacks")
-	s.press("p").sees("Changes in 2 stacks", "app / prod ◆ +3 ready", "net / prod +2 ready", "+ web").misses("docs / prod")
+	s.press("p").sees("Changes in 2 stacks", "app / prod ◆ +3 ready", "net / prod +2 ready", "+ web").
+		misses("docs / prod")
 	s.press("enter").sees("[Review]", "[x] + logs").press("space", "esc", "a").sees("app / prod has unticked changes")
 	s.press("enter", "space", "esc", "a").sees("Apply to 2 stacks?", "3 to create", "2 to create")
 	s.press("y").sees("Protected. Type prod").press("esc").sees("Changes in 2 stacks")
@@ -99,10 +100,11 @@ func TestInterruptingManyStacksRecordsWhatRunsAndStartsNoOther(t *testing.T) {
 	s.held = false
 	s.settle().sees("did not finish").scrollback()
 	w.wantLive("prod-logs", "size", "absent")
-	if summary := must(starts[1].Stack.Summary(t.Context())); summary.Resources == 0 || summary.Open > 0 || summary.Lock != nil {
+	if summary := must(starts[1].Stack.Summary(t.Context())); summary.Resources == 0 || summary.Open > 0 ||
+		summary.Lock != nil {
 		t.Fatalf("the running step was not recorded: %+v", summary)
 	}
-	if err := s.m.workspace.ledger.outcome(starts, false); !errors.Is(err, auto.ErrStopped) {
+	if err := s.m.workspace.scrollback.errorOf(starts, false); !errors.Is(err, auto.ErrStopped) {
 		t.Fatalf("the command ends with %v", err)
 	}
 }

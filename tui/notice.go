@@ -17,14 +17,14 @@ type notice struct {
 	title styled.Line
 	body  []styled.Line
 	next  styled.Line
-	// obstacle says that it tells of the stack's lock or open steps, so that no banner need.
-	obstacle bool
+	// replacesBanner says that the notice is about the stack's lock or interrupted steps, so no banner repeats that.
+	replacesBanner bool
 }
 
 func (s *notice) lines() []styled.Line {
 	lines := []styled.Line{s.title.With(styled.Bold)}
 	if len(s.body) > 0 {
-		lines = append(append(lines, nil), s.body...)
+		lines = slices.Concat(lines, []styled.Line{nil}, s.body)
 	}
 	if len(s.next) > 0 {
 		lines = append(lines, nil, s.next)
@@ -45,22 +45,24 @@ func empty(title, text string, next ...styled.Line) *notice {
 	return &notice{title: plain(title), body: paragraph(styled.Muted, text), next: hints(next...)}
 }
 
-// explain designs the screen for an error. again is the hint for trying once more.
+// explain returns the notice for an error. again is the hint for trying once more.
 func (n *notices) explain(what string, err error, again styled.Line) *notice {
 	s := &notice{title: tint(styled.Error, "✗ "+what), body: paragraph(styled.Plain, err.Error()), next: again}
 	if wait, ok := errors.AsType[*auto.WaitError](err); ok {
-		s.title, s.body = tint(styled.Warning, "○ Held back"), paragraph(styled.Plain, "It waits for "+wait.Stack+", which failed.")
+		s.title = tint(styled.Warning, "○ Held back")
+		s.body = paragraph(styled.Plain, "It waits for "+wait.Stack+", which failed.")
 	} else if fault, ok := errors.AsType[*event.ProgramError](err); ok {
-		s.title, s.body = tint(styled.Error, "✗ The program failed"), programFault(fault)
+		s.title, s.body = tint(styled.Error, "✗ The program failed"), describeProgramError(fault)
 		if fault.Source.File != "" {
 			s.next = hints(n.keys.Hint(keys.Edit, "open "+fault.Source.String()), again)
 		}
 	} else if locked, ok := errors.AsType[*auto.LockedError](err); ok {
 		s.title, s.body = tint(styled.Warning, "▲ The stack is locked"), n.lockFacts(&locked.Lock)
-		s.next, s.obstacle = hints(n.keys.Hint(keys.Lock, "lock"), again), true
+		s.next, s.replacesBanner = hints(n.keys.Hint(keys.Lock, "lock"), again), true
 	} else if _, ok := errors.AsType[*auto.OpenError](err); ok {
-		s.title, s.next = tint(styled.Warning, "▲ An earlier deploy was interrupted"), n.keys.Hint(keys.Recover, "recover")
-		s.obstacle = true
+		s.title = tint(styled.Warning, "▲ An earlier deploy was interrupted")
+		s.next = n.keys.Hint(keys.Recover, "recover")
+		s.replacesBanner = true
 	} else if _, ok := errors.AsType[*auto.KeyError](err); ok {
 		s.title = tint(styled.Warning, "▲ This needs the stack's key")
 		if needsPassphrase(err) {
@@ -70,7 +72,7 @@ func (n *notices) explain(what string, err error, again styled.Line) *notice {
 	return s
 }
 
-func programFault(fault *event.ProgramError) []styled.Line {
+func describeProgramError(fault *event.ProgramError) []styled.Line {
 	lines := paragraph(styled.Plain, fault.Message)
 	if fault.Source.File != "" {
 		lines = append(lines, nil, strong(fault.Source.String()))

@@ -43,7 +43,9 @@ func (r *recovery) enter() {
 		for i := range findings {
 			record := findings[i].Operation.Record
 			r.columns.include(2, record.URN)
-			rows[i] = list.Row[*auto.Finding]{ID: string(record.Instance), Search: searchText(record.URN.Name()), Item: &findings[i]}
+			rows[i] = list.Row[*auto.Finding]{
+				ID: string(record.Instance), Search: searchText(record.URN.Name()), Item: &findings[i],
+			}
 		}
 		r.rows.Set(rows)
 	})
@@ -60,14 +62,17 @@ func (r *recovery) layout() layout {
 	l := layout{title: strong("Recover"), rows: rowsOf(&r.rows, r.row)}
 	switch f, ok := r.rows.Current(); {
 	case r.err != nil:
-		l.notice = ui.notices.explain("The interrupted steps could not be looked into", r.err, ui.keys.Hint(keys.Reload, "try again"))
+		again := ui.keys.Hint(keys.Reload, "try again")
+		l.notice = ui.notices.explain("The interrupted steps could not be looked into", r.err, again)
 	case !r.loaded:
 		l.notice = ui.notices.loading("Asking providers what became of each interrupted step")
 	case len(r.findings) == 0:
 		l.notice = empty("Nothing to recover", "No step is open.", ui.keys.Hint(keys.Preview, "preview"))
 	case ok:
-		l.sheet, l.corner = r.sheet(*f), muted(fmt.Sprintf("%d of %d decided", len(r.decided()), len(r.findings)))
-		l.banners = []styled.Line{banner(styled.Warning, "These steps were running when a deploy was killed. Decide, then settle.", nil)}
+		l.details = r.details(*f)
+		l.corner = muted(fmt.Sprintf("%d of %d decided", len(r.decided()), len(r.findings)))
+		const text = "These steps were running when a deploy was killed. Decide, then settle."
+		l.banners = []styled.Line{banner(styled.Warning, text, nil)}
 	}
 	return l
 }
@@ -90,11 +95,14 @@ func (r *recovery) row(row list.Shown[*auto.Finding], width int) styled.Line {
 	return r.columns.row(join(mark, plain(" "+urn.Name())), urn, words, width)
 }
 
-func (r *recovery) sheet(f auto.Finding) sheet {
+func (r *recovery) details(f auto.Finding) details {
 	record := f.Operation.Record
 	mark, words := verdictOf(f)
-	s := sheet{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
-	s.head = slices.Concat([]styled.Line{join(mark, space(1), words), nil}, paragraph(styled.Plain, f.Detail), []styled.Line{nil},
+	s := details{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
+	s.head = slices.Concat(
+		[]styled.Line{join(mark, space(1), words), nil},
+		paragraph(styled.Plain, f.Detail),
+		[]styled.Line{nil},
 		fact("Started", plain(timestamp(f.Operation.Started))))
 	if f.Object != nil {
 		s.head = append(s.head, fact("Id", inline(f.Object.ID))...)
@@ -107,24 +115,28 @@ func (r *recovery) commands() []command {
 	st := r.stack
 	again := []command{do(keys.Reload, "look again", r.enter), do(keys.Recover, "", r.enter)}
 	f, ok := r.rows.Current()
-	if !ok || r.listless {
-		return append(st.remedies(r.err, r.enter), again...)
+	if !ok || r.showsNotice {
+		return append(st.errorCommands(r.err, r.enter), again...)
 	}
 	var commands []command
 	if undecided(*f) && f.Operation.Action == state.Creating {
-		commands = append(commands, do(keys.Adopt, "adopt by id", func() { r.adopt(f) }).like(st, "recover", "--adopt", f.Operation.Record.URN.Name()+"=ID").changing())
+		adopt := do(keys.Adopt, "adopt by id", func() { r.adopt(f) }).changing()
+		commands = append(commands, adopt.sameAs(st, "recover", "--adopt", f.Operation.Record.URN.Name()+"=ID"))
 	}
 	if undecided(*f) {
-		commands = append(commands, do(keys.Forget, "forget", func() { *f = f.Forget() }).like(st, "recover", "--forget-unknown").changing())
+		forget := do(keys.Forget, "forget", func() { *f = f.Forget() }).changing()
+		commands = append(commands, forget.sameAs(st, "recover", "--forget-unknown"))
 	}
-	commands = append(commands, do(keys.Settle, "settle", r.settle).like(st, "recover", "--yes").changing())
-	return slices.Concat(commands, again, st.editing(f.Operation.Record.Source))
+	commands = append(commands, do(keys.Settle, "settle", r.settle).sameAs(st, "recover", "--yes").changing())
+	return slices.Concat(commands, again, st.editCommands(f.Operation.Record.Source))
 }
 
 func (r *recovery) adopt(f *auto.Finding) {
 	st, id := r.stack, newField("Id", "")
 	p := &popup{title: "Adopt " + f.Operation.Record.URN.Name(), verb: "look it up", fields: []*field{id}}
-	p.body = []styled.Line{muted("Give the id of the object that the interrupted create made. It is read, to make sure.")}
+	p.body = []styled.Line{
+		muted("Give the id of the object that the interrupted create made. It is read, to make sure."),
+	}
 	var adopted auto.Finding
 	r.ui.dialogs.form(p, st.askPassphrase, func() (func(context.Context) error, error) {
 		open, text := *f, id.trimmed()
@@ -151,15 +163,16 @@ func (r *recovery) settle() {
 	}
 	open := len(r.findings) - len(decided)
 	if open > 0 {
-		a.body = append(a.body, nil, tint(styled.Warning, count(open, "undecided step")+" will stay open, and keep deploys from starting."))
+		warning := count(open, "undecided step") + " will stay open, and keep deploys from starting."
+		a.body = append(a.body, nil, tint(styled.Warning, warning))
 	}
 	st.approve(a, func(confirm string) {
 		attempt(st, "Nothing was settled", func(ctx context.Context) (*auto.Update, error) {
 			update, err := st.Settle(ctx, decided, auto.EditOptions{Confirm: confirm})
-			st.workspace.ledger.record(entry{stack: st.Stack, update: update, err: err})
+			st.workspace.scrollback.record(outcome{stack: st.Stack, update: update, err: err})
 			return update, err
 		}, func(*auto.Update) {
-			st.changed()
+			st.reload()
 			st.dropPreview()
 			settled := tint(styled.Success, "✓ Settled.")
 			ui.toast.show(settled)

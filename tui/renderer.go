@@ -54,7 +54,7 @@ func (r *renderer) compose() {
 
 func (r *renderer) drawScreen(s screen) []styled.Line {
 	canvas, p, l := r.ui.canvas, s.base(), s.layout()
-	p.listless = l.notice != nil
+	p.showsNotice = l.notice != nil
 	if p.stack != nil {
 		r.accent = p.stack.accent()
 	}
@@ -72,24 +72,27 @@ func (r *renderer) body(p *pane, l layout, y, height int) []styled.Line {
 	if l.notice != nil {
 		return r.drawNotice(p, l, y, height)
 	}
+	width := r.ui.canvas.width
 	var panel []styled.Line
 	if l.panel != nil {
 		const listRoom = 5
-		panel = l.panel(y+height, r.ui.canvas.width, height-listRoom)
+		panel = l.panel(y+height, width, height-listRoom)
 		height -= len(panel)
 	}
 	switch {
-	case r.ui.canvas.wide() && (!l.alone || p.reading):
+	case r.ui.canvas.wide() && (!l.listOnly || p.detailsFocused):
 		share := 50
-		if l.share != 0 {
-			share = l.share
+		if l.listPercent != 0 {
+			share = l.listPercent
 		}
-		left := min(r.ui.canvas.width*share/100, widestList)
-		return append(draw.Beside(r.drawList(p, l, y, left, height), r.drawSheet(p, l.sheet, left, y, r.ui.canvas.width-left, height)), panel...)
-	case p.reading:
-		return append(r.drawSheet(p, l.sheet, 0, y, r.ui.canvas.width, height), panel...)
+		listWidth := min(width*share/100, widestList)
+		left := r.drawList(p, l, y, listWidth, height)
+		right := r.drawDetails(p, l.details, listWidth, y, width-listWidth, height)
+		return append(draw.Beside(left, right), panel...)
+	case p.detailsFocused:
+		return append(r.drawDetails(p, l.details, 0, y, width, height), panel...)
 	default:
-		return append(r.drawList(p, l, y, r.ui.canvas.width, height), panel...)
+		return append(r.drawList(p, l, y, width, height), panel...)
 	}
 }
 
@@ -108,14 +111,16 @@ func (r *renderer) drawList(p *pane, l layout, y, width, height int) []styled.Li
 		}
 	}
 	room := height - 2 - len(lines)
-	r.ui.canvas.addRegion(region{y: y + 1 + len(lines), width: width, height: room, wheel: p.nav.Move, click: func(line int) {
-		if p.reading = false; p.nav.Point(line) {
+	click := func(line int) {
+		p.detailsFocused = false
+		if again := p.nav.Point(line); again {
 			r.menu.activate(keys.Open)
 		}
-	}})
+	}
+	r.ui.canvas.addRegion(region{y: y + 1 + len(lines), width: width, height: room, wheel: p.nav.Move, click: click})
 	lines = append(lines, l.rows(width-2, room)...)
 
-	box := draw.Box{Title: l.title, Corner: l.corner, Border: border(!p.reading), Flush: true}
+	box := draw.Box{Title: l.title, Corner: l.corner, Border: border(!p.detailsFocused), Flush: true}
 	if l.foot != nil {
 		box.Foot = l.foot()
 	}
@@ -128,11 +133,13 @@ func (r *renderer) drawList(p *pane, l layout, y, width, height int) []styled.Li
 	return box.Draw(lines, width, height)
 }
 
-func (r *renderer) drawSheet(p *pane, s sheet, x, y, width, height int) []styled.Line {
-	p.details.read(r.ui.jobs, s, width-draw.BoxMargin)
-	lines := p.details.window(height-2, draw.Wrap(s.head, width-draw.BoxMargin), p.details.body)
-	r.ui.canvas.addRegion(region{x: x, y: y, width: width, height: height, wheel: p.details.move, click: func(int) { p.reading = true }})
-	return draw.Box{Title: s.title, Corner: s.corner, Foot: p.details.foot(), Border: border(p.reading)}.Draw(lines, width, height)
+func (r *renderer) drawDetails(p *pane, s details, x, y, width, height int) []styled.Line {
+	p.detailsText.update(r.ui.jobs, s, width-draw.BoxMargin)
+	lines := p.detailsText.window(height-2, draw.Wrap(s.head, width-draw.BoxMargin), p.detailsText.body)
+	focus := func(int) { p.detailsFocused = true }
+	r.ui.canvas.addRegion(region{x: x, y: y, width: width, height: height, wheel: p.detailsText.move, click: focus})
+	box := draw.Box{Title: s.title, Corner: s.corner, Foot: p.detailsText.foot(), Border: border(p.detailsFocused)}
+	return box.Draw(lines, width, height)
 }
 
 func (r *renderer) drawNotice(p *pane, l layout, y, height int) []styled.Line {
@@ -141,11 +148,12 @@ func (r *renderer) drawNotice(p *pane, l layout, y, height int) []styled.Line {
 	text := draw.Wrap(l.notice.lines(), min(inner-2, readable))
 	widest := slices.MaxFunc(text, func(a, b styled.Line) int { return a.Width() - b.Width() }).Width()
 	lines := make([]styled.Line, max(height-2-len(text), 0)/3)
-	for _, line := range p.details.window(height-2, text) {
+	for _, line := range p.detailsText.window(height-2, text) {
 		lines = append(lines, join(space((inner-widest)/2), line))
 	}
-	r.ui.canvas.addRegion(region{y: y, width: r.ui.canvas.width, height: height, wheel: p.details.move})
-	return draw.Box{Title: l.title, Corner: l.corner, Foot: p.details.foot(), Border: styled.Border}.Draw(lines, r.ui.canvas.width, height)
+	r.ui.canvas.addRegion(region{y: y, width: r.ui.canvas.width, height: height, wheel: p.detailsText.move})
+	box := draw.Box{Title: l.title, Corner: l.corner, Foot: p.detailsText.foot(), Border: styled.Border}
+	return box.Draw(lines, r.ui.canvas.width, height)
 }
 
 // overlay draws a dialog over the faded screen, whose header stays legible: it says which stack is meant.
@@ -154,7 +162,8 @@ func (r *renderer) overlay(lines []styled.Line, d dialog) {
 	box := d.draw(r.ui.dialogs, r.ui.canvas.width-4, r.ui.canvas.height-3)
 	x, y := (r.ui.canvas.width-box[0].Width())/2, 1+max(r.ui.canvas.height-2-len(box), 0)/3
 	for i := 1; i < len(lines); i++ {
-		if lines[i] = lines[i].With(styled.Faded); i >= y && i-y < len(box) {
+		lines[i] = lines[i].With(styled.Faded)
+		if i >= y && i-y < len(box) {
 			lines[i] = draw.Splice(lines[i], join(space(1), box[i-y], space(1)), x-1)
 		}
 	}

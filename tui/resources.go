@@ -18,13 +18,13 @@ import (
 // resources is a stack's component tree, as state holds it.
 type resources struct {
 	pane
-	rows    list.List[*resource.Record]
-	catalog *catalog
-	err     error
+	rows  list.List[*resource.Record]
+	index *resourceIndex
+	err   error
 }
 
-// catalog is a snapshot, indexed. It is never changed, so jobs may read it.
-type catalog struct {
+// resourceIndex is a snapshot, indexed. It is never changed, so jobs may read it.
+type resourceIndex struct {
 	rows       []list.Row[*resource.Record]
 	columns    columns
 	byInstance map[resource.Instance]*resource.Record
@@ -40,22 +40,27 @@ func newResources(st *stack) *resources {
 func (r *resources) enter() {
 	st := r.stack
 	st.drift.load()
-	job.Fetch(r.ui.jobs, func(ctx context.Context) (*catalog, error) {
+	job.Fetch(r.ui.jobs, func(ctx context.Context) (*resourceIndex, error) {
 		snapshot, err := st.Snapshot(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return newCatalog(snapshot.Records), nil
-	}, func(c *catalog, err error) {
-		if r.catalog, r.err = c, err; err == nil {
+		return newResourceIndex(snapshot.Records), nil
+	}, func(c *resourceIndex, err error) {
+		r.index, r.err = c, err
+		if err == nil {
 			r.rows.Set(c.rows)
 		}
 	})
 }
 
-func newCatalog(records []*resource.Record) *catalog {
-	c := &catalog{byInstance: map[resource.Instance]*resource.Record{}, users: map[resource.Instance][]*resource.Record{}}
-	records = slices.DeleteFunc(slices.Clone(records), func(r *resource.Record) bool { return r.URN.IsDefaultProvider() })
+func newResourceIndex(records []*resource.Record) *resourceIndex {
+	c := &resourceIndex{
+		byInstance: map[resource.Instance]*resource.Record{},
+		users:      map[resource.Instance][]*resource.Record{},
+	}
+	isDefaultProvider := func(r *resource.Record) bool { return r.URN.IsDefaultProvider() }
+	records = slices.DeleteFunc(slices.Clone(records), isDefaultProvider)
 	for _, branch := range progress.RecordTree(records) {
 		record := branch.Item
 		c.byInstance[record.Instance] = record
@@ -77,22 +82,22 @@ func newCatalog(records []*resource.Record) *catalog {
 
 func (r *resources) layout() layout {
 	ui := r.ui
-	l := layout{title: strong("Resources"), share: 45, rows: rowsOf(&r.rows, r.row)}
+	l := layout{title: strong("Resources"), listPercent: 45, rows: rowsOf(&r.rows, r.row)}
 	switch record, ok := r.rows.Current(); {
 	case r.err != nil:
 		l.notice = ui.notices.explain("State could not be read", r.err, ui.keys.Hint(keys.Reload, "try again"))
-	case r.catalog == nil:
+	case r.index == nil:
 		l.notice = ui.notices.loading("Reading state")
 	case r.rows.Len() == 0:
 		l.notice = empty("No resources", "Nothing is deployed in "+r.stack.title()+".",
 			ui.keys.Hint(keys.Preview, "preview a deploy"), ui.keys.Hint(keys.TabConfig, "config"))
 	case ok:
-		c := r.catalog
-		l.sheet = sheet{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
-		l.sheet.body = func(context.Context, int) []styled.Line { return c.describe(record) }
+		c := r.index
+		l.details = details{title: titleOf(record.URN), corner: muted(record.Source.String()), key: record}
+		l.details.body = func(context.Context, int) []styled.Line { return c.describe(record) }
 	}
-	if l.notice == nil && r.catalog != nil {
-		l.corner = muted(count(len(r.catalog.rows), "resource"))
+	if l.notice == nil && r.index != nil {
+		l.corner = muted(count(len(r.index.rows), "resource"))
 	}
 	return l
 }
@@ -109,7 +114,7 @@ func (r *resources) row(row list.Shown[*resource.Record], width int) styled.Line
 		note = dotted(driftWord(item.Status), note)
 	}
 	const idRoom = 16
-	widths := r.catalog.columns
+	widths := r.index.columns
 	line := widths.row(name, record.URN, note, width)
 	if used := widths.name + widths.kind + 4; len(note) == 0 && width-used >= idRoom && !record.ID.IsSecret() {
 		return join(line.Fit(used), muted(record.ID.Text()))
@@ -119,7 +124,9 @@ func (r *resources) row(row list.Shown[*resource.Record], width int) styled.Line
 
 func flags(record *resource.Record) styled.Line {
 	status := map[resource.Status]string{
-		resource.Tainted: "tainted", resource.Replaced: "replaced, to be deleted", resource.Awaiting: "to be created again",
+		resource.Tainted:  "tainted",
+		resource.Replaced: "replaced, to be deleted",
+		resource.Awaiting: "to be created again",
 	}[record.Status]
 	line := tint(styled.Warning, status)
 	if record.Protect {
@@ -131,7 +138,7 @@ func flags(record *resource.Record) styled.Line {
 	return line
 }
 
-func (c *catalog) describe(record *resource.Record) []styled.Line {
+func (c *resourceIndex) describe(record *resource.Record) []styled.Line {
 	var lines []styled.Line
 	if !record.ID.IsNull() {
 		lines = fact("Id", inline(record.ID))
@@ -176,29 +183,31 @@ func viaInputs[T comparable](sources map[string][]T, used T) styled.Line {
 			inputs = append(inputs, input)
 		}
 	}
-	if slices.Sort(inputs); inputs == nil {
+	if inputs == nil {
 		return nil
 	}
+	slices.Sort(inputs)
 	return muted("  through " + strings.Join(inputs, ", "))
 }
 
 func (r *resources) commands() []command {
 	st := r.stack
 	commands := []command{
-		do(keys.Preview, "preview", func() { st.preview(request{}) }).like(st, "preview"),
-		do(keys.Reload, "", st.changed).like(st, "stack"),
+		do(keys.Preview, "preview", func() { st.preview(request{}) }).sameAs(st, "preview"),
+		do(keys.Reload, "", st.reload).sameAs(st, "stack"),
 	}
 	record, ok := r.rows.Current()
-	if !ok || r.listless {
+	if !ok || r.showsNotice {
 		return commands
 	}
 	this := []string{string(record.URN)}
 	scoped := func(action keys.Action, scope plan.Scope, flags ...string) command {
 		preview := func() { st.preview(request{preview: auto.PreviewOptions{Scope: scope}}) }
-		return do(action, "", preview).like(st, slices.Concat([]string{"preview"}, flags, this)...)
+		return do(action, "", preview).sameAs(st, slices.Concat([]string{"preview"}, flags, this)...)
 	}
-	commands = append(commands, st.editing(record.Source)...)
-	commands = append(commands, scoped(keys.Target, plan.Scope{Targets: this, TargetDependents: true}, "--target-dependents", "--target"))
+	commands = append(commands, st.editCommands(record.Source)...)
+	withDependents := plan.Scope{Targets: this, TargetDependents: true}
+	commands = append(commands, scoped(keys.Target, withDependents, "--target-dependents", "--target"))
 	if record.Managed() {
 		commands = append(commands, scoped(keys.Replace, plan.Scope{Replaces: this}, "--replace"))
 	}

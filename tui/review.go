@@ -29,7 +29,8 @@ type request struct {
 }
 
 func (q request) run(ctx context.Context, st *auto.Stack, events event.Sink) (*auto.Plan, error) {
-	switch q.preview.Events = events; {
+	q.preview.Events = events
+	switch {
 	case q.saved != nil:
 		return q.saved, nil
 	case q.rollback != 0:
@@ -58,8 +59,8 @@ func (q request) title() string {
 	}
 }
 
-// settled says what it means that the preview found no changes.
-func (q request) settled() string {
+// noChangesText says what it means that the preview found no changes.
+func (q request) noChangesText() string {
 	if q.preview.Destroy {
 		return "There is nothing to destroy."
 	}
@@ -78,10 +79,10 @@ type review struct {
 	// edited says that a source file or the config has changed since the preview.
 	edited bool
 
-	rows     list.List[reviewRow]
-	outline  *outline
-	arranger job.Rebuilder[*outline]
-	asTree   bool
+	rows       list.List[reviewRow]
+	outline    *outline
+	rowBuilder job.Rebuilder[*outline]
+	asTree     bool
 	// unseen counts the destructive changes that the last frame had no room for.
 	unseen int
 
@@ -93,14 +94,14 @@ type review struct {
 func newReview(st *stack, q request) *review {
 	r := &review{request: q, tracker: progress.NewTracker(nil), outline: &outline{}}
 	r.pane = pane{ui: st.ui, stack: st, keySection: "review", nav: &r.rows}
-	r.arranger.Prepare = func() func() *outline {
+	r.rowBuilder.Prepare = func() func() *outline {
 		changes, asTree := changesOf(r.tracker), r.asTree
 		if r.plan != nil {
 			changes = r.plan.Changes
 		}
 		return func() *outline { return newOutline(changes, asTree) }
 	}
-	r.arranger.Apply = func(o *outline) {
+	r.rowBuilder.Apply = func(o *outline) {
 		r.outline = o
 		r.rows.Set(o.rows)
 	}
@@ -117,12 +118,13 @@ func changesOf(t *progress.Tracker) []*plan.Change {
 
 // preview replaces the stack's review with a fresh one, and shows it.
 func (st *stack) preview(q request) {
-	if !st.free() {
+	if !st.requireIdle() {
 		return
 	}
 	r, ctx := st.replaceReview(q)
 	st.tabs.show(tabReview)
-	job.Fetch(st.ui.jobs, func(context.Context) (*auto.Plan, error) { return q.run(ctx, st.Stack, r.events) }, func(p *auto.Plan, err error) {
+	run := func(context.Context) (*auto.Plan, error) { return q.run(ctx, st.Stack, r.events) }
+	job.Fetch(st.ui.jobs, run, func(p *auto.Plan, err error) {
 		if ctx.Err() == nil {
 			r.finish(ctx, p, err)
 		}
@@ -151,21 +153,22 @@ func (r *review) close() {
 
 func (r *review) observe(e event.Event) {
 	if r.tracker.Apply(e) != nil {
-		r.arranger.Request(r.ui.jobs)
+		r.rowBuilder.Request(r.ui.jobs)
 	}
 }
 
 func (r *review) finish(ctx context.Context, p *auto.Plan, err error) {
 	st, start := r.stack, r.request.start
-	// A plan that a policy blocks is shown as any other, since its rows say what to mend.
-	if r.err = err; err == nil || p != nil && p.Blocked() {
+	r.err = err
+	// A plan that a policy blocks is shown as any other, since its rows say what to correct.
+	if err == nil || p != nil && p.Blocked() {
 		r.err = nil
-		r.adopt(p)
+		r.setPlan(p)
 		job.WatchFiles(ctx, r.ui.jobs, p.Sources(), func() { r.edited = true })
 	}
 	if err != nil {
 		if start != nil {
-			st.workspace.ledger.record(entry{stack: st.Stack, err: err})
+			st.workspace.scrollback.record(outcome{stack: st.Stack, err: err})
 			if needsPassphrase(err) {
 				st.askPassphrase(err, func() { st.preview(r.request) })
 			} else if start.Yes {
@@ -181,21 +184,22 @@ func (r *review) finish(ctx context.Context, p *auto.Plan, err error) {
 	if start.Yes && !p.HasChanges() {
 		r.ui.exit.request()
 	}
-	st.workspace.ledger.record(previewed(st.Stack, p))
+	st.workspace.scrollback.record(previewed(st.Stack, p))
 	if p.HasChanges() && (start.Yes || start.Step != plan.StepNone) && !st.workspace.ReadOnly() {
 		r.ask(p, start.Step, start.Yes)
 	}
 }
 
-func (r *review) adopt(p *auto.Plan) {
+func (r *review) setPlan(p *auto.Plan) {
 	r.plan, r.ticks = p, tickAll(p)
-	r.arranger.Request(r.ui.jobs)
+	r.rowBuilder.Request(r.ui.jobs)
 }
 
-// again previews the same thing from today's sources. It waits for the operator, whatever the command line said.
-func (r *review) again() {
+// previewAgain previews the same thing from today's sources. It waits for the operator, whatever the command line said.
+func (r *review) previewAgain() {
 	q := r.request
-	if q.saved = nil; q.start != nil {
+	q.saved = nil
+	if q.start != nil {
 		q.start = &Start{Up: q.start.Up}
 	}
 	r.stack.preview(q)
@@ -203,11 +207,17 @@ func (r *review) again() {
 
 func (r *review) layout() layout {
 	ui := r.ui
-	l := layout{title: strong(r.request.title()), rows: r.drawRows, foot: func() styled.Line { return outOfView(r.unseen) }, corner: r.ticks.withCost(tally(r.ticks.counts))}
+	l := layout{
+		title:  strong(r.request.title()),
+		corner: r.ticks.withCost(tally(r.ticks.counts)),
+		rows:   r.drawRows,
+		foot:   func() styled.Line { return outOfView(r.unseen) },
+	}
 	again := ui.keys.Hint(keys.Preview, "preview again")
 	switch {
 	case r.cancel == nil:
-		l.notice = empty("No preview yet", "A preview runs the program and shows what a deploy would do.\nIt changes nothing.", ui.keys.Hint(keys.Preview, "preview"))
+		const about = "A preview runs the program and shows what a deploy would do.\nIt changes nothing."
+		l.notice = empty("No preview yet", about, ui.keys.Hint(keys.Preview, "preview"))
 	case r.err != nil:
 		l.notice = ui.notices.explain("The preview failed", r.err, again)
 	case r.plan == nil:
@@ -215,16 +225,16 @@ func (r *review) layout() layout {
 		if r.rows.Len() == 0 {
 			l.corner, l.notice = nil, ui.notices.loading(r.activity())
 		}
-	case r.arranger.Running() && r.rows.Len() == 0:
+	case r.rowBuilder.Running() && r.rows.Len() == 0:
 		l.notice = ui.notices.loading(r.activity())
-	case !r.plan.HasChanges() && r.outline.notable == 0 && !r.arranger.Running():
-		l.notice = empty("", r.request.settled(), again, ui.keys.Hint(keys.Scan, "scan for drift"))
+	case !r.plan.HasChanges() && r.outline.notable == 0 && !r.rowBuilder.Running():
+		l.notice = empty("", r.request.noChangesText(), again, ui.keys.Hint(keys.Scan, "scan for drift"))
 		l.notice.title = tint(styled.Success, "✓ No changes")
 	case r.rescoping:
 		l.corner = ui.canvas.working("leaving out the unticked")
 	}
 	if row, ok := r.rows.Current(); ok {
-		l.sheet = r.sheet(row)
+		l.details = r.details(row)
 	}
 	l.banners = append(r.policyBanners(), r.banners()...)
 	return l
@@ -247,12 +257,14 @@ func (r *review) activity() string {
 func (r *review) banners() []styled.Line {
 	var banners []styled.Line
 	if r.edited {
-		banners = append(banners, banner(styled.Warning, "Source changed. This review still applies what it shows.", r.ui.keys.Hint(keys.Preview, "preview again")))
+		const text = "Source changed. This review still applies what it shows."
+		banners = append(banners, banner(styled.Warning, text, r.ui.keys.Hint(keys.Preview, "preview again")))
 	}
 	if r.plan != nil && len(r.plan.Caveats) > 0 {
-		banners = append(banners, banner(styled.Warning, "This rollback cannot bring everything back.", r.ui.keys.Hint(keys.Messages, "details")))
+		const text = "This rollback cannot bring everything back."
+		banners = append(banners, banner(styled.Warning, text, r.ui.keys.Hint(keys.Messages, "details")))
 	}
-	if at := slices.IndexFunc(r.tracker.Logs, r.isNews); at >= 0 && r.err == nil {
+	if at := slices.IndexFunc(r.tracker.Logs, r.needsBanner); at >= 0 && r.err == nil {
 		hint := r.ui.keys.Hint(keys.Messages, "messages")
 		text := plain(firstLine(r.tracker.Logs[at].Message)).Clip(r.ui.canvas.width - hint.Width() - 7)
 		banners = append(banners, banner(styled.Warning, text.String(), hint))
@@ -260,9 +272,9 @@ func (r *review) banners() []styled.Line {
 	return banners
 }
 
-// isNews reports whether an event is a warning, but for those of a lock or an interrupted deploy, which have banners of
-// their own.
-func (r *review) isNews(e event.Event) bool {
+// needsBanner reports whether an event is a warning that the header does not show already. The header shows those of
+// a lock and of an interrupted deploy.
+func (r *review) needsBanner(e event.Event) bool {
 	switch lock := r.stack.lock(); {
 	case !isWarning(e):
 		return false
@@ -275,19 +287,20 @@ func (r *review) isNews(e event.Event) bool {
 
 func (r *review) commands() []command {
 	st := r.stack
-	preview := do(keys.Preview, "preview again", r.again)
+	preview := do(keys.Preview, "preview again", r.previewAgain)
 	preview.headless = func() string { return r.commandLine("preview") }
 	if r.cancel == nil {
 		preview.hint = "preview"
 	}
-	commands, messages := st.remedies(r.err, r.again), "messages"
-	if !r.listless {
+	commands, messages := st.errorCommands(r.err, r.previewAgain), "messages"
+	if !r.showsNotice {
 		commands, messages, preview.hint = r.rowCommands(), "", ""
 	}
 	if len(r.tracker.Logs) > 0 || r.plan != nil && len(r.plan.Caveats) > 0 {
-		commands = append(commands, do(keys.Messages, messages, func() { r.ui.dialogs.showLog("Messages", r.caveats(), r.tracker.Logs) }))
+		show := func() { r.ui.dialogs.showLog("Messages", r.caveats(), r.tracker.Logs) }
+		commands = append(commands, do(keys.Messages, messages, show))
 	}
-	return append(commands, preview, do(keys.Reload, "", r.again))
+	return append(commands, preview, do(keys.Reload, "", r.previewAgain))
 }
 
 func (r *review) rowCommands() []command {
@@ -303,9 +316,11 @@ func (r *review) rowCommands() []command {
 			return c
 		}
 		commands = append(commands,
-			apply(keys.Apply, "apply", plan.StepNone), apply(keys.Step, "step", plan.StepAll, "--step"),
+			apply(keys.Apply, "apply", plan.StepNone),
+			apply(keys.Step, "step", plan.StepAll, "--step"),
 			apply(keys.StepDestructive, "", plan.StepDestructive, "--step=destructive"),
-			do(keys.Select, "tick", func() { r.tick(row.changes) }), do(keys.TickAll, "", func() { r.tick(r.plan.Changes) }))
+			do(keys.Select, "tick", func() { r.tick(row.changes) }),
+			do(keys.TickAll, "", func() { r.tick(r.plan.Changes) }))
 	}
 	if c := row.change(); ok && c != nil {
 		hint := ""
@@ -313,7 +328,7 @@ func (r *review) rowCommands() []command {
 			hint = "why"
 		}
 		commands = append(commands, do(keys.Why, hint, func() { r.explainWhy(c) }))
-		edit = r.stack.editing(c.Source)
+		edit = r.stack.editCommands(c.Source)
 	}
 	if row.kind == unchangedRow {
 		commands = append(commands, do(keys.Open, "", func() { r.rows.Toggle() }))
@@ -324,7 +339,7 @@ func (r *review) rowCommands() []command {
 	}
 	commands = append(commands, do(keys.View, view, func() {
 		r.asTree = !r.asTree
-		r.arranger.Request(r.ui.jobs)
+		r.rowBuilder.Request(r.ui.jobs)
 	}))
 	return append(commands, edit...)
 }

@@ -28,8 +28,8 @@ func (r *review) tick(changes []*plan.Change) {
 	}
 }
 
-// apply leads to the confirmation. With changes unticked it plans again without them, since a forecast from edges
-// is not something to approve.
+// apply leads to the confirmation. With changes unticked it first plans again without them: what the screen shows as
+// held back is only a forecast from the plan's dependencies, and the operator must approve an exact plan.
 func (r *review) apply(stepping plan.Stepping) {
 	st, full := r.stack, r.plan
 	if !r.ticks.partial() {
@@ -38,13 +38,16 @@ func (r *review) apply(stepping plan.Stepping) {
 	}
 	scope := r.ticks.scope()
 	r.rescoping = true
-	job.Fetch(r.ui.jobs, func(ctx context.Context) (*auto.Plan, error) { return st.Rescope(ctx, full, scope, nil) }, func(narrow *auto.Plan, err error) {
-		switch r.rescoping = false; {
+	rescope := func(ctx context.Context) (*auto.Plan, error) { return st.Rescope(ctx, full, scope, nil) }
+	job.Fetch(r.ui.jobs, rescope, func(narrow *auto.Plan, err error) {
+		r.rescoping = false
+		switch {
 		case !r.ui.screens.shows(r):
+			// The operator has moved on.
 		case err != nil:
 			r.ui.dialogs.showError("The rest could not be planned", err)
 		case !plan.Covers(full.Changes, narrow.Changes):
-			r.adopt(narrow)
+			r.setPlan(narrow)
 			r.ui.toast.say(styled.Warning, "Leaving those out alters the rest. Review it again.")
 		default:
 			r.ask(narrow, stepping, false)
@@ -52,7 +55,8 @@ func (r *review) apply(stepping plan.Stepping) {
 	})
 }
 
-func (r *review) ask(p *auto.Plan, stepping plan.Stepping, waived bool) {
+// ask has the operator confirm a plan, and then deploys it. unattended is --yes.
+func (r *review) ask(p *auto.Plan, stepping plan.Stepping, unattended bool) {
 	st := r.stack
 	if p.Blocked() {
 		r.ui.toast.say(styled.Removed, "A mandatory policy blocks this. Mend the rows marked ✗, and preview again.")
@@ -68,16 +72,17 @@ func (r *review) ask(p *auto.Plan, stepping plan.Stepping, waived bool) {
 	}
 	a := r.approval(p)
 	// Stepping through everything asks before each change anyway.
-	a.given, a.waived = options.Confirm, waived || stepping == plan.StepAll && slices.ContainsFunc(p.Changes, (*plan.Change).IsStep)
+	asksEachStep := stepping == plan.StepAll && slices.ContainsFunc(p.Changes, (*plan.Change).IsStep)
+	a.confirmedName, a.preapproved = options.Confirm, unattended || asksEachStep
 	st.approve(a, func(confirm string) {
 		options.Plan, options.Confirm = p, confirm
-		st.startDeploy(options, stepping, waived)
+		st.startDeploy(options, stepping, unattended)
 	})
 }
 
 func (r *review) approval(p *auto.Plan) *approval {
 	st, a := r.stack, &approval{}
-	a.title, a.verb, a.body = "Apply to "+st.title()+"?", "apply", r.digest(p)
+	a.title, a.verb, a.body = "Apply to "+st.title()+"?", "apply", r.planSummary(p)
 	switch {
 	case p.Destroy:
 		a.title, a.verb = "Destroy "+st.title()+"?", "destroy"
@@ -90,13 +95,16 @@ func (r *review) approval(p *auto.Plan) *approval {
 	return a
 }
 
-// digest is a plan as the confirmation puts it: counts, and by name every delete, replace and loss of protection.
-func (r *review) digest(p *auto.Plan) []styled.Line {
+// planSummary is a plan as the confirmation puts it: counts, and by name every delete, replace and loss of protection.
+func (r *review) planSummary(p *auto.Plan) []styled.Line {
 	lines := []styled.Line{r.ticks.totals(p)}
 	if left := len(r.ticks.unticked) + len(r.ticks.heldBy); left > 0 {
 		lines = append(lines, muted(count(left, "change")+" left out."))
 	}
-	return slices.Concat(lines, section("Cannot be brought back", r.caveats()), section("Destructive", losses(p)),
+	return slices.Concat(
+		lines,
+		section("Cannot be brought back", r.caveats()),
+		section(destructiveHeading, destructiveRows(p)),
 		liftedGuards(p))
 }
 
@@ -110,20 +118,18 @@ func liftedGuards(p *auto.Plan) []styled.Line {
 
 // turningOff returns the changes that turn off one of the options that guard an object.
 func turningOff(p *auto.Plan, option string) []*plan.Change {
-	var found []*plan.Change
-	for _, c := range p.Changes {
-		if c.Held == "" && slices.Contains(c.OptionDiffs, plan.OptionDiff{Option: option, To: false}) {
-			found = append(found, c)
-		}
-	}
-	return progress.InSourceOrder(found)
+	return inSourceOrder(p, func(c *plan.Change) bool { return c.TurnsOff(option) })
 }
 
-func destructiveIn(p *auto.Plan) []*plan.Change {
-	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool { return !plan.Destructive(c) }))
+func destructiveIn(p *auto.Plan) []*plan.Change { return inSourceOrder(p, plan.Destructive) }
+
+// inSourceOrder returns the wanted changes of a plan, as the program declares them.
+func inSourceOrder(p *auto.Plan, wanted func(*plan.Change) bool) []*plan.Change {
+	unwanted := func(c *plan.Change) bool { return !wanted(c) }
+	return progress.InSourceOrder(slices.DeleteFunc(slices.Clone(p.Changes), unwanted))
 }
 
-func losses(p *auto.Plan) []styled.Line { return changeRows(destructiveIn(p)) }
+func destructiveRows(p *auto.Plan) []styled.Line { return changeRows(destructiveIn(p)) }
 
 func changeRows(changes []*plan.Change) []styled.Line {
 	var widths columns

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cairn/cairn/engine/cost"
 	"github.com/cairn/cairn/engine/plan"
@@ -10,14 +9,10 @@ import (
 	"github.com/cairn/cairn/engine/report/styled"
 )
 
-func violates(c *plan.Change, level plan.Level) bool {
-	return slices.ContainsFunc(c.Violations, func(v plan.Violation) bool { return v.Level == level })
-}
-
-func blocked(c *plan.Change) bool { return violates(c, plan.Mandatory) }
-
 // flagged reports whether a policy wants the operator to look at a resource, changed or not.
-func flagged(c *plan.Change) bool { return blocked(c) || violates(c, plan.Advisory) }
+func flagged(c *plan.Change) bool {
+	return c.HasViolation(plan.Mandatory) || c.HasViolation(plan.Advisory)
+}
 
 // costs is nil until the preview has ended.
 func (r *review) costs() *cost.Report {
@@ -27,8 +22,8 @@ func (r *review) costs() *cost.Report {
 	return r.plan.Cost
 }
 
-// badged puts a change's verdict and cost before its note.
-func (r *review) badged(c *plan.Change, note styled.Line) styled.Line {
+// withBadges puts a change's verdict and cost before its note.
+func (r *review) withBadges(c *plan.Change, note styled.Line) styled.Line {
 	for _, badge := range []styled.Span{progress.CostBadge(r.costs().Of(c.Key)), progress.Verdict(c)} {
 		if badge.Text != "" && len(note) > 0 {
 			note = join(badge.Line(), space(2), note)
@@ -46,7 +41,7 @@ func (r *review) costLines(c *plan.Change) []styled.Line {
 	case !r.costs().Priced():
 		return nil
 	case c.Role == plan.Root:
-		price = []styled.Line{append(styled.Line{{Text: "The stack costs ", Tone: styled.Muted}}, progress.CostTotal(r.costs())...)}
+		price = []styled.Line{join(muted("The stack costs "), progress.CostTotal(r.costs()))}
 	case price == nil:
 		return nil
 	}
@@ -62,11 +57,16 @@ func violationLines(c *plan.Change) []styled.Line {
 
 // advisories counts, for a confirmation, the resources that policies advise against.
 func advisories(changes []*plan.Change) styled.Line {
-	advised := slices.DeleteFunc(slices.Clone(changes), func(c *plan.Change) bool { return !violates(c, plan.Advisory) })
-	if len(advised) == 0 {
+	advised := 0
+	for _, c := range changes {
+		if c.HasViolation(plan.Advisory) {
+			advised++
+		}
+	}
+	if advised == 0 {
 		return nil
 	}
-	return tint(styled.Warning, fmt.Sprintf("! %d advisory", len(advised)))
+	return tint(styled.Warning, fmt.Sprintf("! %d advisory", advised))
 }
 
 func (r *review) policyBanners() []styled.Line {

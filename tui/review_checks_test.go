@@ -20,7 +20,8 @@ policy: {packs: [rules]}
 cost: {prices: [{type: fake.Thing, when: {size: small}, monthly: 12.5}]}`)
 
 	s := w.console(140, 30).press("p")
-	s.sees("Blocked by policy", "steady fake.Thing ✗ blocked", "rules/small", "it is too large", "extra fake.Thing +$12.50/mo", "unpriced: no price for fake.Thing")
+	s.sees("Blocked by policy", "steady fake.Thing ✗ blocked", "rules/small", "it is too large",
+		"extra fake.Thing +$12.50/mo", "unpriced: no price for fake.Thing")
 	s.misses("a apply")
 	s.press("a").sees("A mandatory policy blocks this").misses("Apply to")
 	s.press("j").sees("1 × fake.Thing $12.50").matchesGolden("review-policy", "✗ blocked")

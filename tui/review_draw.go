@@ -36,17 +36,18 @@ func (r *review) row(row list.Shown[reviewRow], width int) styled.Line {
 	item := row.Item
 	switch item.kind {
 	case headingRow:
-		if item.label == "Destructive" {
+		if item.label == destructiveHeading {
 			return tint(styled.Removed, item.label).With(styled.Bold)
 		}
 		return muted(item.label).With(styled.Bold)
 	case unchangedRow:
 		return join(foldMark(true, row.Open), muted(fmt.Sprintf("%d unchanged", len(item.changes))))
 	case foldedRow:
-		return join(foldMark(true, row.Open), r.ticks.box(item.changes), glyph(plan.Update), space(1), foldedEdit(item.changes))
+		lead := join(foldMark(true, row.Open), r.ticks.box(item.changes))
+		return join(lead, glyph(plan.Update), space(1), foldedEdit(item.changes))
 	}
 	c := item.changes[0]
-	if !listed(c) && item.kind != branchRow {
+	if !hasOwnRow(c) && item.kind != branchRow {
 		return join(space(4), named(c.URN).In(styled.Muted))
 	}
 	if c.Role == plan.Root && c.Op == plan.Same && !flagged(c) {
@@ -65,7 +66,8 @@ func (r *review) row(row list.Shown[reviewRow], width int) styled.Line {
 	}
 	lead := join(foldMark(row.Parent, row.Open), r.ticks.box(item.changes))
 	widths := columns{name: r.outline.columns.name + 2, kind: r.outline.columns.kind}
-	return join(lead, widths.row(join(nesting, sign, space(1), name), c.URN, r.badged(c, r.note(c)), width-lead.Width()))
+	note := r.withBadges(c, r.note(c))
+	return join(lead, widths.row(join(nesting, sign, space(1), name), c.URN, note, width-lead.Width()))
 }
 
 // note says the one thing about a change that most needs saying.
@@ -119,7 +121,9 @@ func forcedBy(c *plan.Change) string {
 
 // edits lists a change's differences in what the program sets, or else all of them.
 func edits(c *plan.Change) []resource.Difference {
-	set := slices.DeleteFunc(slices.Clone(c.Diffs), func(d resource.Difference) bool { return c.Inputs.Field(d.Path.Root()).IsNull() })
+	set := slices.DeleteFunc(slices.Clone(c.Diffs), func(d resource.Difference) bool {
+		return c.Inputs.Field(d.Path.Root()).IsNull()
+	})
 	if len(set) == 0 {
 		return c.Diffs
 	}
@@ -130,7 +134,8 @@ func editedPaths(c *plan.Change) string {
 	const most = 4
 	var paths []string
 	for _, d := range edits(c) {
-		if paths = append(paths, d.Path.String()); len(paths) == most {
+		paths = append(paths, d.Path.String())
+		if len(paths) == most {
 			break
 		}
 	}
@@ -141,11 +146,16 @@ func editedPaths(c *plan.Change) string {
 func foldedEdit(group []*plan.Change) styled.Line {
 	const short = 64
 	line := join(strong(fmt.Sprintf("%d ×", len(group))), plain(" "+editedPaths(group[0])))
-	if all := edits(group[0]); len(all) == 1 && all[0].Old.Len()+all[0].New.Len() == 0 && len(all[0].Old.Text())+len(all[0].New.Text()) < short {
-		d := all[0]
-		return join(line, space(2), progress.Inline(d.Old, styled.Removed), muted(" → "), progress.Inline(d.New, styled.Added))
+	all := edits(group[0])
+	if len(all) != 1 {
+		return line
 	}
-	return line
+	before, after := all[0].Old, all[0].New
+	if before.Len()+after.Len() > 0 || len(before.Text())+len(after.Text()) >= short {
+		return line
+	}
+	values := join(progress.Inline(before, styled.Removed), muted(" → "), progress.Inline(after, styled.Added))
+	return join(line, space(2), values)
 }
 
 func namedAll(changes []*plan.Change) []styled.Line {
@@ -156,14 +166,14 @@ func namedAll(changes []*plan.Change) []styled.Line {
 	return lines
 }
 
-func (r *review) sheet(row reviewRow) sheet {
+func (r *review) details(row reviewRow) details {
 	type key struct {
 		first   *plan.Change
 		size    int
 		planned bool
 	}
 	c, all, find := row.changes[0], row.changes, r.outline.find
-	s := sheet{key: key{c, len(all), r.plan != nil && !r.arranger.Running()}}
+	s := details{key: key{c, len(all), r.plan != nil && !r.rowBuilder.Running()}}
 	switch row.kind {
 	case unchangedRow:
 		s.title, s.key = strong(fmt.Sprintf("%d unchanged", len(all))), key{size: len(all)}
@@ -172,7 +182,8 @@ func (r *review) sheet(row reviewRow) sheet {
 	case foldedRow:
 		s.title = strong(fmt.Sprintf("%d identical edits", len(all)))
 		s.body = func(context.Context, int) []styled.Line {
-			return slices.Concat([]styled.Line{headline(c), nil}, progress.Differences(edits(c)), section("In", namedAll(all)))
+			edit := progress.Differences(edits(c))
+			return slices.Concat([]styled.Line{headline(c), nil}, edit, section("In", namedAll(all)))
 		}
 		return s
 	}
@@ -180,7 +191,8 @@ func (r *review) sheet(row reviewRow) sheet {
 	if by := r.ticks.heldBy[c.Key]; by != "" {
 		s.head = []styled.Line{banner(styled.Warning, "Held back, because "+by.Name()+" is left out.", nil), nil}
 	} else if r.ticks.unticked[c.Key] {
-		s.head = []styled.Line{banner(styled.Warning, "Unticked: this will not be applied.", r.ui.keys.Hint(keys.Select, "tick")), nil}
+		tick := r.ui.keys.Hint(keys.Select, "tick")
+		s.head = []styled.Line{banner(styled.Warning, "Unticked: this will not be applied.", tick), nil}
 	}
 	var renaming []styled.Line
 	if rename, ok := r.rename(c); ok {
@@ -209,14 +221,15 @@ func describeChange(c *plan.Change, find func(resource.URN) *plan.Change) []styl
 		lines = append(lines, tint(styled.Warning, "Left out: "+progress.HoldText(c)))
 	}
 	if len(c.Diffs) > 0 || len(c.OptionDiffs) > 0 {
-		lines = append(append(lines, nil), progress.Diff(c)...)
+		lines = slices.Concat(lines, []styled.Line{nil}, progress.Diff(c))
 	} else {
 		lines = append(lines, properties("Inputs", c.Inputs)...)
 	}
 	var upstream, taken []styled.Line
 	for _, reason := range c.Reasons {
 		if len(reason.Upstream) > 0 {
-			upstream = append(upstream, join(plain(reason.Path.String()), muted(" comes from "), plain(progress.Names(reason.Upstream))))
+			sources := plain(progress.Names(reason.Upstream))
+			upstream = append(upstream, join(plain(reason.Path.String()), muted(" comes from "), sources))
 		}
 	}
 	for _, urn := range c.Takes {

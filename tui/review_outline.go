@@ -9,6 +9,8 @@ import (
 	"github.com/cairn/cairn/tui/list"
 )
 
+const destructiveHeading = "Destructive"
+
 type rowKind uint8
 
 const (
@@ -50,10 +52,14 @@ type outline struct {
 
 func (o *outline) find(urn resource.URN) *plan.Change { return o.byURN[urn] }
 
-// listed reports whether a change is worth a row of its own.
-func listed(c *plan.Change) bool {
-	return !c.URN.IsDefaultProvider() &&
-		(c.Op != plan.Same && c.Op != plan.Read || c.Held == plan.Failed || flagged(c) || c.EditsRecord() || c.Role == plan.Root && len(c.Diffs) > 0)
+// hasOwnRow reports whether a change is worth a row of its own.
+func hasOwnRow(c *plan.Change) bool {
+	if c.URN.IsDefaultProvider() {
+		return false
+	}
+	changesObject := c.Op != plan.Same && c.Op != plan.Read
+	changesOutputs := c.Role == plan.Root && len(c.Diffs) > 0
+	return changesObject || changesOutputs || c.EditsRecord() || c.Held == plan.Failed || flagged(c)
 }
 
 func urnsOf(changes []*plan.Change) []resource.URN {
@@ -78,46 +84,55 @@ func withAncestors(changes []*plan.Change, wanted func(*plan.Change) bool) []pro
 		return c.Parent
 	}
 	for _, c := range changes {
-		for urn := parentOf(c); wanted(c) && urn != "" && !needed[urn] && urn.Type() != resource.StackType; urn = parents[urn] {
+		if !wanted(c) {
+			continue
+		}
+		for urn := parentOf(c); urn != "" && !needed[urn] && urn.Type() != resource.StackType; urn = parents[urn] {
 			needed[urn] = true
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(changes), func(c *plan.Change) bool { return !wanted(c) && !needed[resource.URN(c.Key)] })
-	return progress.Tree(progress.InSourceOrder(kept), func(c *plan.Change) (id, parent plan.Key) { return c.Key, plan.Key(parentOf(c)) })
+	kept := slices.DeleteFunc(slices.Clone(changes), func(c *plan.Change) bool {
+		return !wanted(c) && !needed[resource.URN(c.Key)]
+	})
+	return progress.Tree(progress.InSourceOrder(kept), func(c *plan.Change) (id, parent plan.Key) {
+		return c.Key, plan.Key(parentOf(c))
+	})
 }
 
 func newOutline(changes []*plan.Change, asTree bool) *outline {
 	o := &outline{counts: plan.Count(changes), byURN: make(map[resource.URN]*plan.Change, len(changes))}
 	o.rows = make([]list.Row[reviewRow], 0, len(changes))
-	var risky, barred, other, held, same []*plan.Change
+	var destructive, blocked, other, held, same []*plan.Change
 	for _, c := range progress.InSourceOrder(changes) {
 		o.byURN[resource.URN(c.Key)] = c
 		switch {
-		case !listed(c):
+		case !hasOwnRow(c):
 			if c.Role == plan.Object {
 				same = append(same, c)
 			}
 		case c.Held != "":
 			held = append(held, c)
 		case plan.Destructive(c):
-			risky = append(risky, c)
-		case blocked(c):
-			barred = append(barred, c)
+			destructive = append(destructive, c)
+		case c.HasViolation(plan.Mandatory):
+			blocked = append(blocked, c)
 		default:
 			other = append(other, c)
 		}
 	}
-	o.destructive, o.notable = len(risky), len(risky)+len(barred)+len(other)+len(held)
+	o.destructive = len(destructive)
+	o.notable = len(destructive) + len(blocked) + len(other) + len(held)
 	if asTree {
 		o.addTree(changes)
 	} else {
-		o.addRisky(risky)
-		o.addFolded("Blocked by policy", barred, true)
-		o.addFolded("Other", other, len(risky)+len(barred) > 0)
+		o.addDestructive(destructive)
+		o.addFolded("Blocked by policy", blocked, true)
+		o.addFolded("Other", other, len(destructive)+len(blocked) > 0)
 		o.addFolded("Left out", held, true)
 	}
 	if len(same) > 0 {
-		o.rows = append(o.rows, list.Row[reviewRow]{ID: "unchanged", Folded: true, Item: reviewRow{kind: unchangedRow, changes: same}})
+		unchanged := reviewRow{kind: unchangedRow, changes: same}
+		o.rows = append(o.rows, list.Row[reviewRow]{ID: "unchanged", Folded: true, Item: unchanged})
 		for _, c := range same {
 			o.add(reviewRow{changes: []*plan.Change{c}}, 1)
 		}
@@ -127,10 +142,12 @@ func newOutline(changes []*plan.Change, asTree bool) *outline {
 
 func (o *outline) add(row reviewRow, depth int) {
 	c := row.changes[0]
-	if listed(c) || row.kind == branchRow {
+	if hasOwnRow(c) || row.kind == branchRow {
 		o.columns.include(2*row.nesting, c.URN)
 	}
-	o.rows = append(o.rows, list.Row[reviewRow]{ID: string(c.Key), Depth: depth, Search: changeSearchText(c), Item: row})
+	o.rows = append(o.rows, list.Row[reviewRow]{
+		ID: string(c.Key), Depth: depth, Search: changeSearchText(c), Item: row,
+	})
 }
 
 func changeSearchText(c *plan.Change) string {
@@ -142,17 +159,22 @@ func changeSearchText(c *plan.Change) string {
 }
 
 func (o *outline) addHeading(label string) {
-	o.rows = append(o.rows, list.Row[reviewRow]{ID: label, Heading: true, Item: reviewRow{kind: headingRow, label: label}})
+	row := reviewRow{kind: headingRow, label: label}
+	o.rows = append(o.rows, list.Row[reviewRow]{ID: label, Heading: true, Item: row})
 }
 
-// addRisky puts each replace below the one that causes it. They are siblings in the list, so that none can be folded away.
-func (o *outline) addRisky(changes []*plan.Change) {
+// addDestructive indents each replace below the one that causes it. It is not that one's child in the list, so that it
+// cannot be folded away.
+func (o *outline) addDestructive(changes []*plan.Change) {
 	if len(changes) > 0 {
-		o.addHeading("Destructive")
+		o.addHeading(destructiveHeading)
 	}
-	for _, branch := range progress.Tree(changes, func(c *plan.Change) (id, parent plan.Key) { return c.Key, plan.Key(o.cause(c)) }) {
+	byCause := func(c *plan.Change) (id, parent plan.Key) { return c.Key, plan.Key(o.cause(c)) }
+	for _, branch := range progress.Tree(changes, byCause) {
 		const deepest = 4
-		o.add(reviewRow{changes: []*plan.Change{branch.Item}, nesting: min(branch.Depth, deepest), under: branch.Depth > 0}, 1)
+		row := reviewRow{changes: []*plan.Change{branch.Item}, nesting: min(branch.Depth, deepest)}
+		row.under = branch.Depth > 0
+		o.add(row, 1)
 	}
 }
 
@@ -180,7 +202,8 @@ func (o *outline) addFolded(label string, changes []*plan.Change, headed bool) {
 			continue
 		}
 		row := reviewRow{kind: foldedRow, changes: group}
-		o.rows = append(o.rows, list.Row[reviewRow]{ID: "×" + string(group[0].Key), Depth: depth, Folded: true, Item: row})
+		id := "×" + string(group[0].Key)
+		o.rows = append(o.rows, list.Row[reviewRow]{ID: id, Depth: depth, Folded: true, Item: row})
 		for i := range group {
 			o.add(reviewRow{changes: group[i : i+1], nesting: 1}, depth+1)
 		}
@@ -188,7 +211,7 @@ func (o *outline) addFolded(label string, changes []*plan.Change, headed bool) {
 }
 
 func (o *outline) addTree(changes []*plan.Change) {
-	tree := withAncestors(changes, listed)
+	tree := withAncestors(changes, hasOwnRow)
 	flat := make([]*plan.Change, len(tree))
 	for i, branch := range tree {
 		flat[i] = branch.Item

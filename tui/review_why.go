@@ -33,7 +33,8 @@ func (r *review) explainWhy(c *plan.Change) {
 // move goes from link to link, and scrolls beyond the ends.
 func (w *whyDialog) move(by int) {
 	next := max(min(w.at+by, len(w.links)-1), 0)
-	if w.follow = next != w.at; !w.follow {
+	w.follow = next != w.at
+	if !w.follow {
 		w.text.move(by)
 	}
 	w.at = next
@@ -45,10 +46,11 @@ func (w *whyDialog) press(dialogs *dialogStack, key tea.KeyMsg) {
 		w.move(by)
 		return
 	}
+	is := func(action keys.Action) bool { return dialogs.keys.Is(name, action) }
 	switch source := w.links[w.at].Change.Source; {
-	case source.File != "" && (dialogs.keys.Is(name, keys.Edit) || dialogs.keys.Is(name, keys.Open)):
+	case source.File != "" && (is(keys.Edit) || is(keys.Open)):
 		w.edit(source)
-	case key.Type == tea.KeyEsc, dialogs.keys.Is(name, keys.Back), dialogs.keys.Is(name, keys.Quit), dialogs.keys.Is(name, keys.Why):
+	case key.Type == tea.KeyEsc, is(keys.Back), is(keys.Quit), is(keys.Why):
 		dialogs.dismiss(w)
 	}
 }
@@ -64,9 +66,11 @@ func (w *whyDialog) draw(dialogs *dialogStack, width, height int) []styled.Line 
 		if i > 0 {
 			lines, lead = append(lines, nil), join(space(margin-2), muted("← "))
 		}
-		head := draw.Spread(join(lead, glyph(c.Op), strong(" "+c.URN.Name()), muted("  "+listType(c.URN))), tint(styled.Accent, c.Source.String()), inner)
+		name := join(lead, glyph(c.Op), strong(" "+c.URN.Name()), muted("  "+listType(c.URN)))
+		head := draw.Spread(name, tint(styled.Accent, c.Source.String()), inner)
 		if i == w.at {
-			if head = head.With(styled.Selected); w.follow {
+			head = head.With(styled.Selected)
+			if w.follow {
 				w.text.top, w.follow = len(lines), false
 			}
 		}

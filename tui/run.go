@@ -1,8 +1,25 @@
 // Package tui is Cairn's console: one Bubble Tea model over engine/auto.
 //
-// The model is touched by one goroutine only. Whatever reads, writes or takes time is a job (jobs.go), whose result
-// comes back as a function to run on that goroutine. A screen says what it shows (layout) and what can be done there
-// (commands); the footer, the help, the palette and key dispatch all read those commands.
+// The console's state is touched by one goroutine only. Whatever reads, writes or takes time is a job (package job),
+// whose result comes back as a function to run on that goroutine. A screen says what it shows (layout) and what can be
+// done there (commands); the footer, the palette and key dispatch all read those commands.
+//
+// Each screen is a type, in the files that start with its name:
+//
+//	home        every stack of the workspace
+//	resources   a stack's resources
+//	review      a preview, from which changes are ticked and applied
+//	deploy      an up or a destroy in progress, and its questions
+//	inbox       drift, of one stack or of all (drift_inbox.go)
+//	history     a stack's updates
+//	comparison  two versions or two stacks (compare.go)
+//	config      a stack's config
+//	recovery    the steps that a killed deploy left open (recover.go)
+//	multiStack  the previews and deploys of several stacks
+//	catalogue   the templates for a new project
+//
+// Around them, model hands each message on, input routes keys and clicks, menu runs commands, and renderer draws the
+// frame. workspace and stack hold what has been read, and toolkit holds the parts that screens are built with.
 package tui
 
 import (
@@ -94,7 +111,7 @@ func (m *model) show(ctx context.Context, root tea.Model) error {
 	_, err := program.Run()
 	close(closed)
 
-	outcomes := m.workspace.ledger
+	outcomes := m.workspace.scrollback
 	if outcomes.unfinished() {
 		fmt.Fprintln(o.Out, "Waiting for the running steps to finish and be recorded.")
 	}
@@ -102,7 +119,7 @@ func (m *model) show(ctx context.Context, root tea.Model) error {
 	interrupted := ctx.Err() != nil || m.ui.exit.interrupted
 	if o.Start == nil {
 		outcomes.print(o.Out, nil)
-		return errors.Join(err, outcomes.outcome(o.Many, interrupted))
+		return errors.Join(err, outcomes.errorOf(o.Many, interrupted))
 	}
 	last := outcomes.last(o.Start.Stack)
 	outcomes.print(o.Out, last.update)

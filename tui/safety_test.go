@@ -102,7 +102,8 @@ func TestReadOnlyRefusesEveryChange(t *testing.T) {
 	w.options.ReadOnly = true
 	s := w.console(120, 30).sees("READ-ONLY")
 	for _, way := range [][]string{{"c"}, {"F"}, {"X"}, {"p", "a"}, {"s"}, {"d", "r"}, {"a"}, {"z"}, {"4", "r"}, {"5", "c"}, {"s"}, {"x"}} {
-		if s.press(way...).sees("read-only, so nothing can be changed"); s.m.ui.dialogs.top() != nil {
+		s.press(way...).sees("read-only, so nothing can be changed")
+		if s.m.ui.dialogs.top() != nil {
 			t.Fatalf("%v opened a dialog", way)
 		}
 	}
@@ -184,7 +185,8 @@ func TestAPanicRestoresTheTerminalAndLosesNoStep(t *testing.T) {
 		// The step is released only once the console has asked the deploy to stop.
 		out.seen = func() { context.AfterFunc(m.ui.jobs.Context(), release) }
 		go func() {
-			if <-reached; where == "Update" {
+			<-reached
+			if where == "Update" {
 				close(fault)
 				m.ui.jobs.Post(func() {})
 			} else {
@@ -202,7 +204,8 @@ func TestAPanicRestoresTheTerminalAndLosesNoStep(t *testing.T) {
 			t.Errorf("after a panic in %s the terminal got %q", where, out.String())
 		}
 		w.wantSizes("large", "large", "small")
-		if left := plan.Count(must(st.Preview(t.Context(), auto.PreviewOptions{})).Changes); left[plan.Update] != 1 || must(st.Summary(t.Context())).Open > 0 {
+		if left := plan.Count(must(st.Preview(t.Context(), auto.PreviewOptions{})).Changes); left[plan.Update] != 1 ||
+			must(st.Summary(t.Context())).Open > 0 {
 			t.Errorf("after a panic in %s, state lacks a step: %v", where, left)
 		}
 	}

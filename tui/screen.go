@@ -24,15 +24,15 @@ type screen interface {
 // layout is what a screen shows.
 type layout struct {
 	title, corner styled.Line
-	// top stays above the rows, and foot is asked for after them.
+	// top is drawn above the rows. foot is called after rows, so it may depend on what they showed.
 	top  func(width int) []styled.Line
 	rows func(width, height int) []styled.Line
 	foot func() styled.Line
-	// share is the list's percentage of the width, if it is not half.
-	share int
-	sheet sheet
-	// alone gives the list the whole width, until the details are asked for.
-	alone bool
+	// listPercent is the list's percentage of the width, if it is not half.
+	listPercent int
+	details     details
+	// listOnly gives the list the whole width, until the details are asked for.
+	listOnly bool
 	// notice takes the place of both panes.
 	notice  *notice
 	banners []styled.Line
@@ -40,11 +40,11 @@ type layout struct {
 	panel func(y, width, height int) []styled.Line
 }
 
-// sheet is a details pane.
-type sheet struct {
+// details is a details pane.
+type details struct {
 	title, corner styled.Line
 	head          []styled.Line
-	// body runs as a job whenever key, which must be comparable, changes.
+	// body makes the lines below head. It runs as a job whenever key, which must be comparable, changes.
 	key  any
 	body func(ctx context.Context, width int) []styled.Line
 }
@@ -83,59 +83,61 @@ func (s *scroller) foot() styled.Line {
 	}
 }
 
-// reader holds the body of a sheet, wrapped.
-type reader struct {
+// wrappedText holds the body of a details pane, wrapped to its width.
+type wrappedText struct {
 	scroller
 	key   any
 	width int
 	body  []styled.Line
 }
 
-func (r *reader) read(jobs *job.Runner, s sheet, width int) {
+func (r *wrappedText) update(jobs *job.Runner, s details, width int) {
 	if s.key == r.key && width == r.width {
 		return
 	}
 	if s.key != r.key {
 		r.top, r.body = 0, nil
 	}
-	if r.key, r.width = s.key, width; s.body == nil {
+	r.key, r.width = s.key, width
+	if s.body == nil {
 		return
 	}
-	job.Fetch(jobs, func(ctx context.Context) ([]styled.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }, func(body []styled.Line, _ error) {
+	wrap := func(ctx context.Context) ([]styled.Line, error) { return draw.Wrap(s.body(ctx, width), width), nil }
+	job.Fetch(jobs, wrap, func(body []styled.Line, _ error) {
 		if r.key == s.key && r.width == width {
 			r.body = body
 		}
 	})
 }
 
-// pane is what every screen has.
+// pane is what every screen embeds: its list's cursor, its details, and which of the two has the focus.
 type pane struct {
 	ui *toolkit
 	// stack is nil on a screen of the whole workspace.
 	stack *stack
 	// keySection names the screen's section of the key map.
-	keySection string
-	nav        list.Navigator
-	details    reader
-	// reading says that the details have the focus, and in a narrow terminal the whole screen.
-	reading bool
-	// listless says that the last frame showed a notice, and no list.
-	listless bool
+	keySection  string
+	nav         list.Navigator
+	detailsText wrappedText
+	// detailsFocused says that the details have the focus, and in a narrow terminal the whole screen.
+	detailsFocused bool
+	// showsNotice says that the last frame showed a notice, and no list.
+	showsNotice bool
 }
 
 func (p *pane) base() *pane { return p }
 func (p *pane) enter()      {}
 
 func (p *pane) move(by int) {
-	if p.reading || p.listless {
-		p.details.move(by)
+	if p.detailsFocused || p.showsNotice {
+		p.detailsText.move(by)
 	} else {
 		p.nav.Move(by)
 	}
 }
 
 func (p *pane) navigation() []command {
-	if p.listless {
+	if p.showsNotice {
 		return nil
 	}
 	ui := p.ui
@@ -147,25 +149,33 @@ func (p *pane) navigation() []command {
 		}
 	}
 	details := ""
-	if !ui.canvas.wide() && !p.reading {
+	if !ui.canvas.wide() && !p.detailsFocused {
 		details = "details"
 	}
 	return []command{
-		do(keys.Open, details, func() { p.reading = true }),
-		do(keys.Details, "", func() { p.reading = !p.reading }),
-		do(keys.Filter, "filter", func() { p.reading, ui.screens.filter = false, newField("", p.nav.Filter()) }),
-		do(keys.Next, "", match(1)), do(keys.Previous, "", match(-1)),
-		do(keys.Fold, "", p.nav.Fold), do(keys.Unfold, "", p.nav.Unfold),
-		do(keys.ScrollDown, "", func() { p.details.move(wheelLines) }),
-		do(keys.ScrollUp, "", func() { p.details.move(-wheelLines) }),
+		do(keys.Open, details, func() { p.detailsFocused = true }),
+		do(keys.Details, "", func() { p.detailsFocused = !p.detailsFocused }),
+		do(keys.Filter, "filter", func() {
+			p.detailsFocused = false
+			ui.screens.filter = newField("", p.nav.Filter())
+		}),
+		do(keys.Next, "", match(1)),
+		do(keys.Previous, "", match(-1)),
+		do(keys.Fold, "", p.nav.Fold),
+		do(keys.Unfold, "", p.nav.Unfold),
+		do(keys.ScrollDown, "", func() { p.detailsText.move(wheelLines) }),
+		do(keys.ScrollUp, "", func() { p.detailsText.move(-wheelLines) }),
 	}
 }
 
 // rowMargin is how many columns of a list go to the cursor and to padding.
 const rowMargin = 2
 
+// drawRow draws one row of a list.
+type drawRow[T any] func(r list.Shown[T], width int) styled.Line
+
 // rowsOf draws the part of a list that is in view.
-func rowsOf[T any](l *list.List[T], row func(r list.Shown[T], width int) styled.Line) func(width, height int) []styled.Line {
+func rowsOf[T any](l *list.List[T], row drawRow[T]) func(width, height int) []styled.Line {
 	return func(width, height int) []styled.Line {
 		window := l.Window(height)
 		if len(window) == 0 && l.Filter() != "" {
@@ -173,7 +183,8 @@ func rowsOf[T any](l *list.List[T], row func(r list.Shown[T], width int) styled.
 		}
 		lines := make([]styled.Line, len(window))
 		for i, r := range window {
-			if line := row(r, width-rowMargin); r.Current {
+			line := row(r, width-rowMargin)
+			if r.Current {
 				lines[i] = join(tint(styled.Accent, "▌"), line.Fit(width-rowMargin), space(1)).With(styled.Selected)
 			} else {
 				lines[i] = join(space(1), line.Clip(width-rowMargin))

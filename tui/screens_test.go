@@ -34,7 +34,8 @@ func TestPreferences(t *testing.T) {
 
 	s = start("colors:\n  accent: mauve\n", "\nstack:\n  preview: j\n")
 	problems := s.m.ui.dialogs.top().(*popup).body
-	if !strings.Contains(problems[0].String(), "mine.yaml:2:") || !strings.Contains(problems[1].String(), "keys.yaml:3:") {
+	if !strings.Contains(problems[0].String(), "mine.yaml:2:") ||
+		!strings.Contains(problems[1].String(), "keys.yaml:3:") {
 		t.Errorf("the faults are reported as %v", problems)
 	}
 	s.sees("A preference could not be used").press("enter", "p").sees("~3")
@@ -48,7 +49,8 @@ func TestEveryScreenFollowsResizes(t *testing.T) {
 		s.press(key)
 		for _, size := range [][2]int{{1, 1}, {minWidth, minHeight}, {200, 60}, {41, 50}, {twoPanes, minHeight}, {80, 24}} {
 			s.m.Update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
-			if s.settle(); size[0] >= minWidth {
+			s.settle()
+			if size[0] >= minWidth {
 				s.isRectangular()
 			}
 		}
@@ -113,7 +115,8 @@ func TestARenameShowsItsAlias(t *testing.T) {
 	w.program("shop", `thing("old", { name: "fixed", size: "small" });`)
 	w.up("shop/dev")
 	w.program("shop", `thing("new", { name: "fixed", size: "small" });`)
-	w.console(120, 30).press("p").sees("renamed to new?", "renamed from old?", "This looks like a rename", `aliases: [{ name: "old" }]`)
+	w.console(120, 30).press("p").
+		sees("renamed to new?", "renamed from old?", "This looks like a rename", `aliases: [{ name: "old" }]`)
 }
 
 func TestAPassphraseIsAskedForOnlyWhenItIsNeeded(t *testing.T) {
@@ -127,7 +130,8 @@ func TestAPassphraseIsAskedForOnlyWhenItIsNeeded(t *testing.T) {
 	w.options.Env = plainEnv
 	s := w.console(120, 30).press("1", "j").sees("token ••••••").press("4", "5").sees("token •••••• secret")
 	s.press("p").sees("This needs the stack's key", "U enter the passphrase")
-	s.press("U", "wrong", "enter").sees("Unlock shop / dev", "✗ that is not this stack's passphrase").misses("wrong ", "CAIRN_PASSPHRASE")
+	s.press("U", "wrong", "enter").sees("Unlock shop / dev", "✗ that is not this stack's passphrase").
+		misses("wrong ", "CAIRN_PASSPHRASE")
 	s.press("open sesame", "enter").sees("No changes")
 
 	s.press("5", "c")
@@ -159,7 +163,8 @@ func TestASavedPlanStopsAtASurprise(t *testing.T) {
 	var file bytes.Buffer
 	check(t, st.SavePlan(t.Context(), must(st.Preview(t.Context(), auto.PreviewOptions{})), &file))
 	start := &Start{Stack: st, Up: auto.UpOptions{Plan: must(st.LoadPlan(t.Context(), &file))}}
-	open(t, w.workspace(), Options{Start: start}, 120, 30).sees("Saved plan", `"small"`).press("a", "y").sees("size differs").misses("y apply")
+	open(t, w.workspace(), Options{Start: start}, 120, 30).sees("Saved plan", `"small"`).press("a", "y").
+		sees("size differs").misses("y apply")
 	w.wantLive("dev-web", "size", "absent")
 }
 
@@ -170,22 +175,25 @@ func TestOpeningOnAnOperation(t *testing.T) {
 		return open(t, w.workspace(), Options{Start: &start}, 80, 24)
 	}
 
-	if left := start(Start{}).sees("[Review]", "~3").scrollback(); !strings.Contains(left, "shop/dev: previewed, and not applied  ~3") {
+	if left := start(Start{}).
+		sees("[Review]", "~3").scrollback(); !strings.Contains(left, "shop/dev: previewed, and not applied  ~3") {
 		t.Errorf("a preview leaves %q", left)
 	}
 	start(Start{Step: plan.StepDestructive}).sees("Apply to shop / dev?").press("n", "esc").sees("Stacks", "dev")
 
 	s := start(Start{Step: plan.StepAll}).sees("Step 1 of 3").press("y", "q").sees("Stopped")
-	if err := s.m.workspace.ledger.last(s.m.options.Start.Stack).err; !errors.Is(err, auto.ErrStopped) {
+	if err := s.m.workspace.scrollback.last(s.m.options.Start.Stack).err; !errors.Is(err, auto.ErrStopped) {
 		t.Errorf("stopping ends with %v", err)
 	}
 	w.wantSizes("large", "small", "small")
 
 	w.meddle("dev-one", "size", "odd")
-	if s := start(Start{RefreshOnly: true, Yes: true}); !s.m.ui.exit.requested || !strings.Contains(s.scrollback(), "refresh #3 succeeded") {
+	if s := start(Start{RefreshOnly: true, Yes: true}); !s.m.ui.exit.requested ||
+		!strings.Contains(s.scrollback(), "refresh #3 succeeded") {
 		t.Errorf("refresh --yes left %q", s.scrollback())
 	}
-	if s := start(Start{Yes: true, Up: auto.UpOptions{Message: "ship it"}}); !s.m.ui.exit.requested || must(w.stack("shop/dev").History(t.Context(), false))[0].Message != "ship it" {
+	if s := start(Start{Yes: true, Up: auto.UpOptions{Message: "ship it"}}); !s.m.ui.exit.requested ||
+		must(w.stack("shop/dev").History(t.Context(), false))[0].Message != "ship it" {
 		t.Errorf("up --yes left %q", s.scrollback())
 	}
 	w.wantSizes("large", "large", "large")
@@ -200,7 +208,8 @@ func TestAnothersLockIsToldOnce(t *testing.T) {
 		ended <- err
 	}()
 	<-reached
-	s := w.console(120, 30).press("p").sees("Locked by operator", "This preview may not hold").misses("is being changed")
+	s := w.console(120, 30).press("p").sees("Locked by operator", "This preview may not hold").
+		misses("is being changed")
 	s.press("a", "y").sees("The stack is locked", "Held by operator").misses("Locked by")
 	release()
 	check(t, <-ended)

@@ -14,16 +14,16 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// ledger keeps what is to stay in the scrollback. Jobs write to it directly, so it is whole even if the model has
-// panicked or stopped listening.
-type ledger struct {
-	mu      sync.Mutex
-	entries []entry
-	deploys int
+// scrollback collects what the console prints as it closes, so that it stays in the terminal's scrollback. Jobs write
+// to it directly, so it is complete even if the model has panicked or stopped listening.
+type scrollback struct {
+	mu       sync.Mutex
+	outcomes []outcome
+	deploys  int
 }
 
-// entry is the end of one operation.
-type entry struct {
+// outcome is how one operation ended.
+type outcome struct {
 	stack *auto.Stack
 	// update is nil if nothing was recorded, as in a preview.
 	update  *auto.Update
@@ -33,30 +33,31 @@ type entry struct {
 	err     error
 }
 
-func previewed(st *auto.Stack, p *auto.Plan) entry {
+func previewed(st *auto.Stack, p *auto.Plan) outcome {
 	if !p.HasChanges() {
-		return entry{stack: st, note: "no changes", changes: p.Changes}
+		return outcome{stack: st, note: "no changes", changes: p.Changes}
 	}
-	return entry{stack: st, note: "previewed, and not applied", changes: p.Changes}
+	return outcome{stack: st, note: "previewed, and not applied", changes: p.Changes}
 }
 
-func deployed(st *auto.Stack, result *auto.Result, err error) entry {
-	e := entry{stack: st, err: err}
+func deployed(st *auto.Stack, result *auto.Result, err error) outcome {
+	e := outcome{stack: st, err: err}
 	if result != nil {
 		e.update, e.changes, e.outputs = &result.Update, result.Changes, result.Outputs
 	}
 	return e
 }
 
-// record adds e. It takes the place of the stack's earlier entry if that recorded nothing.
-func (l *ledger) record(e entry) {
+// record adds e. It replaces the stack's earlier outcome if that changed no state, such as a preview's.
+func (l *scrollback) record(e outcome) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.entries = append(slices.DeleteFunc(l.entries, func(old entry) bool { return old.stack == e.stack && old.update == nil }), e)
+	superseded := func(old outcome) bool { return old.stack == e.stack && old.update == nil }
+	l.outcomes = append(slices.DeleteFunc(l.outcomes, superseded), e)
 }
 
-// deploying counts a deploy as running, until the function that it returns is called.
-func (l *ledger) deploying() (ended func()) {
+// trackDeploy counts a deploy as running, until the function that it returns is called.
+func (l *scrollback) trackDeploy() (ended func()) {
 	add := func(n int) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -66,25 +67,25 @@ func (l *ledger) deploying() (ended func()) {
 	return func() { add(-1) }
 }
 
-func (l *ledger) unfinished() bool {
+func (l *scrollback) unfinished() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.deploys > 0
 }
 
-// last and print are for when every job has ended.
-func (l *ledger) last(st *auto.Stack) entry {
-	for _, e := range slices.Backward(l.entries) {
+// last returns the latest outcome of a stack. It takes no lock, so every job must have ended.
+func (l *scrollback) last(st *auto.Stack) outcome {
+	for _, e := range slices.Backward(l.outcomes) {
 		if e.stack == st {
 			return e
 		}
 	}
-	return entry{}
+	return outcome{}
 }
 
-// print leaves out the error of one update, which the caller reports.
-func (l *ledger) print(out io.Writer, reported *auto.Update) {
-	for _, e := range l.entries {
+// print writes every outcome, less the error of the update that the caller reports itself. Every job must have ended.
+func (l *scrollback) print(out io.Writer, reported *auto.Update) {
+	for _, e := range l.outcomes {
 		if e.update == reported {
 			e.err = nil
 		}
@@ -94,7 +95,7 @@ func (l *ledger) print(out io.Writer, reported *auto.Update) {
 	}
 }
 
-func (e entry) summary() []string {
+func (e outcome) summary() []string {
 	title := e.note
 	if u := e.update; u != nil {
 		title = fmt.Sprintf("%s #%d %s in %s", u.Kind, u.Version, u.Result, progress.Elapsed(u.Ended.Sub(u.Started)))
@@ -126,7 +127,8 @@ func (e entry) summary() []string {
 // summaries has a line for each change that is worth one.
 func summaries(changes []*plan.Change) []styled.Line {
 	var lines []styled.Line
-	for _, group := range progress.Fold(slices.DeleteFunc(progress.InSourceOrder(changes), func(c *plan.Change) bool { return !listed(c) })) {
+	shown := slices.DeleteFunc(progress.InSourceOrder(changes), func(c *plan.Change) bool { return !hasOwnRow(c) })
+	for _, group := range progress.Fold(shown) {
 		lines = append(lines, summaryOf(group))
 	}
 	return lines
@@ -135,7 +137,8 @@ func summaries(changes []*plan.Change) []styled.Line {
 // summaryOf is one change, or several identical ones, in a line.
 func summaryOf(group []*plan.Change) styled.Line {
 	c := group[0]
-	switch lead := join(glyph(c.Op), space(1)); {
+	lead := join(glyph(c.Op), space(1))
+	switch {
 	case len(group) > 1:
 		return join(lead, foldedEdit(group))
 	case c.Role == plan.Root && c.Op == plan.Same:
@@ -149,13 +152,14 @@ func summaryOf(group []*plan.Change) styled.Line {
 	}
 }
 
-// outcome is the error of a command that ran on many stacks. It is for when every job has ended.
-func (l *ledger) outcome(starts []*Start, interrupted bool) error {
+// errorOf is the error of a command that ran on many stacks. Every job must have ended.
+func (l *scrollback) errorOf(starts []*Start, interrupted bool) error {
 	var errs []error
 	for _, start := range starts {
 		switch last := l.last(start.Stack); {
 		case last.err != nil && last.update != nil:
-			errs = append(errs, fmt.Errorf("%s: %s #%d did not succeed", start.Stack, last.update.Kind, last.update.Version))
+			u := last.update
+			errs = append(errs, fmt.Errorf("%s: %s #%d did not succeed", start.Stack, u.Kind, u.Version))
 		case last.err != nil:
 			errs = append(errs, fmt.Errorf("%s: %w", start.Stack, last.err))
 		case last.update == nil && interrupted:

@@ -197,7 +197,8 @@ func open(tb testing.TB, w *auto.Workspace, o Options, width, height int) *sessi
 
 // idle says that every job has reported, and that every deploy has ended or waits for the operator.
 func (s *session) idle() bool {
-	return !s.m.ui.jobs.Busy() && (s.held || !slices.ContainsFunc(s.m.workspace.deploying(), func(d *deploy) bool { return d.question == nil }))
+	return !s.m.ui.jobs.Busy() &&
+		(s.held || !slices.ContainsFunc(s.m.workspace.deploying(), func(d *deploy) bool { return d.question == nil }))
 }
 
 // until delivers what jobs report until a condition holds.
@@ -305,7 +306,8 @@ func (s *session) wants(shown bool, texts []string) *session {
 func (s *session) isRectangular() *session {
 	s.tb.Helper()
 	lines := strings.Split(s.text(), "\n")
-	if len(lines) != s.m.ui.canvas.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != s.m.ui.canvas.width }) {
+	if len(lines) != s.m.ui.canvas.height ||
+		slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != s.m.ui.canvas.width }) {
 		s.tb.Fatalf("the frame is not %d×%d:\n%s", s.m.ui.canvas.width, s.m.ui.canvas.height, s.text())
 	}
 	return s
@@ -315,6 +317,6 @@ func (s *session) isRectangular() *session {
 func (s *session) scrollback() string {
 	check(s.tb, s.m.ui.jobs.Close())
 	var out strings.Builder
-	s.m.workspace.ledger.print(&out, nil)
+	s.m.workspace.scrollback.print(&out, nil)
 	return out.String()
 }

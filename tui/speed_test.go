@@ -77,7 +77,8 @@ func BenchmarkFrame(b *testing.B) {
 			for n := 0; b.Loop(); {
 				for range 50 {
 					c := changes[n%len(changes)]
-					if n++; c.IsStep() {
+					n++
+					if c.IsStep() {
 						s.m.ui.jobs.Post(func() { observe(event.Event{Kind: event.Started, Phase: plan.Update, Change: c}) })
 						s.m.ui.jobs.Post(func() { observe(event.Event{Kind: event.Finished, Phase: plan.Update, Change: c}) })
 					}

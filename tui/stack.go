@@ -75,8 +75,8 @@ func (st *stack) loadSummary() {
 	})
 }
 
-// changed reads again whatever an update may have changed.
-func (st *stack) changed() {
+// reload reads again whatever an update may have changed.
+func (st *stack) reload() {
 	st.loadSummary()
 	st.drift.load()
 	st.tabs.reloadShown()
@@ -97,23 +97,29 @@ func (st *stack) begin(start *Start) {
 func (st *stack) commands(fromHome bool) []command {
 	var commands []command
 	if st.interrupted() {
-		commands = append(commands, do(keys.Recover, "recover", func() { st.ui.screens.push(newRecovery(st)) }).like(st, "recover"))
+		open := func() { st.ui.screens.push(newRecovery(st)) }
+		commands = append(commands, do(keys.Recover, "recover", open).sameAs(st, "recover"))
 	}
 	if st.lock() != nil {
-		commands = append(commands, do(keys.Lock, "lock", st.showLock).like(st, "cancel"))
+		commands = append(commands, do(keys.Lock, "lock", st.showLock).sameAs(st, "cancel"))
 	}
 	preview, next := "", "next tab"
 	if fromHome {
 		preview, next = "preview", ""
 	}
 	destroy := request{preview: auto.PreviewOptions{Destroy: true}}
+	scan := func() {
+		st.tabs.show(tabDrift)
+		st.drift.scanAll()
+	}
 	commands = append(commands,
-		do(keys.Preview, preview, func() { st.preview(request{}) }).like(st, "preview"),
-		do(keys.Scan, "", func() { st.tabs.show(tabDrift); st.drift.scanAll() }).like(st, "drift"),
-		do(keys.Refresh, "", func() { st.drift.refresh(&Start{}) }).like(st, "refresh").changing(),
-		do(keys.Destroy, "", func() { st.preview(destroy) }).like(st, "destroy").changing(),
-		do(keys.CompareStack, "", st.pickComparison).like(st, "stack", "diff", "OTHER", st.Name))
-	for t, action := range []keys.Action{keys.TabResources, keys.TabReview, keys.TabDrift, keys.TabHistory, keys.TabConfig} {
+		do(keys.Preview, preview, func() { st.preview(request{}) }).sameAs(st, "preview"),
+		do(keys.Scan, "", scan).sameAs(st, "drift"),
+		do(keys.Refresh, "", func() { st.drift.refresh(&Start{}) }).sameAs(st, "refresh").changing(),
+		do(keys.Destroy, "", func() { st.preview(destroy) }).sameAs(st, "destroy").changing(),
+		do(keys.CompareStack, "", st.pickComparison).sameAs(st, "stack", "diff", "OTHER", st.Name))
+	tabKeys := []keys.Action{keys.TabResources, keys.TabReview, keys.TabDrift, keys.TabHistory, keys.TabConfig}
+	for t, action := range tabKeys {
 		commands = append(commands, do(action, "", func() { st.tabs.show(tab(t)) }))
 	}
 	if fromHome {
@@ -124,8 +130,8 @@ func (st *stack) commands(fromHome bool) []command {
 		do(keys.PreviousTab, "", func() { st.tabs.step(-1) }))
 }
 
-// free reports whether an operation can begin, and otherwise shows the deploy that is in the way.
-func (st *stack) free() bool {
+// requireIdle reports whether an operation can begin, and otherwise shows the deploy that is in the way.
+func (st *stack) requireIdle() bool {
 	if st.deploying() {
 		st.tabs.show(tabReview)
 		st.ui.toast.say(styled.Warning, "Wait for this deploy to end.")
@@ -133,8 +139,8 @@ func (st *stack) free() bool {
 	return !st.deploying()
 }
 
-// editing offers to open a source line, if there is one.
-func (st *stack) editing(at resource.Position) []command {
+// editCommands offers to open a source line, if there is one.
+func (st *stack) editCommands(at resource.Position) []command {
 	if at.File == "" {
 		return nil
 	}
@@ -143,10 +149,10 @@ func (st *stack) editing(at resource.Position) []command {
 
 func (st *stack) edit(at resource.Position) { st.ui.editor.open(st.Project.Dir, at) }
 
-// remedies lists the commands that explain's hints promise.
-func (st *stack) remedies(err error, again func()) []command {
+// errorCommands lists the commands for the keys that notices.explain offers with an error.
+func (st *stack) errorCommands(err error, again func()) []command {
 	if fault, ok := errors.AsType[*event.ProgramError](err); ok {
-		return st.editing(fault.Source)
+		return st.editCommands(fault.Source)
 	}
 	if needsPassphrase(err) {
 		return []command{do(keys.Passphrase, "passphrase", func() { st.askPassphrase(err, again) })}

@@ -7,7 +7,7 @@ import (
 	"github.com/cairn/cairn/engine/report/styled"
 )
 
-// lock returns another's lock on the stack, or nil.
+// lock returns the lock that another process holds on the stack, or nil.
 func (st *stack) lock() *auto.Lock {
 	if st.summary == nil || st.deploying() {
 		return nil
@@ -17,16 +17,18 @@ func (st *stack) lock() *auto.Lock {
 
 func (st *stack) showLock() {
 	ui := st.ui
-	p := &popup{title: st.title() + " is locked", tone: styled.Warning, verb: "break the lock", body: ui.notices.lockFacts(st.lock())}
+	p := &popup{title: st.title() + " is locked", tone: styled.Warning, verb: "break the lock"}
+	p.body = ui.notices.lockFacts(st.lock())
 	if st.workspace.ReadOnly() {
 		ui.dialogs.open(p)
 		return
 	}
 	p.body = append(p.body, nil, muted("Wait for it to end. Break the lock only if that process is dead."))
 	ui.dialogs.confirmByName(p, "To break it, type "+st.Name, st.Name, func() {
-		attempt(st, "The lock was not broken", func(ctx context.Context) (any, error) { return nil, st.Cancel(ctx) }, func(any) {
+		breakLock := func(ctx context.Context) (any, error) { return nil, st.Cancel(ctx) }
+		attempt(st, "The lock was not broken", breakLock, func(any) {
 			ui.toast.say(styled.Success, "✓ The lock is broken.")
-			st.changed()
+			st.reload()
 		})
 	})
 }

@@ -19,11 +19,14 @@ func (st *stack) askPassphrase(cause error, then func()) {
 	first := newField("Passphrase", "").masked()
 	second := first
 	p := &popup{title: "Unlock " + st.title(), verb: "unlock", fields: []*field{first}}
-	p.body = []styled.Line{muted("This stack's secrets need its passphrase, which is kept in memory until the console closes.")}
+	p.body = []styled.Line{
+		muted("This stack's secrets need its passphrase, which is kept in memory until the console closes."),
+	}
 	if missing, _ := errors.AsType[*auto.KeyError](cause); missing.New {
 		second = newField("The same again", "").masked()
 		p.title, p.verb, p.fields = "Choose a passphrase for "+st.title(), "use it", []*field{first, second}
-		p.body = []styled.Line{muted("The stack has no key yet, and no keyring is at hand. Without this passphrase its secrets cannot be opened again.")}
+		p.body = []styled.Line{muted("The stack has no key yet, and no keyring is at hand. " +
+			"Without this passphrase its secrets cannot be opened again.")}
 	}
 	st.ui.dialogs.form(p, nil, func() (func(context.Context) error, error) {
 		text := first.value()
@@ -31,7 +34,7 @@ func (st *stack) askPassphrase(cause error, then func()) {
 			return nil, errors.New("the passphrase is empty, or the two differ")
 		}
 		if second == first {
-			first.clear() // a slip in masked text cannot be found and mended
+			first.clear() // a typo in masked text cannot be seen, so a second try starts afresh
 		}
 		return func(ctx context.Context) error {
 			err := st.Unlock(ctx, text)

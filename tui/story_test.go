@@ -56,7 +56,8 @@ func TestScanFortyStacksAndRevertAcceptOrSnooze(t *testing.T) {
 	w.wantLive("team1-prod", "size", "small")
 
 	s.press("esc").misses("team1 / prod").find("team4")
-	s.press("a").sees(`"small" → "large"`, "index.js:1 still disagrees").press("y").sees("Stored in state").misses("team4 / qa")
+	s.press("a").sees(`"small" → "large"`, "index.js:1 still disagrees").press("y").sees("Stored in state").
+		misses("team4 / qa")
 	w.wantLive("team4-qa", "size", "large")
 	if report := must(w.stack("team4/qa").CheckDrift(t.Context(), auto.DriftOptions{})); len(report.Drifted()) > 0 {
 		t.Fatal("the accepted value is not in state")
@@ -83,12 +84,15 @@ for (let i = 0; i < 5; i++) thing("steady-" + i);`)
 	w.configure("shop/dev", "zone=b", "team=shop")
 
 	s := w.console(80, 24).press("p")
-	s.sees("~297 ±3", "[x] ± orders", "└ ± orders-dns", "└ ± orders-check", `[x] ~ 297 × tags.team "web" → "shop"`, "5 unchanged")
+	s.sees("~297 ±3", "[x] ± orders", "└ ± orders-dns", "└ ± orders-check", `[x] ~ 297 × tags.team "web" → "shop"`,
+		"5 unchanged")
 	s.misses("bucket-", "out of view")
-	s.press("enter").sees("replace: deleted first", `zone "a" → "b" forces replace`, "Takes with it", "orders-dns").press("esc")
+	s.press("enter").sees("replace: deleted first", `zone "a" → "b" forces replace`, "Takes with it", "orders-dns").
+		press("esc")
 
-	s.press("j", "j", "w").sees("Why orders-check is replaced", "zoneRecord cannot be changed in place, and comes from orders-dns",
-		"zoneTarget cannot be changed in place, and comes from orders", `zone "a" → "b"`)
+	s.press("j", "j", "w").
+		sees("Why orders-check is replaced", "zoneRecord cannot be changed in place, and comes from orders-dns",
+			"zoneTarget cannot be changed in place, and comes from orders", `zone "a" → "b"`)
 	s.press("j", "j").sees("open index.js:3").press("e")
 	if want := []string{"vi", "-n", "+3", filepath.Join(s.m.workspace.Root(), "shop", "index.js")}; len(s.editors) != 1 || !slices.Equal(s.editors[0], want) {
 		t.Fatalf("the editor ran as %q, want %q", s.editors, want)
@@ -109,7 +113,8 @@ thing("logs");`)
 
 	s := w.console(80, 24).press("p").sees("+3 ~1 -1")
 	s.press("space").sees("[ ] - old-cache")
-	s.find("queue").press("space").sees("[ ] + queue", "[·] + worker", "held back by queue", "That also leaves out worker.", "+1 ~1")
+	s.find("queue").press("space").
+		sees("[ ] + queue", "[·] + worker", "held back by queue", "That also leaves out worker.", "+1 ~1")
 	s.find("worker").press("space").sees("worker is held back by queue")
 	s.press(":", "apply the").sees("cairn up --exclude").press("esc")
 
@@ -121,7 +126,8 @@ thing("logs");`)
 	w.wantLive("dev-old-cache", "name", "dev-old-cache")
 	w.wantLive("dev-queue", "name", "absent")
 	w.wantLive("dev-worker", "name", "absent")
-	if left := s.scrollback(); !strings.Contains(left, "shop/dev: update #2 succeeded") || !strings.Contains(left, "+ logs") {
+	if left := s.scrollback(); !strings.Contains(left, "shop/dev: update #2 succeeded") ||
+		!strings.Contains(left, "+ logs") {
 		t.Fatalf("the scrollback has:\n%s", left)
 	}
 }
@@ -138,7 +144,8 @@ for (const name of ["one", "two", "three", "four", "five"]) {
 	w.up("shop/dev", "size=small")
 	w.configure("shop/dev", "size=large", "actual=huge")
 
-	s := w.console(100, 30).press("p", "s").sees("Step 1 of 5", "update fake.Thing one", `"small" → "large"`, "waiting for one")
+	s := w.console(100, 30).press("p", "s").
+		sees("Step 1 of 5", "update fake.Thing one", `"small" → "large"`, "waiting for one")
 	s.press("n").sees("Step 2 of 5", "skipped")
 
 	reached, release := w.block(fake.Update, "two")
@@ -208,7 +215,8 @@ func TestCompareUpdatesAndStacksAndRollBack(t *testing.T) {
 
 	s := w.console(120, 30).press("4").sees("#3", "size=large", "Since #2", "+ cache")
 	s.press("space", "G", "c").sees("#1 → #3", `size "small" → "large"`, "only in #3").press("esc")
-	s.press("=", "stag", "enter").sees("shop/prod → shop/staging", `size "large" → "tiny"`, "only in shop/prod").press("esc")
+	s.press("=", "stag", "enter").sees("shop/prod → shop/staging", `size "large" → "tiny"`, "only in shop/prod").
+		press("esc")
 
 	s.press("r").sees("Roll back to #1", "- cache", "cannot bring everything back")
 	s.press("a").sees("Roll shop / prod back to #1?", "cache is newer than version 1").press("y").sees("✓ Deployed")
@@ -245,7 +253,8 @@ func TestSeeWhoHoldsALockAndRecoverFromAKilledDeploy(t *testing.T) {
 	<-made
 	<-made
 
-	s := w.console(120, 30).sees("locked by operator").press("L").sees("Held by operator", "Doing update", fmt.Sprintf("process %d", os.Getpid()))
+	s := w.console(120, 30).sees("locked by operator").press("L").
+		sees("Held by operator", "Doing update", fmt.Sprintf("process %d", os.Getpid()))
 	s.press("dev", "enter").sees("The lock was not broken")
 
 	// A copy of the state at this moment is what a killed process leaves: the journal as written, and no lock.
@@ -257,7 +266,8 @@ func TestSeeWhoHoldsALockAndRecoverFromAKilledDeploy(t *testing.T) {
 	id := objects[slices.IndexFunc(objects, func(o fake.Object) bool { return o.Properties.Field("tone").Text() == "made" })].ID
 
 	s = w.console(120, 30).sees("interrupted").press("enter").sees("A deploy was interrupted with 3 steps in flight")
-	s.press("p").sees("A deploy was interrupted").misses("cut off").press("o").sees("an earlier run was cut off").press("esc")
+	s.press("p").sees("A deploy was interrupted").misses("cut off").press("o").sees("an earlier run was cut off").
+		press("esc")
 	s.press("!").sees("1 of 3 decided", "was creating: it exists", "yours to decide")
 	s.find("made").press("a", "no-such-id", "enter").sees("✗").press("ctrl+u", id, "enter").sees("2 of 3 decided")
 	s.find("lost").press("f").sees("3 of 3 decided")

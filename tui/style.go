@@ -83,7 +83,7 @@ func dotted(parts ...styled.Line) styled.Line {
 	return line
 }
 
-// listType leaves the package out of a type where a module is left to tell it by.
+// listType shortens a type for a list: "aws.s3.Bucket" becomes "s3.Bucket", while "local.File" stays.
 func listType(urn resource.URN) string {
 	short := urn.Type().Short()
 	if strings.Count(short, ".") == 2 {
@@ -107,8 +107,8 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// span spells a length of time roughly.
-func span(d time.Duration) string {
+// roughDuration rounds a length of time, as in "5m", "30h" or "3d".
+func roughDuration(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d < time.Hour:

@@ -33,7 +33,8 @@ func TestTheRealBinaryInARealTerminal(t *testing.T) {
 		terminal := must(pty.Start(cmd))
 		defer terminal.Close()
 		out, _ := io.ReadAll(terminal) // it ends in EIO
-		if check(t, cmd.Wait()); len(out) == 0 || bytes.ContainsRune(out, '\x1b') {
+		check(t, cmd.Wait())
+		if len(out) == 0 || bytes.ContainsRune(out, '\x1b') {
 			t.Errorf("cairn version wrote %q", out)
 		}
 	})
@@ -58,7 +59,8 @@ func TestTheRealBinaryInARealTerminal(t *testing.T) {
 				screen, err := terminal.Await(func(screen string) bool {
 					return strings.Contains(screen, then) || strings.Contains(screen, "Ignored a key")
 				})
-				if check(t, err); strings.Contains(screen, then) {
+				check(t, err)
+				if strings.Contains(screen, then) {
 					return
 				}
 				check(t, terminal.Press("F12"))

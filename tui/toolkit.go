@@ -55,7 +55,7 @@ type clock struct{ now func() time.Time }
 
 func (c *clock) ago(t time.Time) string {
 	if d := c.now().Sub(t); d >= time.Minute {
-		return span(d) + " ago"
+		return roughDuration(d) + " ago"
 	}
 	return "just now"
 }

@@ -32,7 +32,7 @@ type workspace struct {
 	scans  *driftScans
 	// latestMultiStack is the latest run of several stacks, or nil.
 	latestMultiStack *multiStack
-	ledger           *ledger
+	scrollback       *scrollback
 }
 
 // projectListing is the projects as last listed.
@@ -54,14 +54,14 @@ type project struct {
 
 func newWorkspace(w *auto.Workspace, ui *toolkit, o Options) *workspace {
 	return &workspace{
-		Workspace: w,
-		ui:        ui,
-		homeDir:   o.Env.Get("HOME"),
-		abort:     o.Abort,
-		stacks:    map[string]*stack{},
-		reads:     make(job.Limit, parallelReads),
-		scans:     &driftScans{limit: make(job.Limit, parallelScans)},
-		ledger:    &ledger{},
+		Workspace:  w,
+		ui:         ui,
+		homeDir:    o.Env.Get("HOME"),
+		abort:      o.Abort,
+		stacks:     map[string]*stack{},
+		reads:      make(job.Limit, parallelReads),
+		scans:      &driftScans{limit: make(job.Limit, parallelScans)},
+		scrollback: &scrollback{},
 	}
 }
 
@@ -84,7 +84,8 @@ func (w *workspace) listedStacks() []*stack {
 // listProjects lists the projects and their stacks, and calls then, if there is one, once all are listed.
 func (w *workspace) listProjects(then func()) {
 	w.listing.asked = true
-	job.Fetch(w.ui.jobs, func(context.Context) ([]*auto.Project, error) { return w.Projects() }, func(found []*auto.Project, err error) {
+	read := func(context.Context) ([]*auto.Project, error) { return w.Projects() }
+	job.Fetch(w.ui.jobs, read, func(found []*auto.Project, err error) {
 		earlier := w.listing.projects
 		w.listing.loaded, w.listing.err, w.listing.projects = true, err, nil
 		waiting := len(found)
@@ -95,7 +96,8 @@ func (w *workspace) listProjects(then func()) {
 			}
 			w.listing.projects = append(w.listing.projects, p)
 			w.listStacks(p, func() {
-				if waiting--; waiting == 0 && then != nil {
+				waiting--
+				if waiting == 0 && then != nil {
 					then()
 				}
 			})

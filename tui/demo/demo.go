@@ -33,8 +33,9 @@ type story struct {
 	deploys        []deploy
 	// pending is config that was set after the last deploy.
 	pending map[string]string
-	// meddle changes the stack's live folder behind Cairn's back.
-	meddle  func(live string) error
+	// tamper changes the stack's live folder behind Cairn's back, to cause drift.
+	tamper func(live string) error
+	// snoozed names a resource whose drift is snoozed.
 	snoozed string
 	scanned bool
 }
@@ -55,18 +56,24 @@ func stories() []story {
 			"release": "1.5.0", "workers": "3", "pageMode": "0640", "legacyCache": "false",
 		}},
 		{project: "app", stack: "staging", deploys: []deploy{second}, scanned: true},
-		{project: "app", stack: "prod", deploys: []deploy{first, {"Add two workers", map[string]string{"workers": "4"}}},
-			scanned: true, snoozed: "help-page", meddle: func(live string) error {
+		{
+			project: "app", stack: "prod", scanned: true, snoozed: "help-page",
+			deploys: []deploy{first, {"Add two workers", map[string]string{"workers": "4"}}},
+			tamper: func(live string) error {
 				return errors.Join(
 					edit(filepath.Join(live, "proxy.conf"), "30s", "120s"),
 					edit(filepath.Join(live, "settings.json"), `"retries": 3`, `"retries": 10`),
 					edit(filepath.Join(live, "site", "help.html"), "help", "We are moving"),
 					os.Remove(filepath.Join(live, "workers", "4.conf")))
-			}},
+			},
+		},
 		{project: "network", stack: "staging", deploys: network("10.1.0.0/16"), scanned: true},
-		{project: "network", stack: "prod", deploys: network("10.0.0.0/16"), scanned: true, meddle: func(live string) error {
-			return edit(filepath.Join(live, "firewall.yaml"), "10.0.0.0/16", "anywhere")
-		}},
+		{
+			project: "network", stack: "prod", deploys: network("10.0.0.0/16"), scanned: true,
+			tamper: func(live string) error {
+				return edit(filepath.Join(live, "firewall.yaml"), "10.0.0.0/16", "anywhere")
+			},
+		},
 		{project: "status-page", stack: "public"},
 	}
 }
@@ -78,7 +85,10 @@ func Build(ctx context.Context, dir string) (auto.Options, error) {
 		return auto.Options{}, err
 	}
 	options := auto.Options{Dir: filepath.Join(dir, "workspace"), Env: []string{
-		"CAIRN_HOME=" + filepath.Join(dir, "home"), "CAIRN_IDENTITY=" + identity.String(), "USER=demo", "USERNAME=demo",
+		"CAIRN_HOME=" + filepath.Join(dir, "home"),
+		"CAIRN_IDENTITY=" + identity.String(),
+		"USER=demo",
+		"USERNAME=demo",
 	}}
 	source, _ := fs.Sub(files, "workspace") // the name is valid
 	if err := os.CopyFS(options.Dir, source); err != nil {
@@ -121,7 +131,8 @@ func (s story) play(ctx context.Context, w *auto.Workspace) error {
 		return err
 	}
 	if s.project == "app" {
-		if err := stack.SetConfig(ctx, auto.ConfigValue{Key: "apiToken", Value: "demo-token-for-" + s.stack, Secret: true}); err != nil {
+		token := auto.ConfigValue{Key: "apiToken", Value: "demo-token-for-" + s.stack, Secret: true}
+		if err := stack.SetConfig(ctx, token); err != nil {
 			return err
 		}
 	}
@@ -141,14 +152,19 @@ func (s story) drift(ctx context.Context, w *auto.Workspace) error {
 	if err != nil {
 		return err
 	}
-	if s.meddle != nil {
-		if err := s.meddle(filepath.Join(stack.Project.Dir, "live", s.stack)); err != nil {
+	if s.tamper != nil {
+		if err := s.tamper(filepath.Join(stack.Project.Dir, "live", s.stack)); err != nil {
 			return err
 		}
 	}
 	if s.snoozed != "" {
 		const week = 7 * 24 * time.Hour
-		err := stack.Snooze(ctx, auto.Snooze{Resource: s.snoozed, Path: resource.Keys("content"), Reason: "Support edits it during the move", Until: time.Now().Add(week)})
+		err := stack.Snooze(ctx, auto.Snooze{
+			Resource: s.snoozed,
+			Path:     resource.Keys("content"),
+			Reason:   "Support edits it during the move",
+			Until:    time.Now().Add(week),
+		})
 		if err != nil {
 			return err
 		}

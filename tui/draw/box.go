@@ -49,7 +49,8 @@ func spaced(l styled.Line) styled.Line {
 
 // Spread returns left and right at the two ends of width columns. Right gives way first, down to half.
 func Spread(left, right styled.Line, width int) styled.Line {
-	if right = right.Clip(max(width-left.Width()-1, width/2)); len(right) == 0 {
+	right = right.Clip(max(width-left.Width()-1, width/2))
+	if len(right) == 0 {
 		return left.Fit(width)
 	}
 	return styled.Join(left.Clip(width-right.Width()-1).Fit(width-right.Width()), right)

@@ -32,13 +32,15 @@ func TestColumnsStayStraight(t *testing.T) {
 		exact := Box{Title: a, Corner: b, Foot: b}.Draw([]styled.Line{a, b}, width, 5)
 		exact = append(exact, a.Fit(width), Spread(a, b, width), Splice(a.Fit(width), b.Fit(5), 3))
 		for _, line := range exact {
-			if text := line.String(); ansi.StringWidth(text) != width || line.Width() != width || strings.ContainsAny(text, "\x1b\n") {
+			if text := line.String(); ansi.StringWidth(text) != width || line.Width() != width ||
+				strings.ContainsAny(text, "\x1b\n") {
 				t.Fatalf("%q is not %d columns of plain text", text, width)
 			}
 		}
 		var rejoined string
 		for _, line := range Wrap([]styled.Line{a}, width) {
-			if rejoined += line.String(); ansi.StringWidth(line.String()) > width {
+			rejoined += line.String()
+			if ansi.StringWidth(line.String()) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}
 		}

@@ -18,7 +18,7 @@ func Wrap(lines []styled.Line, width int) []styled.Line {
 			wrapped = append(wrapped, line)
 			continue
 		}
-		hang := min(hangOf(line.String(), width/3), width/2)
+		hang := min(hangingIndent(line.String(), width/3), width/2)
 		for indent := 0; len(line) > 0; indent = hang {
 			var head styled.Line
 			head, line = breakAt(line, width-indent, hang-indent)
@@ -28,11 +28,12 @@ func Wrap(lines []styled.Line, width int) []styled.Line {
 	return wrapped
 }
 
-// lead matches a line's indentation and any glyph or line number, and then a label with the gap that parts it from its value.
+// lead matches what comes before a line's value: its indentation with any sign or line number (the first group), and
+// then any label that two or more spaces follow. In "  + region  eu-west-1" that is all but "eu-west-1".
 var lead = regexp.MustCompile(`^(>? *\d+ │ | *(?:[+~±│✗✓▲≠?$-] )?)(?:\S+  +)?`)
 
-// hangOf returns the column where a line's value starts, or if that is beyond most, where its text does.
-func hangOf(text string, most int) int {
+// hangingIndent returns the column where a line's value starts. If that is beyond most, it returns the label's.
+func hangingIndent(text string, most int) int {
 	match := lead.FindStringSubmatch(text)
 	if column := styled.Width(match[0]); column <= most {
 		return column
@@ -40,8 +41,8 @@ func hangOf(text string, most int) int {
 	return styled.Width(match[1])
 }
 
-// breakAt cuts l within width columns: at a gap if there is one near the end, else at a space, unless that leaves
-// little more than the indentation.
+// breakAt cuts l within width columns. It prefers a double space near the end, then a single space, and cuts inside
+// a word only if the head would otherwise be little more than the indentation.
 func breakAt(l styled.Line, width, indentation int) (head, tail styled.Line) {
 	if l.Width() <= width {
 		return l, nil

@@ -114,7 +114,8 @@ func (m *Map) rebind(e entry) error {
 		case key == Interrupt:
 			return errors.New(Interrupt + " always interrupts, and cannot be bound")
 		case !ok:
-			return fmt.Errorf(`%q is not a key: expected one character (in quotes if it is a sign), a name such as space, f2 or ctrl+x, or [] for none`, node.Value)
+			return fmt.Errorf("%q is not a key: expected one character (in quotes if it is a sign), "+
+				"a name such as space, f2 or ctrl+x, or [] for none", node.Value)
 		}
 		m.bindings[i].Keys = append(m.bindings[i].Keys, key)
 	}
@@ -145,15 +146,18 @@ func canonical(key string) (string, bool) {
 func (m *Map) conflict(e entry) error {
 	for _, key := range m.Binding(e.action).Keys {
 		for _, other := range m.bindings {
-			if other.Action != e.action && slices.Contains(other.Keys, key) && together(e.action.Section(), other.Action.Section()) {
-				return fmt.Errorf("%q is bound to both %s and %s: give one of them another key, or []", key, e.action, other.Action)
+			sameKey := other.Action != e.action && slices.Contains(other.Keys, key)
+			if sameKey && activeTogether(e.action.Section(), other.Action.Section()) {
+				return fmt.Errorf("%q is bound to both %s and %s: give one of them another key, or []",
+					key, e.action, other.Action)
 			}
 		}
 	}
 	return nil
 }
 
-func together(a, b string) bool {
+// activeTogether reports whether the keys of two sections can be pressed on one screen.
+func activeTogether(a, b string) bool {
 	return a == b || slices.ContainsFunc(Sections(), func(s Section) bool {
 		return s.Name == a && slices.Contains(s.beside, b) || s.Name == b && slices.Contains(s.beside, a)
 	})
@@ -163,10 +167,13 @@ func together(a, b string) bool {
 func (m *Map) Reference() string {
 	var b strings.Builder
 	b.WriteString("<!-- Generated from the key map by `go generate ./tui/keys`. Do not edit. -->\n# Keys\n\n")
-	b.WriteString("These are the console's default keys. To change one, give its section and action in [keys.yaml](console.md#key-maps).\n")
-	b.WriteString("`" + Interrupt + "` is fixed: it stops a deploy after its running steps, cuts those short if pressed again, and otherwise quits.\n")
+	b.WriteString("These are the console's default keys. " +
+		"To change one, give its section and action in [keys.yaml](console.md#key-maps).\n")
+	b.WriteString("`" + Interrupt + "` is fixed: it stops a deploy after its running steps, " +
+		"cuts those short if pressed again, and otherwise quits.\n")
 	for _, section := range Sections() {
-		fmt.Fprintf(&b, "\n## %s (`%s`)\n\n| Keys | Action | What it does |\n|---|---|---|\n", section.Title, section.Name)
+		fmt.Fprintf(&b, "\n## %s (`%s`)\n\n", section.Title, section.Name)
+		b.WriteString("| Keys | Action | What it does |\n|---|---|---|\n")
 		for _, binding := range m.In(section.Name) {
 			name := strings.TrimPrefix(string(binding.Action), section.Name+".")
 			fmt.Fprintf(&b, "| `%s` | `%s` | %s |\n", strings.Join(binding.Keys, "` `"), name, binding.Help)

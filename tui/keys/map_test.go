@@ -38,7 +38,8 @@ func TestRemapping(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Key(Apply) != "s" || !slices.Equal(m.Binding(Step).Keys, []string{"a", "ctrl+s", "alt+X"}) || m.Key(Why) != "" || m.Key(Quit) != "q" {
+	if m.Key(Apply) != "s" || !slices.Equal(m.Binding(Step).Keys, []string{"a", "ctrl+s", "alt+X"}) ||
+		m.Key(Why) != "" || m.Key(Quit) != "q" {
 		t.Errorf("got %v", m.In("review"))
 	}
 }

@@ -50,7 +50,7 @@ type List[T any] struct {
 	anchor string
 	folds  map[string]bool
 	filter string
-	// terms outlive the filter, for NextMatch.
+	// terms are the words of the latest filter. They are kept after it is cleared, for NextMatch.
 	terms []string
 }
 
@@ -93,15 +93,18 @@ func (l *List[T]) indexMatches() {
 		for len(unshown) > 0 && l.rows[unshown[len(unshown)-1]].Depth >= l.rows[i].Depth {
 			unshown = unshown[:len(unshown)-1]
 		}
-		if unshown = append(unshown, i); l.matches(i) {
-			l.shown, unshown = append(l.shown, unshown...), unshown[:0]
+		unshown = append(unshown, i)
+		if l.matches(i) {
+			l.shown = append(l.shown, unshown...)
+			unshown = unshown[:0]
 		}
 	}
 }
 
 func (l *List[T]) matches(i int) bool {
 	row := &l.rows[i]
-	return !row.Heading && !slices.ContainsFunc(l.terms, func(term string) bool { return !strings.Contains(row.Search, term) })
+	missing := func(term string) bool { return !strings.Contains(row.Search, term) }
+	return !row.Heading && !slices.ContainsFunc(l.terms, missing)
 }
 
 func (l *List[T]) isParent(i int) bool {
@@ -136,8 +139,10 @@ func (l *List[T]) settle(at, direction int) {
 	}
 }
 
+// choose is settle for a move that the user made, so the cursor stays on that row when the rows change.
 func (l *List[T]) choose(at, direction int) {
-	if l.settle(at, direction); len(l.shown) > 0 {
+	l.settle(at, direction)
+	if len(l.shown) > 0 {
 		l.anchor = l.rows[l.shown[l.cursor]].ID
 	}
 }
@@ -235,7 +240,8 @@ func (l *List[T]) Filter() string { return l.filter }
 // SetFilter shows only the rows that hold every word of text, whatever their case, and goes to the first. Clearing
 // the filter keeps the cursor on its row.
 func (l *List[T]) SetFilter(text string) {
-	if l.filter = strings.TrimSpace(text); l.filter == "" {
+	l.filter = strings.TrimSpace(text)
+	if l.filter == "" {
 		l.reveal(slices.IndexFunc(l.rows, func(row Row[T]) bool { return row.ID == l.anchor }))
 		return
 	}
@@ -250,7 +256,8 @@ func (l *List[T]) NextMatch(direction int) bool {
 		return false
 	}
 	for n, i := 0, l.shown[l.cursor]; n < len(l.rows); n++ {
-		if i = (i + direction + len(l.rows)) % len(l.rows); l.matches(i) {
+		i = (i + direction + len(l.rows)) % len(l.rows)
+		if l.matches(i) {
 			l.anchor = l.rows[i].ID
 			l.reveal(i)
 			return true
@@ -265,7 +272,8 @@ func (l *List[T]) reveal(i int) {
 		if l.rows[at].Depth >= l.rows[i].Depth {
 			continue
 		}
-		if i = at; l.isFolded(at) {
+		i = at
+		if l.isFolded(at) {
 			if l.folds == nil {
 				l.folds = map[string]bool{}
 			}

@@ -32,7 +32,8 @@ func main() {
 	flag.IntVar(&o.width, "width", 128, "columns")
 	flag.IntVar(&o.height, "height", 18, "rows")
 	flag.Parse()
-	if o.script = flag.Args(); len(o.script) == 0 {
+	o.script = flag.Args()
+	if len(o.script) == 0 {
 		o.script = []string{"p", "j", "docs/console.svg"}
 	}
 	if err := o.run(); err != nil {
@@ -52,8 +53,12 @@ func (o options) run() error {
 			return fmt.Errorf("building cairn: %w\n%s", err, out)
 		}
 	}
-	env := []string{"TERM=xterm-256color", "COLORTERM=truecolor", "HOME=" + dir, "TMPDIR=" + dir, "PATH=" + os.Getenv("PATH")}
-	terminal, err := tmux.Start(o.width, o.height, append(env, strings.Fields(o.env)...), append([]string{binary}, strings.Fields(o.command)...)...)
+	env := []string{
+		"TERM=xterm-256color", "COLORTERM=truecolor", "HOME=" + dir, "TMPDIR=" + dir, "PATH=" + os.Getenv("PATH"),
+	}
+	env = append(env, strings.Fields(o.env)...)
+	command := append([]string{binary}, strings.Fields(o.command)...)
+	terminal, err := tmux.Start(o.width, o.height, env, command...)
 	if err != nil {
 		return err
 	}

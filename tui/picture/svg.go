@@ -31,7 +31,12 @@ func hex(c color.Color, otherwise string) string {
 
 func lookOf(cell *cellbuf.Cell) look {
 	s := cell.Style
-	l := look{hex(s.Fg, defaultInk), hex(s.Bg, defaultPaper), s.Attrs&cellbuf.BoldAttr != 0, s.Attrs&cellbuf.FaintAttr != 0}
+	l := look{
+		ink:   hex(s.Fg, defaultInk),
+		paper: hex(s.Bg, defaultPaper),
+		bold:  s.Attrs&cellbuf.BoldAttr != 0,
+		faint: s.Attrs&cellbuf.FaintAttr != 0,
+	}
 	if s.Attrs&cellbuf.ReverseAttr != 0 {
 		l.ink, l.paper = l.paper, l.ink
 	}
@@ -40,7 +45,8 @@ func lookOf(cell *cellbuf.Cell) look {
 
 // stroke returns the path of a box-drawing character within its cell. Drawn as text, these leave gaps in most fonts.
 func stroke(character string, cells int) (path string, width int) {
-	switch across := fmt.Sprintf("m0 10.5h%d", cells*cellWidth); character {
+	across := fmt.Sprintf("m0 10.5h%d", cells*cellWidth)
+	switch character {
 	case "─":
 		return across, 1
 	case "━":
@@ -73,7 +79,8 @@ func render(screen string, width, height int) string {
 		for x, end := 0, 0; x < width; x = end {
 			end = run(x, func(a, b *cellbuf.Cell) bool { return lookOf(a).paper == lookOf(b).paper })
 			if paper := lookOf(cells.Cell(x, y)).paper; paper != ground {
-				fmt.Fprintf(&papers, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", x*cellWidth, y*cellHeight, (end-x)*cellWidth, cellHeight, paper)
+				fmt.Fprintf(&papers, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n",
+					x*cellWidth, y*cellHeight, (end-x)*cellWidth, cellHeight, paper)
 			}
 		}
 		for x, end := 0, 0; x < width; x = end {
@@ -98,7 +105,9 @@ func render(screen string, width, height int) string {
 // line up in whatever font the reader has.
 func joins(a, b *cellbuf.Cell) bool {
 	printable := func(c *cellbuf.Cell) bool { return c.Rune > ' ' && c.Rune <= '~' }
-	return lookOf(a) == lookOf(b) && (printable(a) && printable(b) || a.Rune == b.Rune && (a.Rune == '─' || a.Rune == '━'))
+	word := printable(a) && printable(b)
+	rule := a.Rune == b.Rune && (a.Rune == '─' || a.Rune == '━')
+	return lookOf(a) == lookOf(b) && (word || rule)
 }
 
 func ink(first *cellbuf.Cell, text string, x, y, cells int) string {
@@ -107,7 +116,8 @@ func ink(first *cellbuf.Cell, text string, x, y, cells int) string {
 		attributes = ` opacity=".6"`
 	}
 	if path, width := stroke(first.String(), cells); path != "" {
-		return fmt.Sprintf(`<path d="M%d %d%s" fill="none" stroke="%s" stroke-width="%d"%s/>`+"\n", x*cellWidth, y*cellHeight, path, l.ink, width, attributes)
+		return fmt.Sprintf(`<path d="M%d %d%s" fill="none" stroke="%s" stroke-width="%d"%s/>`+"\n",
+			x*cellWidth, y*cellHeight, path, l.ink, width, attributes)
 	}
 	if strings.TrimSpace(text) == "" {
 		return ""
@@ -115,5 +125,6 @@ func ink(first *cellbuf.Cell, text string, x, y, cells int) string {
 	if l.bold {
 		attributes += ` font-weight="bold"`
 	}
-	return fmt.Sprintf(`<text x="%d" y="%d" fill="%s"%s>%s</text>`+"\n", x*cellWidth, y*cellHeight+15, l.ink, attributes, html.EscapeString(text))
+	return fmt.Sprintf(`<text x="%d" y="%d" fill="%s"%s>%s</text>`+"\n",
+		x*cellWidth, y*cellHeight+15, l.ink, attributes, html.EscapeString(text))
 }

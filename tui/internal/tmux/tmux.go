@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	patience = 2 * time.Minute
-	// glance is how often the screen is looked at. tmux gives no signal when it changes.
-	glance = 25 * time.Millisecond
+	// timeout bounds each wait for the screen.
+	timeout = 2 * time.Minute
+	// pollInterval is how often the screen is looked at. tmux gives no signal when it changes.
+	pollInterval = 25 * time.Millisecond
 	// pause is long enough that the console takes the next key for a deliberate one.
 	pause = 250 * time.Millisecond
 )
@@ -43,7 +44,8 @@ func Start(width, height int, env []string, command ...string) (*Terminal, error
 
 // Run runs a tmux command.
 func (t *Terminal) Run(args ...string) (string, error) {
-	out, err := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(t.dir, "socket")}, args...)...).CombinedOutput()
+	server := []string{"-u", "-f", os.DevNull, "-S", filepath.Join(t.dir, "socket")}
+	out, err := exec.Command("tmux", append(server, args...)...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("tmux %s: %w: %s", args[0], err, out)
 	}
@@ -59,7 +61,7 @@ func (t *Terminal) Press(key string) error {
 
 // Await returns the screen's text once it passes a test.
 func (t *Terminal) Await(passes func(screen string) bool) (string, error) {
-	for deadline := time.Now().Add(patience); ; time.Sleep(glance) {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(pollInterval) {
 		screen, err := t.Run("capture-pane", "-p")
 		if err != nil || passes(screen) {
 			return screen, err
@@ -70,7 +72,7 @@ func (t *Terminal) Await(passes func(screen string) bool) (string, error) {
 	}
 }
 
-// AwaitText returns the screen's text once it holds some.
+// AwaitText returns the screen's text once it contains the given text.
 func (t *Terminal) AwaitText(text string) (string, error) {
 	return t.Await(func(screen string) bool { return strings.Contains(screen, text) })
 }
