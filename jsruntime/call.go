@@ -104,16 +104,11 @@ func readCall(token string, args, options *valueNode) (call engine.Call, err err
 		return call, err
 	}
 	var shared engine.Goal
-	for _, key := range []string{"provider", "version", "dependsOn"} {
-		if err := setOptions(&shared, resource.Null().With(key, v.Field(key))); err != nil {
+	for _, key := range []string{"provider", "version", "dependsOn", "parent"} {
+		if err := optionParser().Set(&shared, key, v.Field(key)); err != nil {
 			return call, err
 		}
 	}
-	call.Provider, call.Version = shared.Provider, shared.Version
-	if parent := v.Field("parent"); !parent.IsNull() {
-		if call.Parent, err = urnOption(parent); err != nil {
-			return call, fmt.Errorf("the parent option: %w", err)
-		}
-	}
+	call.Provider, call.Version, call.Parent = shared.Provider, shared.Version, shared.Parent
 	return call, nil
 }

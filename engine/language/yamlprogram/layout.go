@@ -1,7 +1,6 @@
 package yamlprogram
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ func checkOutsider(root, key, value *yaml.Node) error {
 	case isResource(value):
 		return at.Errorf("%s is a resource outside `resources:`; indent it below that line "+
 			"(if it is only there to be merged into others, give it an anchor and start its key with x-)", key.Value)
-	case key.Value == "options" && hasKeyAmong(value, slices.Collect(maps.Keys(options))):
+	case key.Value == "options" && hasKeyAmong(value, optionNames):
 		return at.Errorf("these are a resource's options, outside any resource; indent them below theirs")
 	case ofProject:
 		return checkNoResourceBelow(key, value, func(_, value *yaml.Node) bool { return value.Anchor != "" })
@@ -67,7 +66,7 @@ func checkOutsider(root, key, value *yaml.Node) error {
 	if name, ofResource := expression.Spelling(key.Value, resourceKeys); ofResource && name != "name" {
 		return at.Errorf("%s is outside any resource; indent it below its own", key.Value)
 	}
-	if name, isOption := expression.Spelling(key.Value, slices.Collect(maps.Keys(options))); isOption && name != "version" {
+	if name, isOption := expression.Spelling(key.Value, optionNames); isOption && name != "version" {
 		return at.Errorf("%s is outside any resource; indent it below the `options` of its own", key.Value)
 	}
 	if holdsProgram(value) {

@@ -145,7 +145,7 @@ func checkResource(d *declaration) error {
 			return get.Errorf("get takes an id, and a resource that has it takes no properties")
 		}
 	}
-	_, err := d.Field("options").Fields("options", slices.Sorted(maps.Keys(options))...)
+	_, err := d.Field("options").Fields("options", optionNames...)
 	return err
 }
 
