@@ -24,6 +24,9 @@ func Await(m Monitor, goal Goal) Result {
 
 // monitor implements Monitor. It turns a program's requests into tasks, and counts those that are not answered yet.
 type monitor struct {
+	// No provider has components or methods. A program gets them from WithComponents.
+	NoComponents
+
 	info      Info
 	status    *status
 	skipped   *skippedCode
@@ -34,6 +37,7 @@ type monitor struct {
 	registrar *registrar
 	outputs   *outputRecorder
 	invoker   *invoker
+	answers   Answers
 
 	mu         sync.Mutex
 	unanswered int
@@ -84,9 +88,11 @@ func (m *monitor) Register(goal Goal, done func(Result)) {
 		m.submit(func(t *task) func() {
 			if err != nil {
 				m.status.stopProgram(&StepError{URN: urn, Source: goal.Source, Err: m.secrecy.scrub(err)})
+				m.answers.Add(Resource{Result: unknownResult(urn), Custom: goal.Custom})
 				return func() { done(unknownResult(urn)) }
 			}
 			result := m.registrar.register(t, n)
+			m.answers.Add(Resource{Result: result, Custom: goal.Custom})
 			return func() { done(result) }
 		})
 	})
@@ -97,6 +103,7 @@ func (m *monitor) Register(goal Goal, done func(Result)) {
 
 func (m *monitor) RegisterOutputs(urn resource.URN, outputs resource.Value) {
 	m.unlessEnded(func() {
+		m.answers.SetRegistered(urn, outputs)
 		if urn == m.info.Root {
 			m.rootOutputs = &outputs
 		} else if err := m.outputs.record(urn, outputs); err != nil {
@@ -122,6 +129,8 @@ func (m *monitor) Invoke(call Call, done func(resource.Value, error)) {
 		done(resource.Null(), ErrStopped)
 	}
 }
+
+func (m *monitor) Lookup(urn resource.URN) (Resource, bool) { return m.answers.Lookup(urn) }
 
 func (m *monitor) SkippedCallback() { m.skipped.callback.Store(true) }
 

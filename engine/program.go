@@ -32,6 +32,16 @@ type Monitor interface {
 	RegisterOutputs(urn resource.URN, outputs resource.Value)
 	// Invoke calls a provider's function. The result is unknown if an argument or the provider's config is.
 	Invoke(call Call, done func(resource.Value, error))
+	// Construct declares a remote component, whose code is not the program's. The goal's Inputs are its arguments, and
+	// may hold references and derived values. Unless it fails first, ready gets the component as soon as its outputs
+	// have settled. Done follows when every member has been answered, which a dependency on the component must wait
+	// for. The two differ since a member may need what the program makes from the outputs, as a cluster's DNS add-on
+	// needs nodes.
+	Construct(goal Goal, ready func(Resource), done func(error))
+	// CallMethod calls a method of a resource.
+	CallMethod(call MethodCall, done func(resource.Value, error))
+	// Lookup returns the resource that a Reference stands for, if it has been answered.
+	Lookup(urn resource.URN) (r Resource, answered bool)
 	// SkippedCallback says that a callback was not run because its value is unknown.
 	SkippedCallback()
 	// MarkSecret tells the engine of a secret that the program made, so that it is scrubbed from logs and errors.

@@ -9,14 +9,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // Components returns the SDK's components for programs in other languages. Each runs in a runtime of its own.
-func Components(options Options) component.Library { return library{options} }
+func Components(options Options) engine.Components { return library{options} }
 
 type library struct{ options Options }
 
@@ -42,18 +41,25 @@ func (l library) perform(ctx context.Context, m engine.Monitor, task func(*compo
 	})
 }
 
+func (library) Serves(pkg string) bool { return names.ComponentProvider(pkg) != "" }
+
 func (l library) Check(ctx context.Context, kind resource.Type) error {
 	return l.perform(ctx, &replayMonitor{}, func(r *componentHost) { r.componentClass(kind) })
 }
 
-func (l library) Construct(ctx context.Context, m engine.Monitor, request component.Request) error {
-	return l.perform(ctx, placed{m, request.Goal}, func(r *componentHost) {
-		given := arguments{host: r, known: request.Known, adopted: map[resource.URN]*goja.Object{}}
-		class := r.componentClass(request.Goal.Type)
-		made, err := r.vm.New(class, r.vm.ToValue(request.Goal.Name), given.js(request.Goal.Inputs))
+func (l library) Construct(ctx context.Context, m engine.Monitor, goal engine.Goal, ready func(engine.Resource)) error {
+	return l.perform(ctx, callerMonitor{m, goal}, func(r *componentHost) {
+		given := arguments{host: r, monitor: m, adopted: map[resource.URN]*goja.Object{}}
+		class := r.componentClass(goal.Type)
+		made, err := r.vm.New(class, r.vm.ToValue(goal.Name), given.js(goal.Inputs))
 		r.vm.Rethrow(err)
-		r.handOver(made, request.Ready)
+		r.handOver(made, ready)
 	})
+}
+
+// CallMethod refuses: a component's runtime ends with its Construct, so there is no object left to call.
+func (library) CallMethod(_ context.Context, _ engine.Monitor, call engine.MethodCall) (resource.Value, error) {
+	return resource.Null(), fmt.Errorf("the method %s can be called only from JavaScript and TypeScript", call.Token)
 }
 
 func (r *componentHost) componentClass(kind resource.Type) goja.Value {
@@ -67,13 +73,13 @@ func (r *componentHost) componentClass(kind resource.Type) goja.Value {
 	return class
 }
 
-// placed gives a component the options that its caller chose, and everything in it the caller's place.
-type placed struct {
+// callerMonitor gives a component the options that its caller chose, and all in it the caller's place in the source.
+type callerMonitor struct {
 	engine.Monitor
 	goal engine.Goal
 }
 
-func (p placed) Register(goal engine.Goal, done func(engine.Result)) {
+func (p callerMonitor) Register(goal engine.Goal, done func(engine.Result)) {
 	if goal.Type == p.goal.Type && goal.Name == p.goal.Name {
 		parent := cmp.Or(p.goal.Parent, goal.Parent)
 		goal = p.goal
@@ -86,17 +92,18 @@ func (p placed) Register(goal engine.Goal, done func(engine.Result)) {
 // arguments turns another program's values into what a JavaScript program would have passed.
 type arguments struct {
 	host    *componentHost
-	known   map[resource.URN]component.Resource
+	monitor engine.Monitor
 	adopted map[resource.URN]*goja.Object
 }
 
 // js keeps lists and maps plain, since a component reads their shape as it declares its members.
 func (a arguments) js(v resource.Value) goja.Value {
 	r := a.host
-	v, from := component.Origin(v)
-	switch urn := component.Referent(v); {
-	case a.known[urn].URN != "":
-		return a.resource(urn)
+	v, from := engine.SplitDerived(v)
+	target, isReference := engine.Dereference(a.monitor, v)
+	switch {
+	case isReference:
+		return a.resource(target.URN)
 	case len(from) > 0:
 		return a.output(fromData(v, nil), from)
 	case v.Kind() == resource.KindList:
@@ -132,7 +139,8 @@ func (a arguments) resource(urn resource.URN) *goja.Object {
 	if object := a.adopted[urn]; object != nil {
 		return object
 	}
-	r, known := a.host, a.known[urn]
+	r := a.host
+	known, _ := a.monitor.Lookup(urn) // the caller names only resources that have been answered
 	d := &declared{outputs: r.outputs, kind: urn.Type(), name: urn.Name(), custom: known.Custom, result: known.Result}
 	d.result.URN = urn
 	d.fire()
@@ -141,7 +149,7 @@ func (a arguments) resource(urn resource.URN) *goja.Object {
 	r.resources.add(d)
 	if !d.custom {
 		for key, v := range known.Outputs.Fields() {
-			r.vm.Lazy(object, key, func() goja.Value { return a.property(v, known.From[key]) })
+			r.vm.Lazy(object, key, func() goja.Value { return a.property(v, known.OutputDependencies[key]) })
 		}
 	}
 	return object
@@ -168,8 +176,8 @@ func (r *componentHost) classOf(d *declared) goja.Value {
 	return module.Get(token[strings.LastIndexByte(token, ':')+1:])
 }
 
-// handOver calls ready once a component's properties have settled.
-func (r *componentHost) handOver(made *goja.Object, ready func(component.Resource, []component.Resource)) {
+// handOver calls ready once a component's properties have settled, and the resources in them have been answered.
+func (r *componentHost) handOver(made *goja.Object, ready func(engine.Resource)) {
 	d, properties := r.resources.byObject[made], r.vm.NewObject()
 	for _, key := range made.Keys() {
 		r.vm.Define(properties, key, made.Get(key))
@@ -177,16 +185,12 @@ func (r *componentHost) handOver(made *goja.Object, ready func(component.Resourc
 	r.collector.gather(properties, asValues, func(root *valueNode) {
 		referred := distinct(r.resourcesIn(root))
 		answered := countdown(len(referred)+1, func() {
-			self := component.Resource{Result: d.result, From: map[string][]resource.URN{}}
+			self := engine.Resource{Result: d.result, OutputDependencies: map[string][]resource.URN{}}
 			self.Outputs = r.withReferences(root)
 			for i, key := range root.keys {
-				self.From[key] = urns(root.children[i].sources())
+				self.OutputDependencies[key] = urns(root.children[i].sources())
 			}
-			var others []component.Resource
-			for _, other := range referred {
-				others = append(others, component.Resource{Result: other.result, Custom: other.custom})
-			}
-			ready(self, others)
+			ready(self)
 		})
 		d.when(answered)
 		for _, other := range referred {
@@ -209,7 +213,7 @@ func (r *componentHost) resourcesIn(n *valueNode) (found []*declared) {
 func (r *componentHost) withReferences(n *valueNode) resource.Value {
 	switch d := r.resources.of(n.original); {
 	case d != nil:
-		return component.Reference(d.result.URN)
+		return engine.Reference(d.result.URN)
 	case len(n.children) == 0:
 		v, err := n.value(asExports)
 		r.vm.Check(err)

@@ -107,6 +107,7 @@ type replayed struct {
 // replayMonitor is the monitor of a program that is run again only for its closures. It answers from state, and
 // tells the engine nothing. Its zero value is the monitor of a run that has ended.
 type replayMonitor struct {
+	engine.NoComponents
 	info    engine.Info
 	records map[string]*resource.Record
 	answers resource.Value
@@ -129,6 +130,15 @@ func (p *replayMonitor) Invoke(call engine.Call, done func(resource.Value, error
 		return
 	}
 	done(resource.Unknown(), nil)
+}
+
+func (p *replayMonitor) Lookup(urn resource.URN) (engine.Resource, bool) {
+	record := p.records[resourceKey(urn)]
+	if record == nil {
+		return engine.Resource{}, false
+	}
+	result := engine.Result{URN: urn, ID: record.ID, Outputs: record.Outputs}
+	return engine.Resource{Result: result, Custom: record.Custom}, true
 }
 
 func (*replayMonitor) RegisterOutputs(resource.URN, resource.Value) {}

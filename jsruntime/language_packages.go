@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/names"
@@ -101,7 +100,7 @@ func projectImports(file *project.Project) ([]string, error) {
 	for i, path := range found {
 		rest, isPulumis := strings.CutPrefix(path, "@pulumi/")
 		name, _, _ := strings.Cut(rest, "/")
-		if provider := component.Provider(name); isPulumis && provider != "" {
+		if provider := names.ComponentProvider(name); isPulumis && provider != "" {
 			found[i] = names.ByName(provider).Import
 		}
 	}

@@ -3,7 +3,7 @@ package auto
 import (
 	"context"
 
-	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/language/yamlprogram"
@@ -12,7 +12,7 @@ import (
 
 // builtInLanguages lists the languages that programs can be written in. The first is the default.
 func builtInLanguages() language.Registry {
-	components := func(p language.Project) component.Library { return jsruntime.Components(jsruntime.OptionsFor(p)) }
+	components := func(p language.Project) engine.Components { return jsruntime.Components(jsruntime.OptionsFor(p)) }
 	return language.Registry{
 		jsruntime.Language{},
 		yamlprogram.Language{Scripts: jsruntime.Language{}, Components: components},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/providers/names"
 )
 
@@ -16,7 +15,7 @@ import (
 
 // CarriedVersion returns the version of an npm package that Cairn follows, or nil.
 func CarriedVersion(npmName string) *semver.Version {
-	text := component.Version(strings.TrimPrefix(npmName, "@pulumi/"))
+	text := names.ComponentVersion(strings.TrimPrefix(npmName, "@pulumi/"))
 	if pkg, _ := names.ByImport(npmName); pkg != nil {
 		text = pkg.SDK
 	}

@@ -19,6 +19,9 @@ func expected(what string, v resource.Value) error {
 	if v.IsUnknown() {
 		return errors.New("its value must be known in a preview, and it comes from a resource that has yet to be deployed")
 	}
+	if urn := engine.ReferencedURN(v); urn != "" {
+		return fmt.Errorf("expected %s, and got the resource %q", what, urn.Name())
+	}
 	return fmt.Errorf("expected %s, and got %s", what, v)
 }
 

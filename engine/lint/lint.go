@@ -14,7 +14,6 @@ import (
 	"sync/atomic"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language/mock"
 	"github.com/cairn/cairn/engine/project"
@@ -216,7 +215,7 @@ func (t *Trace) Findings(lookup func(token string) *names.Entry) []Finding {
 // insideSDK reports whether a resource is one of the SDK's components, or lies below one.
 func insideSDK(urn resource.URN) bool {
 	return slices.ContainsFunc(strings.Split(urn.QualifiedType(), "$"), func(kind string) bool {
-		return component.Provider(resource.Type(kind).Package()) != ""
+		return names.ComponentProvider(resource.Type(kind).Package()) != ""
 	})
 }
 

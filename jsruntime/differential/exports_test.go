@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cairn/cairn/engine/component"
 	projectfile "github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/testbed"
 	"github.com/cairn/cairn/providers/names"
@@ -29,8 +28,8 @@ func realPackages() []string {
 	packages := []string{
 		"@pulumi/pulumi@" + projectfile.PulumiVersion,
 		"@pulumi/policy@" + policyVersion,
-		"@pulumi/awsx@" + component.Version("awsx"),
-		"@pulumi/eks@" + component.Version("eks"),
+		"@pulumi/awsx@" + names.ComponentVersion("awsx"),
+		"@pulumi/eks@" + names.ComponentVersion("eks"),
 	}
 	for _, pkg := range names.Packages() {
 		if pkg.SDK != "" {

@@ -13,11 +13,14 @@ import (
 
 // Monitor answers a program with stand-in values, and remembers what it declared. Its functions may be nil.
 type Monitor struct {
+	engine.NoComponents
 	Run engine.Info
 	// Registered and Invoked answer in place of the monitor, which offers them its own answer.
 	Registered func(goal engine.Goal, standIn engine.Result, done func(engine.Result))
 	Invoked    func(call engine.Call, standIn resource.Value, done func(resource.Value, error))
 	Logged     func(event.Severity, string)
+
+	answers engine.Answers
 
 	mu      sync.Mutex
 	goals   map[resource.URN]engine.Goal
@@ -41,12 +44,19 @@ func (m *Monitor) Register(goal engine.Goal, done func(engine.Result)) {
 	}
 	m.goals[urn] = goal
 	m.mu.Unlock()
+	answer := func(result engine.Result) {
+		m.answers.Add(engine.Resource{Result: result, Custom: goal.Custom})
+		done(result)
+	}
 	if m.Registered != nil {
-		m.Registered(goal, standInResult(urn, goal), done)
+		m.Registered(goal, standInResult(urn, goal), answer)
 		return
 	}
-	done(standInResult(urn, goal))
+	answer(standInResult(urn, goal))
 }
+
+// Lookup implements engine.Monitor.
+func (m *Monitor) Lookup(urn resource.URN) (engine.Resource, bool) { return m.answers.Lookup(urn) }
 
 // Invoke implements engine.Monitor.
 func (m *Monitor) Invoke(call engine.Call, done func(resource.Value, error)) {
@@ -62,6 +72,7 @@ func (m *Monitor) Invoke(call engine.Call, done func(resource.Value, error)) {
 
 // RegisterOutputs implements engine.Monitor.
 func (m *Monitor) RegisterOutputs(urn resource.URN, outputs resource.Value) {
+	m.answers.SetRegistered(urn, outputs)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if urn == m.Run.Root {

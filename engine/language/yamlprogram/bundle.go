@@ -18,7 +18,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
@@ -127,7 +126,7 @@ func checkSeparateFile(p *project.Project, b *Bundle) error {
 func (b *Bundle) Packages() (packages []string) {
 	add := func(token *expr) {
 		pkg := resource.Type(token.Value.Text()).Package()
-		packages = append(packages, cmp.Or(component.Provider(pkg), pkg))
+		packages = append(packages, cmp.Or(names.ComponentProvider(pkg), pkg))
 	}
 	for _, d := range b.template.declarations {
 		if d.section == resourceSection {
@@ -208,7 +207,7 @@ type Options struct {
 	// Derived describes a provider that the project file lists. It returns nil for any other name, and may be nil.
 	Derived func(ctx context.Context, name string) (*names.Package, error)
 	// Components runs the SDK's components. If it is nil, there are none.
-	Components component.Library
+	Components engine.Components
 }
 
 // Program returns the bundle as the engine runs it.
@@ -218,16 +217,27 @@ func (b *Bundle) Program(o Options) engine.Program {
 		for _, warning := range b.warnings {
 			m.Log(event.Warning, "", warning)
 		}
-		r := &run{monitor: m, info: m.Info(), options: o, template: b.template, file: b.stored.File}
-		r.ctx, r.cancel = context.WithCancel(ctx)
-		defer r.cancel()
-		if err := r.execute(); err != nil {
-			if ctx.Err() != nil {
-				return ctx.Err()
+		// The program's first failure stops its components too.
+		runCtx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var program engine.Program = engine.Func(func(_ context.Context, m engine.Monitor) error {
+			r := &run{
+				ctx: runCtx, cancel: cancel, monitor: m, info: m.Info(), options: o, template: b.template, file: b.stored.File,
 			}
+			return r.execute()
+		})
+		if o.Components != nil {
+			program = engine.WithComponents(program, o.Components)
+		}
+		err := program.Run(runCtx, m)
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		default:
 			return b.fault(err)
 		}
-		return nil
 	})
 }
 

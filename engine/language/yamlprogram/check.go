@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
@@ -79,7 +78,7 @@ func (r *run) lookUp(token string) (*names.Entry, error) {
 		return nil, fmt.Errorf("%q is not of the form package:module:Name or package:Name", token)
 	}
 	name := resource.Type(token).Package()
-	if component.Provider(name) != "" && r.options.Components != nil {
+	if r.options.Components != nil && r.options.Components.Serves(name) {
 		return &names.Entry{Token: token, Kind: names.KindResource}, r.options.Components.Check(r.ctx, resource.Type(token))
 	}
 	entry, err := names.Lookup(token)

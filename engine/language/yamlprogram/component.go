@@ -2,11 +2,9 @@ package yamlprogram
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -32,16 +30,17 @@ func (r *run) construct(goal engine.Goal, d *declaration) (engine.Result, error)
 		return engine.Result{}, err
 	}
 
-	var made component.Resource
-	var referred []component.Resource
-	ready, assembled := make(chan struct{}), make(chan struct{})
-	request := component.Request{Goal: goal, Known: maps.Clone(r.resources), Ready: func(self component.Resource, others []component.Resource) {
-		made, referred = self, others
+	var made engine.Resource
+	ready, finished := make(chan struct{}), make(chan struct{})
+	failure := make(chan error, 1)
+	onReady := func(component engine.Resource) {
+		made = component
 		close(ready)
-	}}
+	}
+	r.monitor.Construct(goal, onReady, func(err error) { failure <- err })
 	r.running.Go(func() {
-		defer close(assembled)
-		if err := r.options.Components.Construct(r.ctx, r.monitor, request); err != nil {
+		defer close(finished)
+		if err := <-failure; err != nil {
 			r.turn.Lock()
 			defer r.turn.Unlock()
 			r.fail(d.Errorf("%w", err))
@@ -50,12 +49,7 @@ func (r *run) construct(goal engine.Goal, d *declaration) (engine.Result, error)
 	if err := r.wait(ready); err != nil {
 		return engine.Result{}, err
 	}
-	for _, member := range referred {
-		if _, known := r.resources[member.URN]; !known {
-			r.resources[member.URN] = member
-		}
-	}
-	r.resources[made.URN], r.assembled[made.URN] = made, assembled
+	r.membersAnswered[made.URN] = finished
 	return made.Result, nil
 }
 
@@ -63,8 +57,8 @@ func (r *run) construct(goal engine.Goal, d *declaration) (engine.Result, error)
 // component for one on the members that it has answered.
 func (r *run) awaitMembers(urns []resource.URN) error {
 	for _, urn := range urns {
-		if assembled := r.assembled[urn]; assembled != nil {
-			if err := r.wait(assembled); err != nil {
+		if answered := r.membersAnswered[urn]; answered != nil {
+			if err := r.wait(answered); err != nil {
 				return err
 			}
 		}
@@ -95,7 +89,7 @@ func (r *run) derived(v resource.Value, from []resource.URN) resource.Value {
 	case len(from) == 0 || v.IsNull() || r.resourceOf(v) != nil:
 		return v
 	case v.Kind() != resource.KindMap && v.Kind() != resource.KindList:
-		return component.Derived(v, from)
+		return engine.Derived(v, from)
 	}
 	return v.MapChildren(func(_ resource.Step, child resource.Value) resource.Value { return r.derived(child, from) })
 }
@@ -112,7 +106,7 @@ func (r *run) origins(v resource.Value, path resource.Path) (urns []resource.URN
 		if len(path) > 1 && len(inside) > 0 {
 			return inside
 		}
-		return slices.Concat(inside, declared.From[key])
+		return slices.Concat(inside, declared.OutputDependencies[key])
 	}
 	if len(path) > 0 {
 		child, _ := v.Get(path[:1])

@@ -3,7 +3,7 @@ package yamlprogram
 import (
 	"context"
 
-	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/suite"
@@ -17,7 +17,7 @@ type Language struct {
 	// Scripts is the language that a YAML project's unit tests are written in. It writes the editor types for them too.
 	Scripts language.Runtime
 	// Components returns the SDK's components.
-	Components func(language.Project) component.Library
+	Components func(language.Project) engine.Components
 }
 
 // Info implements language.Runtime.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -35,10 +34,7 @@ func (r *run) register(d *declaration) (answer engine.Result, err error) {
 	if err := r.setOptions(&goal, d.Field("options")); err != nil {
 		return answer, err
 	}
-	if answer, err = r.await(goal); err == nil {
-		r.resources[answer.URN] = component.Resource{Result: answer, Custom: true}
-	}
-	return answer, err
+	return r.await(goal)
 }
 
 func (r *run) await(goal engine.Goal) (engine.Result, error) {

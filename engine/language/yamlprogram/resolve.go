@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cairn/cairn/engine/component"
+	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
@@ -12,24 +12,15 @@ import (
 
 // resourceOf returns the resource that v stands for, or nil. The value of `${name}` for a resource is a reference,
 // which options and components read as the resource, and anything else as its id.
-func (r *run) resourceOf(v resource.Value) *component.Resource {
-	if known, ok := r.resources[component.Referent(v)]; ok && known.URN != "" {
+func (r *run) resourceOf(v resource.Value) *engine.Resource {
+	if known, isReference := engine.Dereference(r.monitor, v); isReference {
 		return &known
 	}
 	return nil
 }
 
 // Operand implements expression.Scope.
-func (r *run) Operand(v resource.Value) resource.Value {
-	switch declared := r.resourceOf(v); {
-	case declared == nil:
-		return v.MapChildren(func(_ resource.Step, child resource.Value) resource.Value { return r.Operand(child) })
-	case declared.Custom:
-		return declared.ID.SecretIf(v.IsSecret())
-	default:
-		return resource.String(string(declared.URN)).SecretIf(v.IsSecret())
-	}
-}
+func (r *run) Operand(v resource.Value) resource.Value { return engine.PlainValue(r.monitor, v) }
 
 // Resolve implements expression.Scope.
 func (r *run) Resolve(e *expr) (resource.Value, error) {
@@ -63,7 +54,7 @@ func (r *run) Resolve(e *expr) (resource.Value, error) {
 	return v, nil
 }
 
-func (r *run) output(declared *component.Resource, name string) (resource.Value, error) {
+func (r *run) output(declared *engine.Resource, name string) (resource.Value, error) {
 	outputs, kind := declared.Outputs, declared.URN.Type()
 	switch v, found := outputs.Lookup(name); {
 	case name == "id" && declared.Custom:
@@ -83,7 +74,7 @@ func (r *run) output(declared *component.Resource, name string) (resource.Value,
 	return resource.Null(), nil
 }
 
-func (r *run) outputNames(declared *component.Resource) []string {
+func (r *run) outputNames(declared *engine.Resource) []string {
 	token := string(declared.URN.Type())
 	if entry := r.entries[token]; entry != nil && declared.Custom {
 		return entry.Outputs()
@@ -91,5 +82,5 @@ func (r *run) outputNames(declared *component.Resource) []string {
 	if entry, err := names.Lookup(token); err == nil {
 		return entry.Outputs() // a component's member
 	}
-	return slices.Sorted(maps.Keys(declared.From))
+	return slices.Sorted(maps.Keys(declared.OutputDependencies))
 }

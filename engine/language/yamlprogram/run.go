@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/cairn/cairn/engine"
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
@@ -31,10 +30,8 @@ type run struct {
 	turn    sync.Mutex
 	running sync.WaitGroup
 	results map[string]*result
-	// resources has what references stand for: the program's resources, and the members that components expose.
-	resources map[resource.URN]component.Resource
-	// assembled has a channel for each component, which is closed once all its members have been answered.
-	assembled map[resource.URN]chan struct{}
+	// membersAnswered has a channel for each component, which is closed once all its members have been answered.
+	membersAnswered map[resource.URN]chan struct{}
 	// references holds the stacks that fn::stackReference has read.
 	references map[string]*result
 	failure    error
@@ -65,7 +62,7 @@ func (r *run) execute() error {
 		return err
 	}
 	r.results, r.references = map[string]*result{}, map[string]*result{}
-	r.resources, r.assembled = map[resource.URN]component.Resource{}, map[resource.URN]chan struct{}{}
+	r.membersAnswered = map[resource.URN]chan struct{}{}
 	for _, d := range r.template.declarations {
 		r.results[d.Key] = &result{done: make(chan struct{})}
 	}
@@ -122,7 +119,7 @@ func (r *run) settle(d *declaration) {
 			own.value, err = expression.Evaluate(d.expr, r)
 		case resourceSection:
 			own.answer, err = r.register(d)
-			own.value = component.Reference(own.answer.URN)
+			own.value = engine.Reference(own.answer.URN)
 		}
 	}
 	switch {

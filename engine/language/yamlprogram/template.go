@@ -8,9 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/cairn/cairn/engine/component"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/state/resource"
 	"github.com/cairn/cairn/state/spelling"
@@ -36,7 +36,7 @@ type declaration struct {
 }
 
 func (d *declaration) isComponent() bool {
-	return component.Provider(resource.Type(d.Field("type").Value.Text()).Package()) != ""
+	return names.ComponentProvider(resource.Type(d.Field("type").Value.Text()).Package()) != ""
 }
 
 // template is a program whose shape has been checked.
@@ -162,7 +162,7 @@ func (t *template) walk(visit func(*expr) error) error {
 // defaultFor returns the provider that the program has made the default for a token's package, or nil.
 func (t *template) defaultFor(token string) *declaration {
 	if kind := resource.Type(token); !kind.IsProvider() {
-		return t.defaults[cmp.Or(component.Provider(kind.Package()), kind.Package())]
+		return t.defaults[cmp.Or(names.ComponentProvider(kind.Package()), kind.Package())]
 	}
 	return nil
 }
