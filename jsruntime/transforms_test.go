@@ -83,3 +83,20 @@ func TestAMemberMayDependOnTheComponentThatInitializesIt(t *testing.T) {
 	s.up()
 	wantEqual(t, len(s.cloud.Objects()), 2)
 }
+
+func TestAResultWithoutPropsFailsAndKeepsTheInputs(t *testing.T) {
+	for options, want := range map[string]string{
+		`transformations: [async (args) => args]`:           `a transformation of fake:index:Thing "a" is async`,
+		`transformations: [({ props }) => props.tags = {}]`: `a transformation of fake:index:Thing "a" returned no props`,
+		`transforms: [({ props }) => props.tags = {}]`:      `a transform of fake:index:Thing "a" returned no props`,
+		`transforms: [async ({ opts }) => ({ opts })]`:      `a transform of fake:index:Thing "a" returned no props`,
+	} {
+		t.Run(options, func(t *testing.T) {
+			s := newStack(t).program(`new Thing("a", { size: 1 })`)
+			s.up()
+			s.program(`new Thing("a", { size: 1 }, { ` + options + ` })`)
+			wantText(t, s.fault().Error(), want)
+			wantJSON(t, s.goals["a"].Inputs, `{"size": 1}`)
+		})
+	}
+}

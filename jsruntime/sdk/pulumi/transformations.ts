@@ -15,6 +15,10 @@ export function runTransformations(
     if (!result) {
       continue;
     }
+    if (result.props === undefined) {
+      const problem = result instanceof Promise ? "is async, which only a transform may be" : "returned no props";
+      throw new Error(`a transformation of ${type} "${name}" ${problem}: return { props, opts }, or undefined`);
+    }
     if (result.opts && result.opts.parent !== opts.parent) {
       throw new Error(`a transformation cannot change the parent of ${type} "${name}"`);
     }

@@ -63,6 +63,9 @@ async function runTransforms(
     if (!result && !isSame(args, before)) {
       warnOfChangeInPlace(type, name);
     }
+    if (result && result.props === undefined) {
+      throw new Error(`a transform of ${type} "${name}" returned no props: return { props, opts }, or undefined`);
+    }
     if (result?.opts?.parent && result.opts.parent !== parent) {
       throw new Error(`a transform cannot change the parent of ${type} "${name}"`);
     }
