@@ -63,16 +63,15 @@ export interface Declaration {
 
 /** Runs a resource's transformations, and records what it hands down. */
 function prepare(resource: Resource, type: string, name: string, props: Inputs, opts?: ResourceOptions): Declaration {
-  let parent = opts?.parent;
+  // As in Pulumi, a transformation that assigns to opts.parent does not move the resource.
+  const parent = opts?.parent;
   let heritage = parent ? heritageOf(parent) : stackHeritage;
   if (opts?.transformations) {
     heritage = { ...heritage, transformations: [...opts.transformations, ...heritage.transformations] };
   }
   if (heritage.transformations.length > 0) {
     const subject = { resource, type, name, props, opts: opts ?? {} };
-    const transformed = require("./transformations").runTransformations(heritage.transformations, subject);
-    parent = opts && transformed.opts.parent;
-    ({ props, opts } = transformed);
+    ({ props, opts } = require("./transformations").runTransformations(heritage.transformations, subject));
   }
   if (opts) {
     heritage = withOptions(heritage, opts);
