@@ -8,6 +8,8 @@ export function runTransformations(
   subject: ResourceTransformationArgs,
 ): { props: Inputs; opts: ResourceOptions } {
   const { resource, type, name } = subject;
+  // The resource is not declared yet, and a transformation may ask for its type, as many an isInstance does.
+  Object.defineProperty(resource, "__pulumiType", { value: type, configurable: true, writable: true });
   const completed = withClassArguments(resource, subject.props, subject.opts);
   let { props, opts } = completed;
   for (const transformation of transformations) {

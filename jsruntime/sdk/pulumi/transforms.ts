@@ -55,7 +55,7 @@ async function runTransforms(
   let returned = false;
   for (const transform of transforms) {
     if (returned) {
-      ({ props, opts } = await source.next(props, { ...opts, parent: undefined }));
+      ({ props, opts } = await source.next(props, withoutStackResource(opts)));
     }
     const args = { custom, type, name, props: copyOfProps(props), opts: completeOptions(opts, custom, parent) };
     const before = copyOf(args);
@@ -77,7 +77,15 @@ async function runTransforms(
     // The engine hands the parent's choice down itself, and knows what a transform made of it.
     opts = { ...opts, provider: undefined };
   }
-  return completed.undo(props, { ...opts, parent: undefined });
+  return completed.undo(props, withoutStackResource(opts));
+}
+
+/** Takes out stackResource, which the engine does not know: as the parent, and as the parent in an alias. */
+function withoutStackResource(opts: Options): Options {
+  const aliases = listOf(opts.aliases).map((alias) => {
+    return root && isData(alias) && alias.parent === root ? { ...alias, parent: undefined } : alias;
+  });
+  return { ...opts, parent: undefined, aliases };
 }
 
 /** Returns a copy in which every list is there, so that a transform may add to one without checking. */
