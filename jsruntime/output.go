@@ -84,6 +84,8 @@ type outputs struct {
 	prototype *goja.Object
 	// promised has the outputs that wait for a promise.
 	promised map[*output]struct{}
+	// waitingCallbacks counts the program's apply callbacks whose output has yet to settle.
+	waitingCallbacks int
 }
 
 // contentJS returns settled content as a program sees it.
@@ -181,6 +183,10 @@ func (o *output) follow(v goja.Value, origin content) {
 func (o *output) apply(f goja.Value, pure bool) *output {
 	s, result := o.owner, o.owner.pending()
 	scope := max(s.loop.Scope(), eventloop.InApply)
+	if !pure && !o.fired {
+		s.waitingCallbacks++
+		o.when(func() { s.waitingCallbacks-- })
+	}
 	o.when(func() {
 		s.loop.Later(s.loop.Callback(scope, func() {
 			if !o.hasUnknown() {

@@ -41,7 +41,8 @@ func (r *run) unfinished() error {
 // warnOfIdleWork names the code that a finished program has left waiting. That is no error, since the loser of a race
 // ends so too, but what the code would have declared is deleted, as it is by Pulumi.
 //
-// Only three things keep code waiting without failing the run: a promise, a deferred Output and a background timer.
+// Four things keep code waiting without failing the run: a promise, a deferred Output, an Output that waits for itself
+// and a background timer.
 func (r *run) warnOfIdleWork() {
 	var warnings []string
 	add := func(at resource.Position, problem string) {
@@ -57,10 +58,16 @@ func (r *run) warnOfIdleWork() {
 		at := r.callStack.placeOf(&s.Caller).Position
 		add(at, "this ."+s.Method+" callback never ran, because its promise never settled")
 	}
+	waitsForDeferral := false
 	for _, d := range r.outputModule.deferrals {
 		if len(d.output.waiters) > 0 {
+			waitsForDeferral = true
 			add(d.place.Position, "the code that waits for this deferredOutput never ran, because it was never resolved")
 		}
+	}
+	if r.outputs.waitingCallbacks > 0 && !waitsForDeferral {
+		// Finding the place of every apply would cost more than the apply does, so this warning has none.
+		add(resource.Position{}, "an apply callback never ran, because its Output waits for itself")
 	}
 	for _, at := range r.loop.UnrefPlaces() {
 		add(at, "this timer's callback never ran, because unref let the program end first")

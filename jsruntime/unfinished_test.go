@@ -15,6 +15,7 @@ func TestWorkThatNeverRanIsNamedBesideItsDeletes(t *testing.T) {
 		`pulumi.deferredOutput()[0].apply(declare)`:                       "index.ts:2: the code that waits for this deferredOutput",
 		`pulumi.all([pulumi.deferredOutput()[0].a]).apply(declare)`:       "index.ts:2: the code that waits for this deferredOutput",
 		`const [a, set] = pulumi.deferredOutput(); set(a.apply(declare))`: "index.ts:2: the code that waits for this",
+		`const a = pulumi.output(1).apply(() => b), b = a.apply(declare)`: "its Output waits for itself",
 		`setTimeout(declare, 3_600_000).unref()`:                          "index.ts:2: this timer's callback never ran",
 		`new Thing("new").id.apply(() => {}); stuck.finally(declare)`:     "never settled, perhaps for want of a value",
 	} {
