@@ -96,6 +96,8 @@ type declarer struct {
 	collector  *collector
 	resources  *resourceTable
 	transforms *transforms
+	// warnedOfLateChange has the places that warnOfLateChanges has named.
+	warnedOfLateChange map[place]bool
 }
 
 // declare(resource, type, name, custom, parent, inputs, options) is the body of Resource's constructor.
@@ -127,7 +129,10 @@ func (r *declarer) declare(call goja.FunctionCall) goja.Value {
 	inApply := r.loop.Scope() == eventloop.InApply
 	goal := &engine.Goal{Type: d.kind, Name: d.name, Custom: d.custom, InApply: inApply, Source: d.place.Position}
 	pending := &pendingGoal{declared: d, declarer: r, goal: goal, props: call.Argument(5)}
-	ready := countdown(2, func() { r.transforms.applyAndRegister(pending) })
+	ready := countdown(2, func() {
+		r.warnOfLateChanges(pending)
+		r.transforms.applyAndRegister(pending)
+	})
 	if d.parent == nil {
 		ready()
 	} else {

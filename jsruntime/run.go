@@ -96,6 +96,7 @@ func (r *run) wireResources() {
 	r.declarer = declarer{
 		vm: r.vm, loop: r.loop, bundle: r.bundle, engine: &r.engine, callStack: &r.callStack, outputs: &r.outputs,
 		collector: &r.collector, resources: &r.resources, transforms: &r.transforms,
+		warnedOfLateChange: map[place]bool{},
 	}
 	r.functions = functionCaller{
 		vm: r.vm, loop: r.loop, engine: &r.engine, outputs: &r.outputs, collector: &r.collector,
