@@ -8,39 +8,29 @@ import (
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // Moves implements providers.Mover.
 func (p *provider) Moves(req providers.MoveRequest) bool {
-	c, err := p.resourceClass(req.URN)
+	c, err := p.classes.ofResource(req.URN)
 	if err != nil || p.Table == nil {
 		return true
 	}
 	has := func(property string) bool { return c.shape.members().byOutput[property] != nil }
-	return moves(placeProperties(p.Table.Name, p.Version, req.Anchor), has, req)
-}
-
-// placeProperties returns the properties in which a provider's types say where an anchor has put them. A type with
-// none of them is not in any such place. It returns nil for an anchor that the provider's types do not show.
-func placeProperties(pkg, version, anchor string) []string {
-	major, _, _ := strings.Cut(version, ".")
-	switch {
-	case pkg == "aws" && len(major) == 1 && major < "6":
-		return nil // version 6 gave every regional type a region
-	case pkg == "gcp" && anchor != "project":
-		return []string{anchor, "location"}
-	case pkg == "aws", pkg == "gcp", pkg == "openstack":
-		return []string{anchor}
-	default:
-		return nil
+	var properties []string
+	if placeProperties := p.packageQuirks.PlaceProperties; placeProperties != nil {
+		properties = placeProperties(p.Version, req.Anchor)
 	}
+	return moves(properties, has, req)
 }
 
-// moves decides a MoveRequest. has says whether the object's type has a property.
+// moves decides a MoveRequest. properties are those in which the provider's types show the anchor, or nil if they do
+// not. has says whether the object's type has a property.
 func moves(properties []string, has func(string) bool, req providers.MoveRequest) bool {
 	if properties == nil {
-		return !inNoRegion(req.Object.Outputs)
+		return !quirks.InNoRegion(req.Object.Outputs)
 	}
 	for _, property := range properties {
 		if !has(property) || !req.Inputs.Field(property).IsNull() {
@@ -50,24 +40,13 @@ func moves(properties []string, has func(string) bool, req providers.MoveRequest
 		if recorded == "" && property == req.Anchor {
 			return true // recorded by a provider that did not yet have the property
 		}
-		// Google gives some of these as a URL that ends in the name.
+		// A place may be recorded as a URL that ends in its name.
 		if strings.EqualFold(path.Base(recorded), req.From.Text()) {
 			return true
 		}
 	}
 	return false
 }
-
-// inNoRegion is true of an AWS object such as "arn:aws:iam::123456789012:user/alice". A bucket's ARN has no region
-// either, but the bucket has one as a property.
-func inNoRegion(outputs resource.Value) bool {
-	const regionPart = 3
-	parts := strings.Split(outputs.Field("arn").Text(), ":")
-	return len(parts) > regionPart && parts[regionPart] == "" && outputs.Field("region").IsNull()
-}
-
-// ownerVariables are read by GitHub's provider in this order, and win even over an owner in its settings.
-var ownerVariables = []string{"GITHUB_ORGANIZATION", "GITHUB_OWNER"}
 
 // AnchorVariables returns, for each anchor that a provider's settings leave out, the variable that supplies it.
 func AnchorVariables(table *names.Package, config resource.Value, env []string) (map[string]string, error) {
@@ -78,14 +57,14 @@ func AnchorVariables(table *names.Package, config resource.Value, env []string) 
 	if err != nil {
 		return nil, err
 	}
-	variables := map[string]string{}
+	variables, override := map[string]string{}, quirksOf(table).Override
 	for _, f := range entry.Fields.Fields {
 		if !slices.Contains(table.Anchors, f.Name) || !config.Field(f.Name).IsNull() {
 			continue
 		}
 		candidates := f.DefaultEnv
-		if followsOwnerVariables(table, config) {
-			candidates = ownerVariables
+		if f.Name == override.Setting && override.Applies(config) {
+			candidates = override.Variables
 		}
 		if name, _ := firstSet(candidates, env); name != "" {
 			variables[f.Name] = name
@@ -94,37 +73,36 @@ func AnchorVariables(table *names.Package, config resource.Value, env []string) 
 	return variables, nil
 }
 
-// followsOwnerVariables is false beside the older setting "organization", which wins over everything.
-func followsOwnerVariables(table *names.Package, config resource.Value) bool {
-	return table != nil && table.Name == "github" && config.Field("organization").IsNull()
-}
-
-// checkOwner refuses to run GitHub's provider where a variable would send it to another owner than its settings name.
-func checkOwner(table *names.Package, config resource.Value, env []string) error {
-	if !followsOwnerVariables(table, config) {
+// checkOverride refuses to run a provider where a variable would send it to another place than its settings name.
+func checkOverride(override quirks.Override, config resource.Value, env []string) error {
+	if !override.Applies(config) {
 		return nil
 	}
-	owner := config.Field("owner")
-	name, value := firstSet(ownerVariables, env)
-	if name == "" || owner.Text() == "" || strings.EqualFold(owner.Text(), value) {
+	configured := config.Field(override.Setting)
+	name, value := firstSet(override.Variables, env)
+	if name == "" || configured.Text() == "" || strings.EqualFold(configured.Text(), value) {
 		return nil
 	}
-	return fmt.Errorf("the owner is %s, but %s is %q, and the provider would follow the variable; unset it",
-		owner, name, value)
+	return fmt.Errorf("the %s is %s, but %s is %q, and the provider would follow the variable; unset it",
+		override.Setting, configured, name, value)
 }
 
 // firstSet returns the first of some variables that is not empty.
 func firstSet(variables, env []string) (name, value string) {
 	for _, name := range variables {
-		for _, pair := range slices.Backward(env) {
-			value, found := strings.CutPrefix(pair, name+"=")
-			if found && value != "" {
-				return name, value
-			}
-			if found {
-				break
-			}
+		if value := lookUp(name, env); value != "" {
+			return name, value
 		}
 	}
 	return "", ""
+}
+
+// lookUp returns a variable's value, or "". As in a process, the last entry for it counts.
+func lookUp(name string, env []string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -40,7 +41,11 @@ func TestWhichObjectsMoveWithAnAnchor(t *testing.T) {
 			Object: resource.Object{Outputs: resource.From(c.outputs)}, Inputs: resource.From(c.inputs),
 			Anchor: c.anchor, From: resource.String(c.from),
 		}
-		if got := moves(placeProperties(c.pkg, c.version, c.anchor), has, request); got != c.want {
+		var properties []string
+		if placeProperties := quirks.OfPackage(c.pkg).PlaceProperties; placeProperties != nil {
+			properties = placeProperties(c.version, c.anchor)
+		}
+		if got := moves(properties, has, request); got != c.want {
 			t.Errorf("%s: moves is %t", c.name, got)
 		}
 	}
@@ -57,10 +62,10 @@ func TestGitHubsOwnerIsRecordedFromItsVariables(t *testing.T) {
 		t.Errorf("got %v, %v", recorded, err)
 	}
 
-	if err := checkOwner(github, recorded, []string{"GITHUB_OWNER=ACME"}); err != nil {
+	if err := checkOverride(quirksOf(github).Override, recorded, []string{"GITHUB_OWNER=ACME"}); err != nil {
 		t.Error(err)
 	}
-	err = checkOwner(github, recorded, []string{"GITHUB_OWNER=other"})
+	err = checkOverride(quirksOf(github).Override, recorded, []string{"GITHUB_OWNER=other"})
 	if err == nil || !strings.Contains(err.Error(), `"acme", but GITHUB_OWNER is "other"`) {
 		t.Errorf("got %v", err)
 	}

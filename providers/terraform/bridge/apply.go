@@ -14,7 +14,8 @@ import (
 func (p *provider) Apply(ctx context.Context, req providers.ApplyRequest) (*resource.Object, error) {
 	d, ok := req.Proposal.Handle.(*draft)
 	if !ok || d.config.HasUnknown() || len(req.Proposal.Replace) > 0 {
-		return nil, errors.New("only a proposal of this provider that has no unknown input and needs no replace can be applied")
+		return nil, errors.New("only a proposal of this provider that has no unknown input " +
+			"and needs no replace can be applied")
 	}
 	for _, u := range d.uploads {
 		defer os.Remove(u.path)
@@ -26,14 +27,14 @@ func (p *provider) Apply(ctx context.Context, req providers.ApplyRequest) (*reso
 	if state == nil {
 		return nil, d.class.explain(err)
 	}
-	if err == nil && len(d.unsettled) > 0 {
-		p.warnings.say(req.URN, d.checkUnsettled(state.Attributes, req.Prior.Inputs)...)
+	if err == nil && len(d.removedUnknown) > 0 {
+		p.warnings.say(req.URN, d.checkRemovedAfterApply(state.Attributes, req.Prior.Inputs)...)
 	}
 	return p.object(d.class, state, d.inputs, req.Prior), d.class.explain(err)
 }
 
 func (p *provider) Delete(ctx context.Context, req providers.ObjectRequest) error {
-	c, err := p.resourceClass(req.URN)
+	c, err := p.classes.ofResource(req.URN)
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (p *provider) PlanDelete(ctx context.Context, req providers.ObjectRequest) 
 	if !p.client.PlansDeletes() {
 		return nil
 	}
-	c, err := p.resourceClass(req.URN)
+	c, err := p.classes.ofResource(req.URN)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,9 @@ type upload struct {
 
 // stageAssets hashes the assets among the draft's inputs, and returns the inputs with what the provider takes in
 // place of each. An asset whose content is as it was changes nothing, wherever it was staged before.
-func (p *provider) stageAssets(ctx context.Context, d *draft, urn resource.URN, prior *resource.Object) (resource.Value, error) {
+func (p *planner) stageAssets(
+	ctx context.Context, d *draft, urn resource.URN, prior *resource.Object,
+) (resource.Value, error) {
 	staged := d.inputs
 	for _, m := range d.class.assets {
 		name := m.field.Name
@@ -37,7 +39,7 @@ func (p *provider) stageAssets(ctx context.Context, d *draft, urn resource.URN, 
 		case m.field.Asset.Archive && given.IsAsset():
 			return staged, fmt.Errorf("%s takes an archive, not an asset: use a FileArchive or an AssetArchive", name)
 		}
-		hashed, err := asset.WithHash(ctx, p.Launch.Dir, given)
+		hashed, err := asset.WithHash(ctx, p.dir, given)
 		if err != nil {
 			return staged, fmt.Errorf("%s: %w", name, err)
 		}
@@ -49,12 +51,14 @@ func (p *provider) stageAssets(ctx context.Context, d *draft, urn resource.URN, 
 	return staged, nil
 }
 
-func (p *provider) stageAsset(ctx context.Context, d *draft, m *member, urn resource.URN, staged resource.Value, prior *resource.Object) (resource.Value, error) {
+func (p *planner) stageAsset(
+	ctx context.Context, d *draft, m *member, urn resource.URN, staged resource.Value, prior *resource.Object,
+) (resource.Value, error) {
 	hashed := d.inputs.Field(m.field.Name)
 	hash := hashed.Field("hash").Text()
 	if m.field.Asset.Inline {
 		var content bytes.Buffer
-		err := asset.Write(ctx, &content, p.Launch.Dir, hashed)
+		err := asset.Write(ctx, &content, p.dir, hashed)
 		return staged.With(m.field.Name, resource.String(content.String())), err
 	}
 	// Each resource has a file of its own. The name ends in the hash, so the provider's state says what it last read.
@@ -63,11 +67,14 @@ func (p *provider) stageAsset(ctx context.Context, d *draft, m *member, urn reso
 		ending += ".zip"
 	}
 	owner := sha256.Sum256([]byte(string(urn) + m.field.Name))
-	path := filepath.Join(p.AssetDir, fmt.Sprintf("%x%s", owner[:8], ending))
+	path := filepath.Join(p.assetDir, fmt.Sprintf("%x%s", owner[:8], ending))
 	d.uploads = append(d.uploads, upload{path, hashed})
 	staged = staged.With(m.field.Name, resource.String(path))
-	same := prior != nil && (strings.HasSuffix(d.prior.Attributes.Field(m.attribute.Name).Text(), ending) ||
-		prior.Native.IsNull() && asset.MatchesPulumiHash(ctx, p.Launch.Dir, hashed, prior.Inputs.Field(m.field.Name).Field("hash").Text()))
+	same := prior != nil && strings.HasSuffix(d.prior.Attributes.Field(m.attribute.Name).Text(), ending)
+	if !same && prior != nil && prior.Native.IsNull() {
+		pulumisHash := prior.Inputs.Field(m.field.Name).Field("hash").Text()
+		same = asset.MatchesPulumiHash(ctx, p.dir, hashed, pulumisHash)
+	}
 	if same {
 		d.prior.Attributes = d.prior.Attributes.With(m.attribute.Name, resource.String(path))
 	}
@@ -80,7 +87,7 @@ func (p *provider) stageAsset(ctx context.Context, d *draft, m *member, urn reso
 		return staged.With(sum.field.Name, d.prior.Attributes.Field(sum.attribute.Name)), nil
 	}
 	h := sha256.New()
-	err := asset.Write(ctx, h, p.Launch.Dir, hashed)
+	err := asset.Write(ctx, h, p.dir, hashed)
 	return staged.With(sum.field.Name, resource.String(base64.StdEncoding.EncodeToString(h.Sum(nil)))), err
 }
 

@@ -2,31 +2,28 @@ package bridge
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
-// inStateOnly lists HashiCorp's providers whose objects exist nowhere but in state.
-var inStateOnly = []string{"random", "tls", "time", "null"}
-
 func (p *provider) Find(ctx context.Context, urn resource.URN, inputs resource.Value) (*resource.Object, error) {
-	if slices.ContainsFunc(inStateOnly, p.isHashiCorps) {
+	if p.binaryQuirks.InStateOnly {
 		return nil, nil
 	}
-	c, err := p.resourceClass(urn)
+	c, err := p.classes.ofResource(urn)
 	if err != nil {
 		return nil, err
 	}
 	ctx = p.warnings.listen(ctx, c, urn)
-	d, err := p.draft(ctx, c, urn, inputs, nil, nil)
+	d, err := p.planner.draft(ctx, c, urn, inputs, nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	find := p.findByIdentity
-	if p.isLocalFile(c) {
+	if c.isFile {
 		find = p.findFile
 	}
 	state, err := find(ctx, d)
@@ -38,10 +35,11 @@ func (p *provider) Find(ctx context.Context, urn resource.URN, inputs resource.V
 
 // findFile returns a file as it stands. One that was half written differs from its inputs, and is replaced.
 func (p *provider) findFile(ctx context.Context, d *draft) (*plugin.State, error) {
-	if err := p.plan(ctx, d); err != nil {
+	if err := p.planner.plan(ctx, d); err != nil {
 		return nil, err
 	}
-	return p.readFile(d.class, &plugin.State{Attributes: plugin.WithoutUnknowns(d.plan.Planned)})
+	planned := &plugin.State{Attributes: plugin.WithoutUnknowns(d.plan.Planned)}
+	return quirks.ReadFile(p.Launch.Dir, d.class.block, planned)
 }
 
 // findByIdentity looks an object up if its configuration holds all that the provider says identifies it.
@@ -55,5 +53,5 @@ func (p *provider) findByIdentity(ctx context.Context, d *draft) (*plugin.State,
 		return nil, err
 	}
 	d.prior = state
-	return state, p.adoptDefaults(ctx, d)
+	return state, p.planner.adoptDefaults(ctx, d)
 }

@@ -7,23 +7,24 @@ import (
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // Identify implements providers.Identifier.
 func (p *provider) Identify(urn resource.URN, object resource.Object) providers.Identity {
-	if slices.ContainsFunc(inStateOnly, p.isHashiCorps) || object.Inputs.HasSealed() {
+	if p.binaryQuirks.InStateOnly || object.Inputs.HasSealed() {
 		return providers.Identity{}
 	}
-	c, err := p.resourceClass(urn)
+	c, err := p.classes.ofResource(urn)
 	if err != nil {
 		return providers.Identity{} // whatever is done to the object next fails with this error
 	}
 	// Only the attributes that name the object matter here, so faults in the others do not.
 	config, _ := c.config(object.Inputs, conversion{})
-	if p.isLocalFile(c) {
-		if name := config.Field("filename").Text(); name != "" {
-			return providers.FileIdentity(filepath.Clean(p.inProject(name)))
+	if c.isFile {
+		if path := quirks.FilePath(p.Launch.Dir, config); path != "" {
+			return providers.FileIdentity(filepath.Clean(path))
 		}
 		return providers.Identity{}
 	}
@@ -32,39 +33,24 @@ func (p *provider) Identify(urn resource.URN, object resource.Object) providers.
 	if stored := object.Native.Field("identity"); !stored.IsEmpty() {
 		declared = stored
 	}
-	kind := kindOf(c.block.Name)
+	kind := quirks.CanonicalType(c.block.Name)
 	identity := identify(kind, c.block.IdentifiedBy(), declared, object)
 	identity.Claims = claims(kind, c.block.Type, config)
 	return identity
 }
 
-// kindOf gives one name to the types that AWS's provider serves under two, such as aws_alb_listener and aws_lb_listener.
-func kindOf(typeName string) string {
-	if rest, found := strings.CutPrefix(typeName, "aws_alb"); found {
-		return "aws_lb" + rest
-	}
-	return typeName
-}
-
-// scopeOutputs are the outputs that say where an object is, in the providers whose ids are unique only within them.
-var scopeOutputs = []string{"region", "project"}
-
 // identify builds an identity from what the provider has returned. declared holds the attributes of the type's identity
 // schema, of which those in required name the object, and the others say where it is.
 func identify(kind string, required []string, declared resource.Value, object resource.Object) providers.Identity {
-	identity := providers.Identity{Kind: kind, Address: object.Outputs.Field("arn").Text(), Scope: map[string]string{}}
+	identity := providers.Identity{Kind: kind, Address: quirks.Address(object.Outputs), Scope: map[string]string{}}
 	if id := object.ID.Text(); id != missingID && id != "none" {
 		identity.ID = id
 	}
-	for _, name := range scopeOutputs {
+	for _, name := range quirks.ScopeOutputs {
 		identity.Scope[name] = object.Outputs.Field(name).Text()
 	}
 
-	// A DNS record can be named as "www", "www.example.com" or "WWW.example.com.", and is identified as it was spelt.
-	if fqdn := object.Outputs.Field("fqdn").Text(); fqdn != "" && slices.Contains(required, "zone_id") {
-		declared = declared.With("name", resource.String(strings.ToLower(fqdn)))
-	}
-
+	declared = quirks.CanonicalIdentity(declared, required, object.Outputs)
 	var parts []string
 	for name, value := range declared.Reveal().Fields() {
 		switch {
@@ -79,9 +65,7 @@ func identify(kind string, required []string, declared resource.Value, object re
 		identity.Name = strings.Join(parts, " ")
 	}
 
-	// An AWS account, an Azure subscription and a Google project are each the same from wherever they are reached.
-	identity.Global = identity.Address != "" || identity.Scope["account_id"] != "" ||
-		strings.HasPrefix(identity.ID, "/subscriptions/") || strings.HasPrefix(identity.ID, "projects/")
+	identity.Global = quirks.IsGlobal(identity)
 	return identity
 }
 
@@ -143,7 +127,7 @@ func claims(kind string, schema *plugin.Type, config resource.Value) []string {
 func isSwitch(config resource.Value) bool {
 	for name, value := range config.Fields() {
 		isFlag := value.Kind() == resource.KindBool || value.Kind() == resource.KindNumber
-		if !isFlag && !value.IsEmpty() && !slices.Contains(scopeOutputs, name) {
+		if !isFlag && !value.IsEmpty() && !slices.Contains(quirks.ScopeOutputs, name) {
 			return false
 		}
 	}

@@ -19,13 +19,12 @@ type named struct {
 // name fills in a resource's automatic name. An object that exists keeps the one that it has, whatever the rules say.
 func (p *provider) name(c *class, req providers.PlanRequest, inputs resource.Value) (named, error) {
 	n := named{inputs: inputs}
-	// A project's display name is required, and Pulumi gives it the resource's. Its id is the automatic name.
-	if p.isGoogle() && c.entry.Native == googleProject && inputs.Field("name").IsNull() {
-		name := existingName(req.Prior, "name")
+	if input, ok := p.packageQuirks.DisplayNames[c.entry.Native]; ok && inputs.Field(input).IsNull() {
+		name := existingName(req.Prior, input)
 		if name.IsNull() {
 			name = resource.String(req.URN.Name())
 		}
-		n.inputs = inputs.With("name", name)
+		n.inputs = inputs.With(input, name)
 	}
 
 	auto, rule := c.autoName(), p.Naming.For(req.URN.Type())

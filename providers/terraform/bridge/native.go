@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/formats"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -78,8 +79,8 @@ func (p *provider) object(c *class, state *plugin.State, inputs resource.Value, 
 	if prior != nil && prior.Native.IsNull() {
 		o.Outputs = o.Outputs.SecretLike(prior.Outputs) // what another tool kept secret stays so
 	}
-	if inputs.HasSecret() && p.isLocalFile(c) {
-		o.Outputs = hideContent(o.Outputs, inputs)
+	if inputs.HasSecret() && c.isFile {
+		o.Outputs = quirks.HideFileContent(o.Outputs, inputs)
 	}
 	o.ID = o.Outputs.Field(idAttribute)
 	o.Native = Native(state, p.Version).SecretIf(o.HasSecret())

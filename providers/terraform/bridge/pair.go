@@ -15,7 +15,7 @@ const (
 	unsureItem = -2
 )
 
-// pairItems returns, for each item of a configured set, the index of the same item in another account of that set,
+// pairItems returns, for each item of a configured set, the index of the same item in another copy of that set,
 // such as the live one. Items have no position, so they are told apart by what they hold outside the ignored paths.
 func pairItems(elem *plugin.Type, config, others resource.Value, ignored []resource.Path) []int {
 	ignored = slices.DeleteFunc(slices.Clone(ignored), func(p resource.Path) bool { return len(p) == 0 })
@@ -140,8 +140,8 @@ func sameRequired(elem *plugin.Type, item, other resource.Value) bool {
 	return compared
 }
 
-// follower looks into an account of an object, such as its state, by paths that count a configuration's items.
-type follower struct {
+// stateReader reads an object's state or plan by a configuration's paths, though their sets are in different orders.
+type stateReader struct {
 	t             *plugin.Type
 	config, state resource.Value
 	// partners holds pairItems' answer for each set, by its path. Pairing a set of hundreds of items again for a path
@@ -149,13 +149,13 @@ type follower struct {
 	partners map[string][]int
 }
 
-func newFollower(t *plugin.Type, config, state resource.Value) *follower {
-	return &follower{t: t, config: config, state: state, partners: map[string][]int{}}
+func newStateReader(t *plugin.Type, config, state resource.Value) *stateReader {
+	return &stateReader{t: t, config: config, state: state, partners: map[string][]int{}}
 }
 
-// get returns what the account has at a path. It is null if a set on the way has no item that pairs with the
+// get returns what the state has at a path. It is null if a set on the way has no item that pairs with the
 // configured one.
-func (f *follower) get(path resource.Path) resource.Value {
+func (f *stateReader) get(path resource.Path) resource.Value {
 	t, config, state := f.t, f.config, f.state
 	for depth, step := range path {
 		inState := step

@@ -5,12 +5,12 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/naming"
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -35,24 +35,14 @@ type Options struct {
 type provider struct {
 	Options
 	client   *plugin.Client
-	derived  *names.Package
-	classes  sync.Map // token to *class
+	classes  *classIndex
+	planner  *planner
 	warnings *warnings
-	// locations is nil except in azure.
-	locations *locations
-}
 
-// class joins a resource class or a function to the provider's schema for it.
-type class struct {
-	entry *names.Entry
-	block *plugin.Block
-	shape *shape
-	// owner is the class as a program spells it.
-	owner string
-	// assets are the inputs that take an asset, and defaults those that have a default.
-	assets, defaults []*member
-	// sensitive and computesSecret say whether any attribute is sensitive, and whether a computed one is.
-	sensitive, computesSecret bool
+	packageQuirks quirks.Package
+	binaryQuirks  quirks.Binary
+	// inputDefault is nil for most providers.
+	inputDefault quirks.InputDefault
 }
 
 // Open starts and configures a provider.
@@ -64,11 +54,7 @@ func Open(ctx context.Context, options Options) (providers.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &provider{Options: options, client: client, warnings: &warnings{warn: options.Warn}}
-	p.derived = Derive(options.Launch.Name, options.Source, options.Version, client.Schema())
-	if options.Table != nil && options.Table.Name == azurePackage {
-		p.locations, p.Config = newLocations(options.Config, options.Launch.Env, p.Invoke)
-	}
+	p := newProvider(options, client)
 	if err := p.configure(ctx); err != nil {
 		client.Close()
 		return nil, fmt.Errorf("configuring the %s provider: %w", options.Launch.Name, err)
@@ -76,69 +62,43 @@ func Open(ctx context.Context, options Options) (providers.Provider, error) {
 	return p, nil
 }
 
-func (p *provider) class(token string, kind names.Kind) (*class, error) {
-	if c, ok := p.classes.Load(token); ok && c.(*class).entry.Kind == kind {
-		return c.(*class), nil
+func newProvider(options Options, client *plugin.Client) *provider {
+	p := &provider{
+		Options:       options,
+		client:        client,
+		warnings:      &warnings{warn: options.Warn},
+		packageQuirks: quirksOf(options.Table),
+		binaryQuirks:  quirks.OfBinary(options.Source),
 	}
-	from := p.Table
-	if from == nil || !from.Has(token) && p.derived.Has(token) {
-		from = p.derived
+	p.classes = &classIndex{
+		table:     options.Table,
+		derived:   Derive(options.Launch.Name, options.Source, options.Version, client.Schema()),
+		schema:    client.Schema(),
+		fileTypes: p.binaryQuirks.FileTypes,
 	}
-	entry, err := from.Entry(token)
-	if err != nil {
-		return nil, err
+	p.planner = &planner{
+		client:      client,
+		dir:         options.Launch.Dir,
+		assetDir:    options.AssetDir,
+		adjustPrior: p.packageQuirks.AdjustPrior,
 	}
-	owner := resource.Type(token).Short()
-	if entry.Kind != kind {
-		return nil, fmt.Errorf("%s is a %s, not a %s", owner, entry.Kind, kind)
+	if start := p.packageQuirks.NewInputDefault; start != nil {
+		getenv := func(name string) string { return lookUp(name, options.Launch.Env) }
+		p.inputDefault, p.Config = start(options.Config, getenv, p.Invoke)
 	}
-	block, err := blockOf(p.client.Schema(), kind, entry.Native)
-	if err != nil {
-		return nil, err
-	}
-	if block == nil {
-		return nil, fmt.Errorf("%s needs the type %s, which version %s of the %s provider does not have; pin another version under providers: in the project file",
-			owner, entry.Native, p.Version, p.Launch.Name)
-	}
-	c := newClass(owner, entry, block)
-	p.classes.Store(token, c)
-	return c, nil
+	return p
 }
 
-func blockOf(schema *plugin.Schema, kind names.Kind, native string) (*plugin.Block, error) {
-	switch kind {
-	case names.KindProvider:
-		return &plugin.Block{Type: schema.Provider()}, nil
-	case names.KindFunction:
-		return schema.DataSource(native)
-	default:
-		return schema.Resource(native)
+// quirksOf returns the quirks of a package with a table. One without a table, which is nil, has none.
+func quirksOf(table *names.Package) quirks.Package {
+	if table == nil {
+		return quirks.Package{}
 	}
-}
-
-func newClass(owner string, entry *names.Entry, block *plugin.Block) *class {
-	c := &class{entry: entry, block: block, owner: owner}
-	c.shape = newShape(block.Type, names.Type{Shape: names.ShapeObject, Object: entry.Fields})
-	c.shape.isResource = entry.Kind == names.KindResource
-	for _, m := range c.shape.members().inputs {
-		if m.field.Asset != nil {
-			c.assets = append(c.assets, m)
-		}
-		if m.field.Default != nil || len(m.field.DefaultEnv) > 0 {
-			c.defaults = append(c.defaults, m)
-		}
-	}
-	c.sensitive = block.Type.Any(func(a *plugin.Attribute) bool { return a.Sensitive })
-	c.computesSecret = block.Type.Any(func(a *plugin.Attribute) bool { return a.Sensitive && a.Computed })
-	return c
-}
-
-func (p *provider) resourceClass(urn resource.URN) (*class, error) {
-	return p.class(string(urn.Type()), names.KindResource)
+	return quirks.OfPackage(table.Name)
 }
 
 func (p *provider) Invoke(ctx context.Context, token string, args resource.Value) (resource.Value, error) {
-	c, err := p.class(token, names.KindFunction)
+	c, err := p.classes.find(token, names.KindFunction)
 	if err != nil {
 		return resource.Null(), err
 	}

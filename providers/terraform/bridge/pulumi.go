@@ -29,8 +29,9 @@ func (c *class) fromPulumi(object *resource.Object) (*plugin.State, error) {
 		}
 	}
 	for name, v := range outputs.Fields() {
+		isAttribute := !strings.HasPrefix(name, "_") && name != idAttribute
 		// The provider's upgrade may need what only the older schema had.
-		if state.Version < c.block.Version && !strings.HasPrefix(name, "_") && name != idAttribute && c.shape.members().byOutput[name] == nil {
+		if state.Version < c.block.Version && isAttribute && c.shape.members().byOutput[name] == nil {
 			attributes = attributes.With(names.Snake(name), v)
 		}
 	}

@@ -13,25 +13,25 @@ import (
 // happens, so the provider's plans decide.
 
 // checkRemoved warns of each input that the program has dropped, and whose value the draft's plan keeps.
-func (p *provider) checkRemoved(ctx context.Context, d *draft, oldInputs resource.Value) (warnings []string) {
+func (p *planner) checkRemoved(ctx context.Context, d *draft, oldInputs resource.Value) (warnings []string) {
 	if oldInputs.Equal(d.inputs) {
 		return nil
 	}
 	ctx = muted(ctx)
 	t := d.class.block.Type
 	oldConfig, _ := d.class.config(oldInputs, conversion{}) // what no longer fits the schema has no value to keep
-	before, after := d.follow(d.prior.Attributes), d.follow(d.plan.Planned)
-	var asNew *follower
+	before, after := d.reader(d.prior.Attributes), d.reader(d.plan.Planned)
+	var asNew *stateReader
 	for _, path := range removedPaths(t, nil, oldConfig, d.config) {
 		planned := after.get(path)
 		if planned.IsUnknown() {
-			d.unsettled = append(d.unsettled, path)
+			d.removedUnknown = append(d.removedUnknown, path)
 		}
 		if !stays(before, after, path) {
 			continue
 		}
 		if asNew == nil {
-			asNew = d.follow(p.planAsNew(ctx, d))
+			asNew = d.reader(p.planAsNew(ctx, d))
 		}
 		// A value that a new object would get as well is only the default, which the program had spelt out.
 		if !typeAt(t, path).Alike(planned, asNew.get(path)) {
@@ -42,10 +42,10 @@ func (p *provider) checkRemoved(ctx context.Context, d *draft, oldInputs resourc
 	return warnings
 }
 
-// checkUnsettled is checkRemoved for the values that the plan left open, given the attributes that the apply returned.
-func (d *draft) checkUnsettled(applied, oldInputs resource.Value) (warnings []string) {
-	before, after := d.follow(d.prior.Attributes), d.follow(applied)
-	for _, path := range d.unsettled {
+// checkRemovedAfterApply is checkRemoved for the values that the plan left unknown, given what the apply returned.
+func (d *draft) checkRemovedAfterApply(applied, oldInputs resource.Value) (warnings []string) {
+	before, after := d.reader(d.prior.Attributes), d.reader(applied)
+	for _, path := range d.removedUnknown {
 		if stays(before, after, path) {
 			warnings = append(warnings, stillLive(d.inputAt(path, oldInputs), setExplicitly))
 		}
@@ -92,13 +92,13 @@ func removedPaths(t *plugin.Type, at resource.Path, old, config resource.Value) 
 	return paths
 }
 
-// follow returns a way into some attributes of the draft's object, by the paths of its configuration.
-func (d *draft) follow(attributes resource.Value) *follower {
-	return newFollower(d.class.block.Type, d.config, attributes)
+// reader returns a way to read some attributes of the draft's object by the paths of its configuration.
+func (d *draft) reader(attributes resource.Value) *stateReader {
+	return newStateReader(d.class.block.Type, d.config, attributes)
 }
 
 // stays reports whether an object has the same value at a path after a change as before, and that is not nothing.
-func stays(before, after *follower, path resource.Path) bool {
+func stays(before, after *stateReader, path resource.Path) bool {
 	inner, next := typeAt(after.t, path), after.get(path)
 	if inner.Empty(next) || next.Equal(resource.String("")) {
 		return false
@@ -107,7 +107,7 @@ func stays(before, after *follower, path resource.Path) bool {
 }
 
 // planAsNew returns the attributes that a create of the draft's configuration would plan, or an unknown.
-func (p *provider) planAsNew(ctx context.Context, d *draft) resource.Value {
+func (p *planner) planAsNew(ctx context.Context, d *draft) resource.Value {
 	plan, err := p.client.Plan(ctx, d.class.block, nil, d.config)
 	if err != nil {
 		return resource.Unknown()
@@ -116,7 +116,7 @@ func (p *provider) planAsNew(ctx context.Context, d *draft) resource.Value {
 }
 
 // howToClear asks the provider whether an empty value at a path would clear it, and advises accordingly.
-func (p *provider) howToClear(ctx context.Context, d *draft, path, input resource.Path) string {
+func (p *planner) howToClear(ctx context.Context, d *draft, path, input resource.Path) string {
 	t := d.class.block.Type
 	empty := emptyValue(typeAt(t, path))
 	config, ok := d.config.Put(path, empty)
@@ -127,7 +127,7 @@ func (p *provider) howToClear(ctx context.Context, d *draft, path, input resourc
 	if _, err := p.client.Validate(ctx, d.class.block, config); err != nil || p.plan(ctx, trial) != nil {
 		return setExplicitly
 	}
-	before, after := trial.follow(trial.prior.Attributes), trial.follow(trial.plan.Planned)
+	before, after := trial.reader(trial.prior.Attributes), trial.reader(trial.plan.Planned)
 	if !typeAt(t, path).Blank(after.get(path)) || stays(before, after, path) {
 		return setExplicitly
 	}

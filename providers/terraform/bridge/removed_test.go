@@ -33,7 +33,7 @@ func TestRemovedPaths(t *testing.T) {
 func TestFollow(t *testing.T) {
 	config := parse(t, `{"rules":[{"port":2,"ranges":["b","a"]},{"port":9},{"port":1}]}`)
 	state := parse(t, `{"rules":[{"port":1,"note":"one"},{"port":2,"note":"two","ranges":["a","b"]}],"text":"x"}`)
-	follower := newFollower(tableType(), config, state)
+	follower := newStateReader(tableType(), config, state)
 	for path, want := range map[string]string{
 		"rules[0].note": `"two"`, "rules[1].note": "null", "rules[2].note": `"one"`, "text": `"x"`, "tags.a": "null",
 		"rules[0].ranges[0]": `"b"`, "rules[0].ranges[1]": `"a"`,
@@ -50,7 +50,7 @@ func TestAValueStaysOnlyIfItIsSomethingAndUnchanged(t *testing.T) {
 	after := parse(t, `{"text":"","tags":{},"rules":[{"port":1,"note":"a"},{"port":2,"note":"other"},{"port":3}]}`)
 	var stayed []string
 	for _, path := range parsePaths(t, "text tags rules[0].note rules[1].note rules[2].note") {
-		if stays(newFollower(tableType(), config, before), newFollower(tableType(), config, after), path) {
+		if stays(newStateReader(tableType(), config, before), newStateReader(tableType(), config, after), path) {
 			stayed = append(stayed, path.String())
 		}
 	}

@@ -41,17 +41,17 @@ func Complete(table *names.Package, config resource.Value, env []string) (resour
 }
 
 func (p *provider) configure(ctx context.Context) error {
-	if err := checkOwner(p.Table, p.Config, p.Launch.Env); err != nil {
+	if err := checkOverride(p.packageQuirks.Override, p.Config, p.Launch.Env); err != nil {
 		return err
 	}
 	from := p.Table
 	if from == nil {
-		from = p.derived
+		from = p.classes.derived
 	}
 	c, config, err := p.settings(from)
-	if err != nil && from != p.derived {
+	if err != nil && from != p.classes.derived {
 		// A program that imports the provider under its schema's names gives its settings under them too.
-		if derived, derivedConfig, derivedErr := p.settings(p.derived); derivedErr == nil {
+		if derived, derivedConfig, derivedErr := p.settings(p.classes.derived); derivedErr == nil {
 			c, config, err = derived, derivedConfig, nil
 		}
 	}
@@ -72,11 +72,7 @@ func (p *provider) settings(from *names.Package) (*class, resource.Value, error)
 	}
 	block, _ := blockOf(p.client.Schema(), names.KindProvider, "")
 	c, given := newClass(from.Name+".Provider", entry, block), p.Config
-	pulumisOwn := pulumiSettings
-	if p.isGoogle() {
-		pulumisOwn = slices.Concat(pulumisOwn, pulumiGoogleSettings)
-	}
-	for _, name := range pulumisOwn {
+	for _, name := range slices.Concat(pulumiSettings, p.packageQuirks.PulumiOnlySettings) {
 		if c.shape.members().byInput[name] == nil {
 			given = given.Without(name)
 		}

@@ -31,7 +31,9 @@ func (c *class) withTimeouts(config resource.Value, limits resource.Timeouts) (_
 		}
 		var ok bool
 		if config, ok = c.withTimeout(config, t.operation, t.limit); !ok {
-			warnings = append(warnings, fmt.Sprintf("customTimeouts.%s has no effect: the provider takes no such limit for %s", t.operation, c.owner))
+			warning := fmt.Sprintf("customTimeouts.%s has no effect: the provider takes no such limit for %s",
+				t.operation, c.owner)
+			warnings = append(warnings, warning)
 		}
 	}
 	return config, warnings

@@ -11,6 +11,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/cairn/cairn/providers/terraform/quirks"
 )
 
 // The two public registries serve the same addresses. Downloads come from OpenTofu's.
@@ -27,7 +29,8 @@ type address struct{ host, namespace, name string }
 func parseAddress(source string) (address, error) {
 	parsed, err := tfaddr.ParseProviderSource(strings.TrimSpace(source))
 	if err != nil || !parsed.HasKnownNamespace() || parsed.IsLegacy() {
-		return address{}, fmt.Errorf(`%q is not a provider's source: expected "namespace/name", as in "hashicorp/kubernetes", or "host/namespace/name"`, source)
+		return address{}, fmt.Errorf(`%q is not a provider's source: expected "namespace/name", `+
+			`as in "hashicorp/kubernetes", or "host/namespace/name"`, source)
 	}
 	a := address{parsed.Hostname.String(), parsed.Namespace, parsed.Type}
 	if a.host == terraformHost {
@@ -42,17 +45,6 @@ func (a address) short() string { return strings.TrimPrefix(a.String(), publicHo
 
 func (a address) executablePrefix() string { return "terraform-provider-" + a.name }
 
-// movedFromHashicorp reports whether a provider was once published as hashicorp/<name>, where mirrors such as
-// conda-forge's still file it.
-func movedFromHashicorp(a address) bool {
-	switch a.short() {
-	case "cloudflare/cloudflare", "cyrilgdn/postgresql", "digitalocean/digitalocean", "hetznercloud/hcloud",
-		"integrations/github", "terraform-provider-openstack/openstack":
-		return true
-	}
-	return false
-}
-
 // offer is one version in a mirror: a folder, or a zip file.
 type offer struct {
 	version *version.Version
@@ -65,8 +57,8 @@ func mirrored(folders []string, a address) []offer {
 	places := []string{a.String()}
 	if a.host == publicHost {
 		places = append(places, terraformHost+"/"+a.short())
-		if movedFromHashicorp(a) {
-			places = append(places, publicHost+"/hashicorp/"+a.name, terraformHost+"/hashicorp/"+a.name)
+		if former := quirks.OfBinary(a.short()).FormerNamespace; former != "" {
+			places = append(places, publicHost+"/"+former+"/"+a.name, terraformHost+"/"+former+"/"+a.name)
 		}
 	}
 	var offers []offer

@@ -1,4 +1,4 @@
-package bridge
+package quirks
 
 import (
 	"context"
@@ -14,7 +14,7 @@ func TestAnAzureLocationComesFromTheGroupOrTheConfig(t *testing.T) {
 	type fields = map[string]any
 	const network = "azurerm_virtual_network"
 	azure := func(_ context.Context, token string, args resource.Value) (resource.Value, error) {
-		if entry, err := names.ByName(azurePackage).Entry(token); err != nil || entry.Native != groupType {
+		if entry, err := names.ByName("azure").Entry(token); err != nil || entry.Native != groupType {
 			t.Errorf("%s does not read a resource group: %v", token, err)
 		}
 		if args.Field("name").Text() != "outside" {
@@ -22,17 +22,17 @@ func TestAnAzureLocationComesFromTheGroupOrTheConfig(t *testing.T) {
 		}
 		return resource.From(fields{"location": "japaneast"}), nil
 	}
-	env := []string{"ARM_LOCATION=uksouth"}
-	l, rest := newLocations(resource.From(fields{"location": "westeurope", "tenantId": "t"}), env, azure)
+	env := func(name string) string { return map[string]string{"ARM_LOCATION": "uksouth"}[name] }
+	l, rest := newAzureLocations(resource.From(fields{"location": "westeurope", "tenantId": "t"}), env, azure)
 	if !rest.Equal(resource.From(fields{"tenantId": "t"})) {
 		t.Errorf("the provider is given %v", rest)
 	}
-	fromEnv, _ := newLocations(resource.Null(), env, azure)
-	unset, _ := newLocations(resource.Map(nil), nil, azure)
+	fromEnv, _ := newAzureLocations(resource.Null(), env, azure)
+	unset, _ := newAzureLocations(resource.Map(nil), func(string) string { return "" }, azure)
 	existing := &resource.Object{Outputs: resource.From(fields{"location": "eastus"})}
 
 	for _, c := range []struct {
-		l           *locations
+		l           InputDefault
 		native      string
 		inputs      fields
 		prior       *resource.Object
@@ -51,13 +51,13 @@ func TestAnAzureLocationComesFromTheGroupOrTheConfig(t *testing.T) {
 		{l, network, fields{"resourceGroupName": "gone"}, nil, "", "resource group could not be read"},
 		{l, network, fields{}, nil, "", ""},
 	} {
-		got, err := c.l.complete(t.Context(), c.native, resource.From(c.inputs), c.prior)
+		got, err := c.l.Complete(t.Context(), c.native, resource.From(c.inputs), c.prior)
 		if got.Field(locationField).Text() != c.want || (err != nil) != (c.fault != "") || err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%s %v: got %v, %v", c.native, c.inputs, got, err)
 		}
 	}
 	pending := resource.Map(nil).With("resourceGroupName", resource.Unknown())
-	if got, err := l.complete(t.Context(), network, pending, nil); err != nil || !got.Field(locationField).IsUnknown() {
+	if got, err := l.Complete(t.Context(), network, pending, nil); err != nil || !got.Field(locationField).IsUnknown() {
 		t.Errorf("in a group that is not known: got %v, %v", got, err)
 	}
 }

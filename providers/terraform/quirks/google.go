@@ -1,9 +1,14 @@
-package bridge
+package quirks
 
 import "github.com/cairn/cairn/state/resource"
 
-// pulumiGoogleSettings turn off two checks that Pulumi's gcp provider adds to Terraform's. Cairn makes neither.
-var pulumiGoogleSettings = []string{"skipRegionValidation", "disableGlobalProjectWarning"}
+// googlePlaceProperties knows that many types call their region or zone a location.
+func googlePlaceProperties(_, anchor string) []string {
+	if anchor == "project" {
+		return []string{anchor}
+	}
+	return []string{anchor, "location"}
+}
 
 // Each tool's google provider labels what it creates with the tool's name.
 const (
@@ -14,19 +19,15 @@ const (
 	// effectiveLabels are all that the object has. On some types, any change to those is a replace.
 	managedLabels   = "terraform_labels"
 	effectiveLabels = "effective_labels"
-
-	googleProject = "google_project"
 )
 
-func (p *provider) isGoogle() bool { return p.Table != nil && p.Table.Name == "gcp" }
-
-// spareAttribution returns an object's attributes as the provider must see them to leave its attribution label alone,
-// given what it planned for them. Pulumi's label then passes for one that was added by hand, and stands in for
-// Terraform's where the provider is set to add that to every object. Labels may be nested, as in Cloud Run's metadata.
-func spareAttribution(prior, planned resource.Value) resource.Value {
+// keepAttributionLabel keeps the provider from changing the label on an object that Pulumi made. Pulumi's label then
+// passes for one that was added by hand, and stands in for Terraform's where the provider is set to add that to every
+// object. Labels may be nested, as in Cloud Run's metadata.
+func keepAttributionLabel(prior, planned resource.Value) resource.Value {
 	prior = prior.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
 		next, _ := planned.Get(resource.Path{step})
-		return spareAttribution(child, next)
+		return keepAttributionLabel(child, next)
 	})
 	managed, effective, wanted := prior.Field(managedLabels), prior.Field(effectiveLabels), planned.Field(managedLabels)
 	// In the object's own labels, it is there because a program asked for it.

@@ -1,11 +1,13 @@
-package bridge
+package quirks
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/cairn/cairn/state/resource"
 )
 
-func TestSpareAttribution(t *testing.T) {
+func TestKeepAttributionLabel(t *testing.T) {
 	spell := strings.NewReplacer("P", `"goog-pulumi-provisioned":"true"`, "T", `"goog-terraform-provisioned":"true"`,
 		"E:", `"effective_labels":`, "M:", `"terraform_labels":`).Replace
 	for _, c := range []struct{ name, prior, planned, want string }{
@@ -17,9 +19,18 @@ func TestSpareAttribution(t *testing.T) {
 		{"made by Cairn", `{E:{T},M:{T}}`, `{E:{},M:{}}`, `{E:{T},M:{T}}`},
 		{"made by hand", `{E:{}}`, `{E:{T},M:{T}}`, `{E:{}}`},
 	} {
-		got := spareAttribution(parse(t, spell(c.prior)), parse(t, spell(c.planned)))
+		got := keepAttributionLabel(parse(t, spell(c.prior)), parse(t, spell(c.planned)))
 		if got.String() != spell(c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, got, spell(c.want))
 		}
 	}
+}
+
+func parse(t *testing.T, text string) resource.Value {
+	t.Helper()
+	v, ok := resource.String(text).Document()
+	if !ok {
+		t.Fatalf("%s is not JSON", text)
+	}
+	return v
 }
