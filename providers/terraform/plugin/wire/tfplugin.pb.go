@@ -3864,7 +3864,7 @@ const file_tfplugin_proto_rawDesc = "" +
 	"\n" +
 	"StringKind\x12\t\n" +
 	"\x05PLAIN\x10\x00\x12\f\n" +
-	"\bMARKDOWN\x10\x01B8Z6github.com/cairn/cairn/providers/tfplugin/wireb\x06proto3"
+	"\bMARKDOWN\x10\x01B@Z>github.com/cairn/cairn/providers/terraform/plugin/wireb\x06proto3"
 
 var (
 	file_tfplugin_proto_rawDescOnce sync.Once
