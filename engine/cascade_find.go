@@ -130,7 +130,7 @@ func (f *cascadeFinder) movesWithProvider(record, config *resource.Record, going
 func (f *cascadeFinder) pathsForcingReplace(record *resource.Record, inputs resource.Value) ([]resource.Path, error) {
 	ctx := f.status.ctx
 	if record.URN.Type().IsProvider() {
-		setup, err := f.pool.host.Resolve(ctx, setupOf(record))
+		setup, err := f.pool.host.Resolve(ctx, providers.SetupOf(record))
 		return changedAnchors(setup.Anchors, record.Inputs, inputs), err
 	}
 	provider, err := f.pool.get(ctx, f.ledger.get(record.Provider))

@@ -88,6 +88,7 @@ func (c *configurations) register(n *node, record *resource.Record) error {
 // fillConfiguration completes the record of a provider configuration. config is the setup's, with its secrets marked.
 func fillConfiguration(record *resource.Record, setup providers.Setup, config resource.Value) {
 	record.Inputs, record.Outputs, record.Version = config, config, setup.Version
+	record.ProviderKind, record.ProviderSource = string(setup.Kind), setup.Source
 	if record.ID.IsNull() {
 		record.ID = resource.String(string(record.Instance))
 	}
@@ -114,17 +115,34 @@ func compareConfiguration(n *node, old *resource.Record, setup providers.Setup) 
 	for _, path := range changedAnchors(setup.Anchors, old.Inputs, change.Inputs) {
 		change.Reasons = append(change.Reasons, plan.Reason{Cause: plan.ByProperty, Path: path, Upstream: n.upstream(path)})
 	}
-	if old.Version != setup.Version {
-		change.Diffs = append(change.Diffs, resource.Difference{
-			Path: resource.Keys("version"), Old: resource.String(old.Version), New: resource.String(setup.Version),
-		})
-	}
+	change.Diffs = append(change.Diffs, providerDifferences(old, setup)...)
 	switch {
 	case len(change.Reasons) > 0:
 		change.Op = plan.Replace
 	case len(change.Diffs) > 0:
 		change.Op = plan.Update
 	}
+}
+
+// providerDifferences lists how the provider in use differs from the one in a record. A record without a kind or a
+// source gains them, and that is no change.
+func providerDifferences(old *resource.Record, setup providers.Setup) []resource.Difference {
+	var diffs []resource.Difference
+	compare := func(name, before, now string) {
+		if before != now {
+			diffs = append(diffs, resource.Difference{
+				Path: resource.Keys(name), Old: resource.String(before), New: resource.String(now),
+			})
+		}
+	}
+	if old.ProviderKind != "" {
+		compare("providerKind", old.ProviderKind, string(setup.Kind))
+	}
+	if old.ProviderSource != "" {
+		compare("providerSource", old.ProviderSource, setup.Source)
+	}
+	compare("version", old.Version, setup.Version)
+	return diffs
 }
 
 // pinVersion notes the version that serves a configuration, and stops the run if the plan was made with another.

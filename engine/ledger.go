@@ -235,6 +235,7 @@ func (l *ledger) openKey() error {
 func sameRecord(a, b *resource.Record) bool {
 	return b != nil && a.URN == b.URN && a.Status == b.Status && a.Custom == b.Custom && a.External == b.External &&
 		sameObject(a.Object, b.Object) && a.Version == b.Version &&
+		a.ProviderKind == b.ProviderKind && a.ProviderSource == b.ProviderSource &&
 		a.Parent == b.Parent && a.Provider == b.Provider && a.DeletedWith == b.DeletedWith &&
 		slices.Equal(a.Dependencies, b.Dependencies) &&
 		maps.EqualFunc(a.PropertyDependencies, b.PropertyDependencies, slices.Equal) &&

@@ -45,10 +45,6 @@ func (p *pool) defaults(pkg string) resource.Value {
 	return resource.Map(fields)
 }
 
-func setupOf(record *resource.Record) providers.Setup {
-	return providers.Setup{Package: record.URN.Type().Package(), Version: record.Version, Config: record.Inputs}
-}
-
 // get returns the provider of a configuration's record.
 func (p *pool) get(ctx context.Context, record *resource.Record) (providers.Provider, error) {
 	if record == nil {
@@ -59,7 +55,8 @@ func (p *pool) get(ctx context.Context, record *resource.Record) (providers.Prov
 	}
 	return p.byRecord.get(record, func() (providers.Provider, error) {
 		setup := p.current(ctx, record)
-		key := setup.Package + "\x00" + setup.Version + "\x00" + setup.Config.Reveal().String()
+		parts := []string{setup.Package, string(setup.Kind), setup.Version, setup.Config.Reveal().String()}
+		key := strings.Join(parts, "\x00")
 		return p.bySetup.get(key, func() (providers.Provider, error) { return p.open(ctx, setup) })
 	})
 }
@@ -67,7 +64,7 @@ func (p *pool) get(ctx context.Context, record *resource.Record) (providers.Prov
 // current prefers today's stack config to a default provider's recorded one, as long as both point to the same
 // place. Drift checks and destroys then work after a credential has been rotated.
 func (p *pool) current(ctx context.Context, record *resource.Record) providers.Setup {
-	recorded := setupOf(record)
+	recorded := providers.SetupOf(record)
 	if settings, found := p.settings[record]; found {
 		recorded.Config = settings
 	}

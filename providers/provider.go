@@ -22,6 +22,11 @@ type Host interface {
 // Setup describes one provider configuration.
 type Setup struct {
 	Package string
+	// Kind is empty in what a program asks for, and the host then chooses. Resolve returns the one in use.
+	Kind Kind
+	// Source says where the provider comes from, in its kind's terms, as in "registry.opentofu.org/hashicorp/aws".
+	// Resolve returns the one in use. A built-in provider has none.
+	Source string
 	// Version is what the program or the record asks for, possibly nothing. Resolve returns the exact one in use.
 	Version string
 	// Config is a map. Values that come from the stack's config may be text that stands for another type.
@@ -34,6 +39,32 @@ type Setup struct {
 	// Warn, if it is set for Open, hears the warnings that are not part of a Proposal, from any goroutine. The urn is
 	// empty for one that is about no resource.
 	Warn func(urn resource.URN, message string)
+}
+
+// Kind is a way of running providers. Its text is stored in records and in the lock file.
+type Kind string
+
+// The kinds that the first release had, which stored no kind. A later one needs no constant here.
+const (
+	// Builtin providers run inside Cairn.
+	Builtin Kind = "builtin"
+	// Terraform providers are plugins of Terraform or OpenTofu.
+	Terraform Kind = "terraform"
+)
+
+// SetupOf returns the Setup in the record of a provider configuration.
+func SetupOf(record *resource.Record) Setup {
+	kind := Kind(record.ProviderKind)
+	if kind == "" && record.Version != "" {
+		kind = Terraform // among records without a kind, only a Terraform provider's has a version
+	}
+	return Setup{
+		Package: record.URN.Type().Package(),
+		Kind:    kind,
+		Source:  record.ProviderSource,
+		Version: record.Version,
+		Config:  record.Inputs,
+	}
 }
 
 // Provider manages the objects of one configuration. It is safe for concurrent use.

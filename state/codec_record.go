@@ -83,6 +83,8 @@ func (e *encoder) record(r *resource.Record) {
 	e.valueField("native", r.Native)
 	e.textField("needs", r.Needs)
 	e.textField("version", r.Version)
+	e.textField("providerKind", r.ProviderKind)
+	e.textField("providerSource", r.ProviderSource)
 	e.edges(r)
 	e.options(r)
 	e.textField("file", r.Source.File)
@@ -204,6 +206,10 @@ func (d *decoder) objectField(r *resource.Record, key string) bool {
 		r.Needs = d.string()
 	case "version":
 		r.Version = d.string()
+	case "providerKind":
+		r.ProviderKind = d.string()
+	case "providerSource":
+		r.ProviderSource = d.string()
 	case "created":
 		r.Created = d.time()
 	case "modified":

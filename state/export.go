@@ -91,11 +91,13 @@ type timeoutSeconds struct {
 type resourceExtras struct {
 	Instance resource.Instance `json:"instance"`
 	// ID is set where the id is not a plain string.
-	ID      json.RawMessage `json:"id,omitempty"`
-	Native  json.RawMessage `json:"native,omitempty"`
-	Needs   string          `json:"needs,omitempty"`
-	Version string          `json:"version,omitempty"`
-	InApply bool            `json:"inApply,omitempty"`
+	ID             json.RawMessage `json:"id,omitempty"`
+	Native         json.RawMessage `json:"native,omitempty"`
+	Needs          string          `json:"needs,omitempty"`
+	Version        string          `json:"version,omitempty"`
+	ProviderKind   string          `json:"providerKind,omitempty"`
+	ProviderSource string          `json:"providerSource,omitempty"`
+	InApply        bool            `json:"inApply,omitempty"`
 	// Edges is set where a URN does not tell which record an edge leads to, as in the middle of a replace.
 	Edges json.RawMessage `json:"edges,omitempty"`
 }
@@ -194,11 +196,13 @@ func (x *exporter) resource(r *resource.Record) *exportedResource {
 		Timeouts: timeoutSeconds{r.Timeouts.Create.Seconds(), r.Timeouts.Update.Seconds(), r.Timeouts.Delete.Seconds()},
 		Created:  r.Created, Modified: r.Modified,
 		Cairn: resourceExtras{
-			Instance: r.Instance,
-			Native:   x.unlessNull(r.Native),
-			Needs:    r.Needs,
-			Version:  r.Version,
-			InApply:  r.InApply,
+			Instance:       r.Instance,
+			Native:         x.unlessNull(r.Native),
+			Needs:          r.Needs,
+			Version:        r.Version,
+			ProviderKind:   r.ProviderKind,
+			ProviderSource: r.ProviderSource,
+			InApply:        r.InApply,
 		},
 	}
 	if !idOf(out.ID).Identical(r.ID) {

@@ -140,6 +140,7 @@ func everything() *Snapshot {
 			ID: resource.String(planted).AsSecret(), Inputs: must(resource.ParseJSON(`{"n": 12345678901234567890.50, "html": "<a&b>", "none": null}`)),
 			Outputs: secretRecord("").Outputs, Native: resource.From(map[string]any{"password": planted}).AsSecret(), Needs: ArtifactName(nil),
 		},
+		ProviderKind: "terraform", ProviderSource: "example.com/acme/test",
 		Version: "1.2.3", Parent: "root", Provider: "provider", DeletedWith: "db", Dependencies: []resource.Instance{"old", "db"},
 		PropertyDependencies: map[string][]resource.Instance{"n": {"old"}}, Protect: true, RetainOnDelete: true, InApply: true,
 		SecretOutputs: []string{"password"}, IgnoreChanges: []resource.Path{resource.Keys("tags", "k8s.io/role")},

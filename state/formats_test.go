@@ -26,6 +26,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	check(t, err)
 	want := everything()
 	want.Lineage, want.Serial = snapshot.Lineage, 1
+	want.Records[5].ProviderKind, want.Records[5].ProviderSource = "", "" // the first release stored neither
 	same(t, must(OpenSnapshot(snapshot, key)), want)
 	same(t, must(OpenValue(imported.Config, key)).Field("shop:token"), resource.String(planted).AsSecret())
 	same(t, string(must(r.Artifact(ctx, imported.Bundle, key))), "program")

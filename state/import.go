@@ -174,6 +174,7 @@ func importRecord(in *exportedResource) (*resource.Record, error) {
 	r := &resource.Record{
 		Instance: cmp.Or(in.Cairn.Instance, resource.NewInstance()), URN: in.URN, Status: in.status(),
 		Custom: in.Custom, External: in.External, Version: in.Cairn.Version, InApply: in.Cairn.InApply,
+		ProviderKind: in.Cairn.ProviderKind, ProviderSource: in.Cairn.ProviderSource,
 		Object:  resource.Object{ID: idOf(in.ID), Needs: in.Cairn.Needs},
 		Protect: in.Protect, RetainOnDelete: in.RetainOnDelete, SecretOutputs: in.SecretOutputs,
 		Timeouts: resource.Timeouts{

@@ -8,8 +8,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/terraform/install"
+	"github.com/cairn/cairn/providers/lockfile"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -28,9 +29,10 @@ type call func(f *floor, p providers.Provider, i int) error
 
 func newFloor(b *testing.B, w work) *floor {
 	dir, cache := b.TempDir(), filepath.Join(scratch, "floor")
-	installer := install.New(install.Options{Paths: []string{w.providerPath}, Cache: cache, LockFile: filepath.Join(dir, install.LockName)})
+	lockFile := filepath.Join(dir, lockfile.Name)
+	install := driver.InstallOptions{Paths: []string{w.providerPath}, Cache: cache, LockFile: lockFile}
 	f := &floor{b: b, config: resource.From(w.config), parallel: parallel,
-		host: host.New(host.Options{Dir: dir, Env: w.env, CacheDir: cache, Installer: installer})}
+		host: host.New(driver.Project{Dir: dir, Env: w.env, CacheDir: cache, Install: install})}
 	if w.serial {
 		f.parallel = 1
 	}

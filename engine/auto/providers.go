@@ -10,7 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/event"
 )
 
-// Provider is a Terraform provider that a project uses.
+// Provider is a provider that a project uses.
 type Provider = projecthost.Provider
 
 // ProviderOptions shapes InstallProviders and LockProviders.

@@ -81,7 +81,7 @@ func (h layeredHost) Resolve(ctx context.Context, want providers.Setup) (provide
 	if h.own[want.Package] == nil {
 		return h.installed.Resolve(ctx, want)
 	}
-	want.Version = ""
+	want.Kind, want.Version = providers.Builtin, ""
 	return want, nil
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/cairn/cairn/engine/terraform"
 	"github.com/cairn/cairn/engine/testbed"
 	"github.com/cairn/cairn/jsruntime"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -54,10 +54,10 @@ func applied(t *testing.T, configuration, mirror string, env []string) (dir stri
 
 func newStack(t *testing.T, dir, mirror string, env []string) engine.Stack {
 	cache := t.TempDir()
-	installer := install.New(install.Options{Paths: []string{mirror}, Cache: cache})
+	install := driver.InstallOptions{Paths: []string{mirror}, Cache: cache}
 	return engine.Stack{
 		Project: "site", Name: "dev", Config: map[string]resource.Value{},
-		Host: host.New(host.Options{Dir: dir, Env: env, CacheDir: cache, Installer: installer}),
+		Host: host.New(driver.Project{Dir: dir, Env: env, CacheDir: cache, Install: install}),
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/cairn/cairn/engine/testbed"
 	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -52,7 +52,7 @@ type rig struct {
 	dir  string
 }
 
-func newHost(t *testing.T, pkg, dir string, env []string) *host.Host {
+func newProject(t *testing.T, pkg, dir string, env []string) driver.Project {
 	t.Helper()
 	mirror := filepath.Join(shared, "mirror")
 	if pkg == "sample" {
@@ -61,17 +61,20 @@ func newHost(t *testing.T, pkg, dir string, env []string) *host.Host {
 		mirror = testbed.Providers(t, pkg)
 	}
 	cache := filepath.Join(shared, "cache")
-	return host.New(host.Options{
+	return driver.Project{
 		Dir: dir, Env: env, CacheDir: cache,
-		Installer: install.New(install.Options{Paths: []string{mirror}, Cache: filepath.Join(cache, "providers")}),
-		Declared:  map[string]host.Declared{"sample": {Source: "cairn/sample"}, "kubernetes": {Source: "hashicorp/kubernetes"}},
-	})
+		Install: driver.InstallOptions{Paths: []string{mirror}, Cache: filepath.Join(cache, "providers")},
+		Declared: map[string]driver.Declared{
+			"sample":     {Source: "cairn/sample"},
+			"kubernetes": {Source: "hashicorp/kubernetes"},
+		},
+	}
 }
 
 func open(t *testing.T, pkg string, config fields, env ...string) *rig {
 	t.Helper()
 	r := &rig{T: t, dir: t.TempDir()}
-	r.host = newHost(t, pkg, r.dir, env)
+	r.host = host.New(newProject(t, pkg, r.dir, env))
 	setup := must(r.host.Resolve(t.Context(), providers.Setup{Package: pkg, Config: resource.From(config)}))(t)
 	r.Provider = must(r.host.Open(t.Context(), setup))(t)
 	t.Cleanup(func() { r.ok(r.Close()) })

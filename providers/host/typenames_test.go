@@ -3,6 +3,7 @@ package host_test
 import (
 	"testing"
 
+	"github.com/cairn/cairn/providers/host"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -30,6 +31,6 @@ func TestEveryPrintedTypeNameLeadsBackToItsType(t *testing.T) {
 		check(t, pkg)
 	}
 	t.Run("kubernetes", func(t *testing.T) {
-		check(t, must(newHost(t, "kubernetes", t.TempDir(), nil).Package(t.Context(), "kubernetes"))(t))
+		check(t, must(host.New(newProject(t, "kubernetes", t.TempDir(), nil)).Package(t.Context(), "kubernetes"))(t))
 	})
 }

@@ -84,6 +84,9 @@ type Record struct {
 	Object
 	// Version is the provider's version, on a provider configuration.
 	Version string
+	// ProviderKind and ProviderSource say what served a provider configuration, such as "terraform" and
+	// "registry.opentofu.org/hashicorp/aws". Both are empty in a record from the first release or from Pulumi.
+	ProviderKind, ProviderSource string
 
 	Parent, Provider, DeletedWith Instance
 	// Dependencies holds everything that this was declared after, by dependsOn or through an input.

@@ -39,7 +39,7 @@ func (h host) Resolve(ctx context.Context, want providers.Setup) (providers.Setu
 	if want.Package != Package {
 		return h.next.Resolve(ctx, want)
 	}
-	return providers.Setup{Package: Package, Config: resource.Map(nil)}, nil
+	return providers.Setup{Package: Package, Kind: providers.Builtin, Config: resource.Map(nil)}, nil
 }
 
 func (h host) Open(ctx context.Context, setup providers.Setup) (providers.Provider, error) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cairn/cairn/engine/testbed"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/providers/terraform/plugin"
@@ -14,7 +15,7 @@ import (
 
 func realSchema(t *testing.T, p *names.Package) *plugin.Schema {
 	t.Helper()
-	installer := install.New(install.Options{Paths: []string{testbed.Providers(t, p.Name)}, Cache: t.TempDir()})
+	installer := install.New(driver.InstallOptions{Paths: []string{testbed.Providers(t, p.Name)}, Cache: t.TempDir()})
 	binary, err := installer.Locate(t.Context(), install.Want{Source: p.Source, Version: p.Version})
 	if err != nil {
 		t.Fatalf("the testbed lacks %s %s: %v", p.Source, p.Version, err)

@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/terraform/install"
 	"github.com/cairn/cairn/providers/terraform/plugin"
@@ -94,7 +95,7 @@ func generate(ctx context.Context, cache string, o *overlay, verbose bool) error
 }
 
 func loadSchema(ctx context.Context, cache string, o *overlay) (*plugin.Schema, error) {
-	installer := install.New(install.Options{Paths: filepath.SplitList(os.Getenv("CAIRN_PROVIDER_PATH")), Cache: cache})
+	installer := install.New(driver.InstallOptions{Paths: filepath.SplitList(os.Getenv("CAIRN_PROVIDER_PATH")), Cache: cache})
 	binary, err := installer.Ensure(ctx, install.Want{Source: o.Source, Version: o.Version})
 	if err != nil {
 		return nil, err

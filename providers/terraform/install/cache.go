@@ -3,7 +3,6 @@ package install
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -13,9 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 	"golang.org/x/mod/sumdb/dirhash"
 )
@@ -74,24 +71,6 @@ func (in *Installer) store(a address, version, archive string, sums checksums) (
 		return installed{}, err
 	}
 	return installed{Binary: binary, archives: sums.archives}, atomic.WriteFile(dir+".json", bytes.NewReader(data))
-}
-
-// exclusively runs f while no other goroutine or process does so for the same path.
-func (in *Installer) exclusively(ctx context.Context, path string, f func() error) error {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	dir := filepath.Join(in.options.Cache, "locks")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	held := flock.New(filepath.Join(dir, fmt.Sprintf("%.16x", sha256.Sum256([]byte(path)))))
-	if _, err := held.TryLockContext(ctx, 25*time.Millisecond); err != nil {
-		return err
-	}
-	defer held.Close()
-	return f()
 }
 
 // stampOf returns a name that changes when any of the files is moved, resized or written.

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/cairn/cairn/providers/driver"
+	"github.com/cairn/cairn/providers/internal/filelock"
 )
 
 // release is a registry's account of one version's package for this platform.
@@ -40,7 +43,7 @@ func (in *Installer) download(ctx context.Context, r request, exact string) (fou
 	if err != nil {
 		return installed{}, err
 	}
-	err = in.exclusively(ctx, in.cacheDir(r.address, exact), func() (err error) {
+	err = filelock.Do(ctx, in.options.Cache, in.cacheDir(r.address, exact), func() (err error) {
 		if found, err = in.fromCache(r.address, exact); errors.Is(err, ErrNotInstalled) {
 			found, err = in.fetch(ctx, base, r.address, exact)
 		}
@@ -69,7 +72,7 @@ func (in *Installer) fetch(ctx context.Context, base *url.URL, a address, versio
 
 	archive := in.cacheDir(a, version) + ".download"
 	defer os.Remove(archive)
-	progress := Progress{Source: a.String(), Version: version}
+	progress := driver.Progress{Source: a.String(), Version: version}
 	err = untilWhole(ctx, archiveDeadline, func(ctx context.Context) error {
 		return in.save(ctx, rel, archive, &progress)
 	})
@@ -81,14 +84,14 @@ func (in *Installer) fetch(ctx context.Context, base *url.URL, a address, versio
 	return in.store(a, version, archive, sums)
 }
 
-func (in *Installer) report(progress Progress) {
+func (in *Installer) report(progress driver.Progress) {
 	if in.options.Progress != nil {
 		in.options.Progress(progress)
 	}
 }
 
 // save downloads a release's archive to path, from its start, and checks its checksum.
-func (in *Installer) save(ctx context.Context, rel release, path string, progress *Progress) error {
+func (in *Installer) save(ctx context.Context, rel release, path string, progress *driver.Progress) error {
 	at, err := rel.from.Parse(rel.Archive)
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/engine/testbed"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/terraform/plugin"
 )
 
@@ -25,14 +26,14 @@ func wantError(t *testing.T, err error, text string) {
 }
 
 func TestSignedDownloadOfARealProviderRuns(t *testing.T) {
-	mirror := New(Options{Paths: []string{testbed.Providers(t, "random")}, Cache: t.TempDir()})
+	mirror := New(driver.InstallOptions{Paths: []string{testbed.Providers(t, "random")}, Cache: t.TempDir()})
 	original := must(mirror.Locate(t.Context(), Want{Source: "hashicorp/random"}))
 	r := newRegistry(t)
 	p := r.publish(original.Version, zipOf(packedFile{name: filepath.Base(original.Path), data: must(os.ReadFile(original.Path))}))
 
 	options := r.options(t)
-	var last Progress
-	options.Progress = func(p Progress) { last = p }
+	var last driver.Progress
+	options.Progress = func(p driver.Progress) { last = p }
 	binary := must(New(options).Ensure(t.Context(), r.want()))
 	if size := int64(len(p.archive)); !last.Finished || last.Done != size || last.Total != size {
 		t.Errorf("the last progress is %+v, for %d bytes", last, size)
@@ -163,7 +164,7 @@ func TestPinHoldsOnAnotherMachine(t *testing.T) {
 
 	// The signed checksum covers a platform that has pinned no contents of its own.
 	must(0, New(options).editLock(t.Context(), func(l *lock) error {
-		l.Providers[0].Contents = nil
+		l.pins[0].Contents = nil
 		return nil
 	}))
 	r.publish("1.0.0", smallArchive("published again"))

@@ -10,33 +10,12 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
+
+	"github.com/cairn/cairn/providers/driver"
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH
-
-// Options say where an Installer looks and what it writes.
-type Options struct {
-	// Paths are folders in Terraform's mirror layouts, packed or unpacked, searched before any download.
-	Paths []string
-	// Cache is the folder for downloads and remembered hashes. Projects and processes may share it.
-	Cache string
-	// LockFile is the project's lock file. Without one nothing is pinned.
-	LockFile string
-	// Client makes requests. Nil means one that honours the system's proxy and certificate settings.
-	Client *http.Client
-	// Progress, if set, hears of downloads, from any goroutine.
-	Progress func(Progress)
-	// Warn, if set, hears of a provider that is unsigned, or pinned outside its constraint.
-	Warn func(message string)
-}
-
-// Progress says how far a download has come. The last report of each has Finished set, even if it failed.
-type Progress struct {
-	Source, Version string
-	// Done and Total are bytes. Total is zero or less if the server does not say.
-	Done, Total int64
-	Finished    bool
-}
 
 // Want asks for a provider.
 type Want struct {
@@ -65,12 +44,12 @@ var ErrNotInstalled = errors.New("not installed")
 
 // Installer serves one project. It is safe for concurrent use, also by several processes.
 type Installer struct {
-	options Options
+	options driver.InstallOptions
 	client  *http.Client
 }
 
 // New returns an Installer. It touches neither disk nor network.
-func New(options Options) *Installer {
+func New(options driver.InstallOptions) *Installer {
 	return &Installer{options: options, client: cmp.Or(options.Client, http.DefaultClient)}
 }
 
@@ -115,7 +94,7 @@ func (in *Installer) Ensure(ctx context.Context, want Want) (Binary, error) {
 			if err := in.check(pin, found); err != nil {
 				return err
 			}
-			pin.accept(found)
+			accept(pin, found)
 			return nil
 		})
 	}
@@ -149,7 +128,7 @@ func (in *Installer) Lock(ctx context.Context, want Want, upgrade bool) (Binary,
 	if err != nil {
 		return Binary{}, err
 	}
-	l, err := readLock(in.options.LockFile)
+	l, err := in.readLock()
 	if err != nil {
 		return Binary{}, err
 	}
@@ -167,20 +146,21 @@ func (in *Installer) Lock(ctx context.Context, want Want, upgrade bool) (Binary,
 		in.warnUnsigned(r, found, l.lostSignature(found))
 	}
 	return found.Binary, in.editLock(ctx, func(l *lock) error {
-		l.Providers = slices.DeleteFunc(l.Providers, func(p *Pin) bool { return p.Source == found.Source && p.Version != found.Version })
+		l.pins = slices.DeleteFunc(l.pins, func(p *lockfile.Pin) bool {
+			return p.Source == found.Source && p.Version != found.Version
+		})
 		pin := l.add(found.Source, found.Version)
 		if len(found.archives) > 0 {
 			pin.Archives = nil
 		}
-		pin.accept(found)
+		accept(pin, found)
 		return nil
 	})
 }
 
-// Pins returns the lock file's entries.
-func (in *Installer) Pins() ([]*Pin, error) {
-	l, err := readLock(in.options.LockFile)
-	return l.Providers, err
+// Pins returns the lock file's Terraform providers.
+func (in *Installer) Pins() ([]*lockfile.Pin, error) {
+	return in.lockFile().Pins()
 }
 
 // installed is a package on disk.
@@ -190,8 +170,8 @@ type installed struct {
 	archives map[string]string
 }
 
-func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, error) {
-	l, err := readLock(in.options.LockFile)
+func (in *Installer) resolve(ctx context.Context, r request) (installed, *lockfile.Pin, error) {
+	l, err := in.readLock()
 	if err != nil {
 		return installed{}, nil, err
 	}
@@ -217,10 +197,11 @@ func (in *Installer) resolve(ctx context.Context, r request) (installed, *Pin, e
 // obtain finds the exact version, or chooses one if that is empty.
 func (in *Installer) obtain(ctx context.Context, r request, exact string) (installed, error) {
 	offers := mirrored(in.options.Paths, r.address)
-	if i := slices.IndexFunc(offers, func(o offer) bool {
-		return o.version.Original() == exact || exact == "" && r.allowed.allows(o.version.Original())
-	}); i >= 0 {
-		return in.fromMirror(ctx, r.address, offers[i])
+	for _, o := range offers {
+		version := o.version.Original()
+		if version == exact || exact == "" && r.allowed.allows(version) {
+			return in.fromMirror(ctx, r.address, o)
+		}
 	}
 
 	if exact == "" && !r.newest && r.allowed.allows(r.Default) {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/go-version"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
+	"github.com/cairn/cairn/providers/internal/filelock"
 	"github.com/cairn/cairn/providers/terraform/quirks"
 )
 
@@ -98,7 +99,7 @@ func (in *Installer) fromMirror(ctx context.Context, a address, o offer) (instal
 			return installed{}, err
 		}
 		dir = filepath.Join(in.options.Cache, "unpacked", stamp)
-		err = in.exclusively(ctx, dir, func() error {
+		err = filelock.Do(ctx, in.options.Cache, dir, func() error {
 			if _, err := os.Stat(dir); err == nil {
 				return nil
 			}

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cairn/cairn/providers/driver"
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 func put(path string, data []byte) string {
@@ -20,9 +23,9 @@ func unpacked(mirror, source, version, content string) string {
 }
 
 // local returns options that have a mirror. Tests that use them ask for nothing that the mirror lacks, except through Locate.
-func local(t *testing.T) (Options, string) {
+func local(t *testing.T) (driver.InstallOptions, string) {
 	mirror := t.TempDir()
-	return Options{Paths: []string{"", filepath.Join(mirror, "missing"), mirror}, Cache: t.TempDir(), LockFile: filepath.Join(t.TempDir(), LockName)}, mirror
+	return driver.InstallOptions{Paths: []string{"", filepath.Join(mirror, "missing"), mirror}, Cache: t.TempDir(), LockFile: filepath.Join(t.TempDir(), lockfile.Name)}, mirror
 }
 
 func TestMirrorLayoutsAndHosts(t *testing.T) {

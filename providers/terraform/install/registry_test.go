@@ -19,6 +19,9 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
+
+	"github.com/cairn/cairn/providers/driver"
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 func must[T any](value T, err error) T {
@@ -156,6 +159,6 @@ func (r *registry) want() Want {
 }
 
 // options are those of a new project on a new machine.
-func (r *registry) options(t *testing.T) Options {
-	return Options{Cache: t.TempDir(), LockFile: filepath.Join(t.TempDir(), LockName), Client: r.Client()}
+func (r *registry) options(t *testing.T) driver.InstallOptions {
+	return driver.InstallOptions{Cache: t.TempDir(), LockFile: filepath.Join(t.TempDir(), lockfile.Name), Client: r.Client()}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"testing"
+
+	"github.com/cairn/cairn/providers/driver"
 )
 
 // cut makes the registry send only half of a file, so many times. It returns the count of requests for that file.
@@ -36,8 +38,8 @@ func TestADownloadThatIsCutShortIsTriedAgain(t *testing.T) {
 		p := r.publish("1.0.0", smallArchive("genuine"))
 		requests := r.cut(test.file, 2, test.stateLength)
 		options := r.options(t)
-		var finished []Progress
-		options.Progress = func(at Progress) {
+		var finished []driver.Progress
+		options.Progress = func(at driver.Progress) {
 			if at.Finished {
 				finished = append(finished, at)
 			}
@@ -65,7 +67,7 @@ func TestRetriesEnd(t *testing.T) {
 	requests = r.cut("archive", 100, true)
 	ctx, cancel := context.WithCancel(t.Context())
 	options := r.options(t)
-	options.Progress = func(Progress) { cancel() }
+	options.Progress = func(driver.Progress) { cancel() }
 	if _, err := New(options).Ensure(ctx, r.want()); !errors.Is(err, context.Canceled) || requests.Load() != 1 {
 		t.Errorf("after a stop, got %v and %d requests", err, requests.Load())
 	}

@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/cairn/cairn/providers/driver"
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 // warnings holds what an Installer has said.
 type warnings []string
 
-func listen(options *Options) *warnings {
+func listen(options *driver.InstallOptions) *warnings {
 	heard := &warnings{}
 	options.Warn = func(message string) { *heard = append(*heard, message) }
 	return heard
@@ -56,7 +59,7 @@ func TestAnUnsignedProviderIsPinnedAndSaidToBeSo(t *testing.T) {
 	must(New(unheard).Ensure(t.Context(), r.want()))
 	must(New(options).Ensure(t.Context(), r.want()))
 	heard.want(t, "is not signed")
-	options.LockFile = filepath.Join(t.TempDir(), LockName)
+	options.LockFile = filepath.Join(t.TempDir(), lockfile.Name)
 	must(New(options).Ensure(t.Context(), r.want()))
 	heard.want(t, "is not signed")
 
@@ -120,7 +123,7 @@ func TestAVersionWithAVInItsArchivesName(t *testing.T) {
 	folder := filepath.Join(mirror, publicHost, "acme", "random")
 	must(0, os.MkdirAll(folder, 0o700))
 	must(0, os.WriteFile(filepath.Join(folder, p.filename), p.archive, 0o600))
-	offline := New(Options{Paths: []string{mirror}, Cache: t.TempDir()})
+	offline := New(driver.InstallOptions{Paths: []string{mirror}, Cache: t.TempDir()})
 	if got := must(offline.Locate(t.Context(), Want{Source: "acme/random"})); got.Version != "5.9.0" {
 		t.Errorf("the mirror gave %+v", got)
 	}

@@ -3,6 +3,8 @@ package install
 import (
 	"fmt"
 	"os"
+
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 func (in *Installer) warn(format string, args ...any) {
@@ -33,16 +35,16 @@ func (in *Installer) hasWarned(r request, found installed) bool {
 }
 
 // warnUnsigned tells of an unsigned package. signed is the pin of a signed release that it succeeds, or nil.
-func (in *Installer) warnUnsigned(r request, found installed, signed *Pin) {
+func (in *Installer) warnUnsigned(r request, found installed, signed *lockfile.Pin) {
 	if in.options.Warn != nil {
 		_ = os.WriteFile(in.warnedFile(r, found), nil, 0o600) // without the file, the warning is only repeated
 	}
 	if signed != nil {
 		in.warn("provider %s is no longer signed: the pinned %s was, and %s is not. "+
 			"It is now pinned by checksum alone; restore %s if you do not trust it",
-			r.address.short(), signed.Version, found.Version, LockName)
+			r.address.short(), signed.Version, found.Version, lockfile.Name)
 		return
 	}
 	in.warn("provider %s %s is not signed: %s lists no key for its publisher. It is pinned by its checksum in %s",
-		r.address.short(), found.Version, r.address.host, LockName)
+		r.address.short(), found.Version, r.address.host, lockfile.Name)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/providers/builtin/pulumi"
-	"github.com/cairn/cairn/providers/host"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/state"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -74,7 +74,7 @@ func (a *Assembler) assemble(parts assembly) *Operation {
 	known := &resource.SecretTexts{}
 	// The debug log masks the credentials among the run's variables, and each secret that the run meets.
 	log := debuglog.Scrubbed(sinks.LogWithoutCredentials(a.Log, in.environ), known).With("stack", ref.String())
-	forRun := host.Options{Naming: in.naming, Env: in.environ, Secrets: known, Log: log}
+	forRun := driver.Project{Naming: in.naming, Env: in.environ, Secrets: known, Log: log}
 	installed := a.Providers.HostWith(events, forRun)
 	forLanguage := language.Operation{
 		Project: language.Project{

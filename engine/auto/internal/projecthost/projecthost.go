@@ -11,8 +11,9 @@ import (
 	"github.com/cairn/cairn/engine/auto/internal/sinks"
 	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/providers/driver"
 	"github.com/cairn/cairn/providers/host"
-	"github.com/cairn/cairn/providers/terraform/install"
+	"github.com/cairn/cairn/providers/lockfile"
 )
 
 // Providers says where a project's providers come from.
@@ -31,37 +32,37 @@ type Providers struct {
 // Host returns the providers for work outside any stack's run, such as reading a schema. Events hears of downloads, and
 // may be nil.
 func (p Providers) Host(events event.Sink) *host.Host {
-	return p.HostWith(events, host.Options{Env: p.Env})
+	return p.HostWith(events, driver.Project{Env: p.Env})
 }
 
 // HostWith returns the providers for a run, given the options that are the run's own.
-func (p Providers) HostWith(events event.Sink, options host.Options) *host.Host {
-	options.Declared = map[string]host.Declared{}
+func (p Providers) HostWith(events event.Sink, options driver.Project) *host.Host {
+	options.Declared = map[string]driver.Declared{}
 	for name, provider := range p.Project.Providers {
-		options.Declared[name] = host.Declared{Source: provider.Source, Version: provider.Version}
+		options.Declared[name] = driver.Declared{Source: provider.Source, Version: provider.Version}
 	}
 	options.Dir = p.Project.WorkDir()
 	options.CacheDir = p.CacheDir
-	options.Installer = p.installer(events)
+	options.Install = p.installOptions(events)
 	options.Log = cmp.Or(options.Log, p.Log)
 	options.Terminal = p.Terminal
 	return host.New(options)
 }
 
-func (p Providers) installer(events event.Sink) *install.Installer {
-	options := install.Options{
+func (p Providers) installOptions(events event.Sink) driver.InstallOptions {
+	options := driver.InstallOptions{
 		Paths:    p.SearchPath,
 		Cache:    filepath.Join(p.CacheDir, "providers"),
-		LockFile: filepath.Join(p.Project.Dir(), install.LockName),
-		Progress: func(at install.Progress) { sendProgress(events, at) },
+		LockFile: filepath.Join(p.Project.Dir(), lockfile.Name),
+		Progress: func(at driver.Progress) { sendProgress(events, at) },
 	}
 	if events != nil {
 		options.Warn = func(message string) { sinks.Warn(events, message) }
 	}
-	return install.New(options)
+	return options
 }
 
-func sendProgress(events event.Sink, at install.Progress) {
+func sendProgress(events event.Sink, at driver.Progress) {
 	if events == nil {
 		return
 	}
