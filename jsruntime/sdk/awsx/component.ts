@@ -25,7 +25,11 @@ export function sortKeys(value: any): any {
   if (Array.isArray(value) || typeof value !== "object" || value === null) {
     return Array.isArray(value) ? value.map(sortKeys) : value;
   }
-  return Object.fromEntries(Object.keys(value).toSorted().map((key) => [key, sortKeys(value[key])]));
+  return Object.fromEntries(
+    Object.keys(value)
+      .toSorted()
+      .map((key) => [key, sortKeys(value[key])]),
+  );
 }
 
 export abstract class Component extends ComponentResource {

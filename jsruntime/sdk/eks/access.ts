@@ -59,13 +59,21 @@ export interface UserMapping extends Mapping {
 export function checkMode(a: Assembly, mode: AuthenticationMode = "API_AND_CONFIG_MAP"): AuthenticationMode {
   a.plain({ authenticationMode: mode });
   if (mode === "CONFIG_MAP") {
-    a.refuse("authenticationMode CONFIG_MAP is not available in Cairn, which cannot write the aws-auth ConfigMap: use API or API_AND_CONFIG_MAP");
+    a.refuse(
+      "authenticationMode CONFIG_MAP is not available in Cairn, which cannot write the aws-auth ConfigMap: use API or API_AND_CONFIG_MAP",
+    );
   }
-  return mode === "API" || mode === "API_AND_CONFIG_MAP" ? mode : a.refuse(`authenticationMode "${mode}" is not one of API, API_AND_CONFIG_MAP`);
+  return mode === "API" || mode === "API_AND_CONFIG_MAP"
+    ? mode
+    : a.refuse(`authenticationMode "${mode}" is not one of API, API_AND_CONFIG_MAP`);
 }
 
 /** Returns the entries that grant what mappings would in aws-auth. An entry is named after its ARN if that is plain. */
-export function mappedEntries(a: Assembly, kind: "role" | "user", mappings: (RoleMapping | UserMapping)[] = []): [string, AccessEntry][] {
+export function mappedEntries(
+  a: Assembly,
+  kind: "role" | "user",
+  mappings: (RoleMapping | UserMapping)[] = [],
+): [string, AccessEntry][] {
   a.plain({ [`${kind}Mappings`]: mappings });
   return mappings.map((mapping: any, i) => {
     const within = `${kind}Mappings[${i}]`;
@@ -80,22 +88,37 @@ export function mappedEntries(a: Assembly, kind: "role" | "user", mappings: (Rol
     if (typeof username === "string" && /^(system|eks|aws|amazon|iam):/.test(username)) {
       a.refuse(`${within}: AWS reserves the start of the username ${username}`);
     }
-    const entry: AccessEntry = { principalArn, username, kubernetesGroups: groups.filter((group: string) => group !== "system:masters") };
+    const entry: AccessEntry = {
+      principalArn,
+      username,
+      kubernetesGroups: groups.filter((group: string) => group !== "system:masters"),
+    };
     if (groups.includes("system:masters")) {
-      entry.accessPolicies = { admin: { policyArn: policyArn(a, "eks", "AmazonEKSClusterAdminPolicy"), accessScope: { type: "cluster" } } };
+      entry.accessPolicies = {
+        admin: { policyArn: policyArn(a, "eks", "AmazonEKSClusterAdminPolicy"), accessScope: { type: "cluster" } },
+      };
     }
     return [`${kind}Mapping-${typeof principalArn === "string" ? shortHash(principalArn) : i}`, entry];
   });
 }
 
 export function grant(a: Assembly, clusterName: Input<string>, key: string, given: AccessEntry): any {
-  a.only(given, ["principalArn", "type", "username", "kubernetesGroups", "accessPolicies", "tags"], `accessEntries.${key}`);
+  a.only(
+    given,
+    ["principalArn", "type", "username", "kubernetesGroups", "accessPolicies", "tags"],
+    `accessEntries.${key}`,
+  );
   const { username, accessPolicies = {}, ...own } = given;
   a.plain({ [`accessEntries.${key}.accessPolicies`]: accessPolicies });
   const entry = a.add("eks.AccessEntry", key, { ...own, clusterName, userName: username });
   for (const [name, association] of Object.entries(accessPolicies)) {
     a.only(association, ["policyArn", "accessScope"], `accessEntries.${key}.accessPolicies.${name}`);
-    a.add("eks.AccessPolicyAssociation", `${key}-${name}`, { ...association, clusterName, principalArn: entry.principalArn }, { parent: entry });
+    a.add(
+      "eks.AccessPolicyAssociation",
+      `${key}-${name}`,
+      { ...association, clusterName, principalArn: entry.principalArn },
+      { parent: entry },
+    );
   }
   return entry;
 }

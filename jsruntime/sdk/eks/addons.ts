@@ -32,11 +32,20 @@ export function checkAddonOptions(a: Assembly, within: string, options: AddonOpt
 const asJSON = (values: unknown) => values && derive(values, (known) => JSON.stringify(sortKeys(known)));
 
 /** The arguments of an add-on that every cluster needs. It takes over the copy that EKS installs, and leaves it running. */
-export function coreAddon(a: Assembly, addonName: string, cluster: { name: unknown; version: unknown }, options: AddonOptions, tags?: Tags): object {
+export function coreAddon(
+  a: Assembly,
+  addonName: string,
+  cluster: { name: unknown; version: unknown },
+  options: AddonOptions,
+  tags?: Tags,
+): object {
   return {
     addonName,
     clusterName: cluster.name,
-    addonVersion: options.version ?? aws.eks.getAddonVersionOutput({ addonName, kubernetesVersion: cluster.version, mostRecent: true }, a.below).version,
+    addonVersion:
+      options.version ??
+      aws.eks.getAddonVersionOutput({ addonName, kubernetesVersion: cluster.version, mostRecent: true }, a.below)
+        .version,
     configurationValues: asJSON(options.configurationValues),
     resolveConflictsOnCreate: options.resolveConflictsOnCreate ?? "OVERWRITE",
     resolveConflictsOnUpdate: options.resolveConflictsOnUpdate ?? "OVERWRITE",
@@ -91,7 +100,12 @@ export interface VpcCniAddonArgs extends VpcCniOptions {
   tags?: Tags;
 }
 
-function cniConfiguration({ configurationValues: own = {}, enableNetworkPolicy, disableTcpEarlyDemux = false, ...options }: any): object {
+function cniConfiguration({
+  configurationValues: own = {},
+  enableNetworkPolicy,
+  disableTcpEarlyDemux = false,
+  ...options
+}: any): object {
   const env: Record<string, string> = {};
   for (const [option, [variable, usual]] of Object.entries<readonly [string, unknown?]>(cniVariables)) {
     const value = options[option] ?? usual;
@@ -139,7 +153,14 @@ export class Addon extends EksComponent {
   constructor(name: string, args: AddonArgs, opts?: ComponentResourceOptions) {
     super("Addon", name, args, { ...opts, parent: args.cluster });
     const { cluster, configurationValues, ...own } = args;
-    const clusterName = (cluster?.eksCluster as Output<any> | undefined)?.name ?? this.refuse("it needs cluster, an eks.Cluster");
-    this.publish({ addon: this.assembly.add("eks.Addon", "", { ...own, clusterName, configurationValues: asJSON(configurationValues) }) });
+    const clusterName =
+      (cluster?.eksCluster as Output<any> | undefined)?.name ?? this.refuse("it needs cluster, an eks.Cluster");
+    this.publish({
+      addon: this.assembly.add("eks.Addon", "", {
+        ...own,
+        clusterName,
+        configurationValues: asJSON(configurationValues),
+      }),
+    });
   }
 }

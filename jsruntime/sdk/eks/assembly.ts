@@ -6,7 +6,8 @@ import type { Resource } from "../pulumi/resource";
 export type Tags = Input<Record<string, Input<string>>>;
 
 /** Later sets win. */
-export const mergeTags = (...sets: unknown[]): Output<Record<string, string>> => derive(sets, (known) => Object.assign({}, ...known));
+export const mergeTags = (...sets: unknown[]): Output<Record<string, string>> =>
+  derive(sets, (known) => Object.assign({}, ...known));
 
 const noKubernetes = "it needs Pulumi's Kubernetes provider";
 const noAmazonLinux2 = "it is for Amazon Linux 2, whose EKS images have ended";
@@ -62,7 +63,11 @@ export abstract class EksComponent extends Component {
       atMostOne: (given) => this.atMostOne(given),
       only: (given, known, within) => this.#only(given, known, within),
       plain: (given) => this.#plain(given),
-      outputOf: (argument, resource, key) => derive(resource, (known) => known?.[key] ?? this.refuse(`${argument} takes a resource, and not its id, name or ARN`)),
+      outputOf: (argument, resource, key) =>
+        derive(
+          resource,
+          (known) => known?.[key] ?? this.refuse(`${argument} takes a resource, and not its id, name or ARN`),
+        ),
     };
   }
 
@@ -85,7 +90,9 @@ export abstract class EksComponent extends Component {
   #plain(given: Record<string, unknown>): void {
     for (const [key, value] of Object.entries(given)) {
       if (Output.isInstance(value) || value instanceof Promise) {
-        this.refuse(`${key} is read as the component is declared, so it must be a plain value, and not an Output or a secret`);
+        this.refuse(
+          `${key} is read as the component is declared, so it must be a plain value, and not an Output or a secret`,
+        );
       }
     }
   }

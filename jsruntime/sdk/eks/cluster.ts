@@ -11,7 +11,13 @@ import { checkCluster, type ClusterArgs, type CoreData, defaultNodeOptions } fro
 import { declareControlPlane } from "./controlPlane";
 import { kubeconfig, type KubeconfigOptions } from "./kubeconfig";
 import { clusterNetwork, type Network, nodeFirewall, preferPrivate } from "./network";
-import { type ClusterNodeGroupOptions, declareNodes, givenFirewall, givenProfileName, type NodeGroupData } from "./nodeGroup";
+import {
+  type ClusterNodeGroupOptions,
+  declareNodes,
+  givenFirewall,
+  givenProfileName,
+  type NodeGroupData,
+} from "./nodeGroup";
 import { fargateDuty, nodeDuty, ServiceRole } from "./serviceRole";
 
 export const ClusterNodePools = { System: "system", GeneralPurpose: "general-purpose" } as const;
@@ -24,28 +30,46 @@ interface NodeIdentity {
   made?: ServiceRole;
 }
 
-function nodeIdentity(a: Assembly, args: ClusterArgs, options: ClusterNodeGroupOptions, hasNodes: boolean): NodeIdentity {
+function nodeIdentity(
+  a: Assembly,
+  args: ClusterArgs,
+  options: ClusterNodeGroupOptions,
+  hasNodes: boolean,
+): NodeIdentity {
   const profiled = givenProfileName(a, options) !== undefined;
   if (args.instanceRoles) {
-    return { roles: args.instanceRoles.map((role, i) => [`instanceRole-${Resource.isInstance(role) ? resourceName(role) : i}`, role]) };
+    return {
+      roles: args.instanceRoles.map((role, i) => [
+        `instanceRole-${Resource.isInstance(role) ? resourceName(role) : i}`,
+        role,
+      ]),
+    };
   }
   if (profiled && !args.instanceRole) {
     a.refuse("with an instance profile it needs instanceRole, the role in that profile, so that its nodes may join");
   }
-  const made = !args.instanceRole && (args.createInstanceRole ?? !args.skipDefaultNodeGroup) ? new ServiceRole(a, "instanceRole", nodeDuty, args.tags) : undefined;
+  const made =
+    !args.instanceRole && (args.createInstanceRole ?? !args.skipDefaultNodeGroup)
+      ? new ServiceRole(a, "instanceRole", nodeDuty, args.tags)
+      : undefined;
   const role = args.instanceRole ?? made?.role;
   if (!role) {
     return { roles: [] };
   }
   const wanted = !profiled && (made || hasNodes);
-  const instanceProfile = wanted ? a.add("iam.InstanceProfile", "instanceProfile", { role: a.outputOf("instanceRole", role, "name") }) : undefined;
+  const instanceProfile = wanted
+    ? a.add("iam.InstanceProfile", "instanceProfile", { role: a.outputOf("instanceRole", role, "name") })
+    : undefined;
   return { roles: [["defaultNodeGroupInstanceRole", role]], instanceProfile, made };
 }
 
 function accessEntries(a: Assembly, args: ClusterArgs, { roles }: NodeIdentity): [string, AccessEntry][] {
   const argument = args.instanceRoles ? "instanceRoles" : "instanceRole";
   return [
-    ...roles.map(([key, role]): [string, AccessEntry] => [key, { principalArn: a.outputOf(argument, role, "arn"), type: "EC2_LINUX" }]),
+    ...roles.map(([key, role]): [string, AccessEntry] => [
+      key,
+      { principalArn: a.outputOf(argument, role, "arn"), type: "EC2_LINUX" },
+    ]),
     ...mappedEntries(a, "role", args.roleMappings),
     ...mappedEntries(a, "user", args.userMappings),
     ...Object.entries(args.accessEntries ?? {}),
@@ -61,18 +85,34 @@ function networkAddons(a: Assembly, args: ClusterArgs, cluster: any): VpcCniAddo
   if (args.useDefaultVpcCni ?? (autoMode?.enabled && !vpcCniOptions)) {
     return [];
   }
-  return [new VpcCniAddon(`${a.name}-vpc-cni`, { ...vpcCniOptions, clusterName: cluster.name, clusterVersion: cluster.version, tags }, a.below)];
+  return [
+    new VpcCniAddon(
+      `${a.name}-vpc-cni`,
+      { ...vpcCniOptions, clusterName: cluster.name, clusterVersion: cluster.version, tags },
+      a.below,
+    ),
+  ];
 }
 
 /**
  * The add-on is ready only once its pods run, perhaps on a node group that waits for this cluster's outputs. So it
  * is not one of the members that those outputs wait for.
  */
-function coreDns(a: Assembly, { corednsAddonOptions: options = {}, ...args }: ClusterArgs, cluster: any, hosts: Resource[]): void {
-  if (!(options.enabled ?? (args.fargate || !args.skipDefaultNodeGroup || args.autoMode?.enabled || Object.keys(options).length > 0))) {
+function coreDns(
+  a: Assembly,
+  { corednsAddonOptions: options = {}, ...args }: ClusterArgs,
+  cluster: any,
+  hosts: Resource[],
+): void {
+  if (!(
+    options.enabled ??
+    (args.fargate || !args.skipDefaultNodeGroup || args.autoMode?.enabled || Object.keys(options).length > 0)
+  )) {
     return;
   }
-  const configurationValues = args.fargate ? derive<object>(options.configurationValues, (own) => ({ computeType: "Fargate", ...own })) : options.configurationValues;
+  const configurationValues = args.fargate
+    ? derive<object>(options.configurationValues, (own) => ({ computeType: "Fargate", ...own }))
+    : options.configurationValues;
   const addon = coreAddon(a, "coredns", cluster, { ...options, configurationValues }, args.tags);
   void new aws.eks.Addon(`${a.name}-coredns`, addon, { ...a.below, dependsOn: hosts });
 }
@@ -135,17 +175,30 @@ export class Cluster extends EksComponent {
     const prerequisites = [...granted.slice(0, identity.roles.length), ...addons];
     const firewall =
       givenFirewall(a, options) ??
-      (ownGroups || hasNodes ? nodeFirewall(a, network.vpcId, cluster.name, plane.securityGroupId, mergeTags(nodeSecurityGroupTags, tags)) : undefined);
+      (ownGroups || hasNodes
+        ? nodeFirewall(a, network.vpcId, cluster.name, plane.securityGroupId, mergeTags(nodeSecurityGroupTags, tags))
+        : undefined);
     const nodeGroupOptions = { ...options, instanceProfile: identity.instanceProfile ?? options.instanceProfile };
-    const profileName = () => givenProfileName(a, nodeGroupOptions) ?? a.refuse("the default node group needs instanceRole, or instanceRoles and an instance profile");
-    const nodes = hasNodes && firewall ? declareNodes(a, { cluster, network, firewall, profileName: profileName(), prerequisites }, options) : undefined;
+    const profileName = () =>
+      givenProfileName(a, nodeGroupOptions) ??
+      a.refuse("the default node group needs instanceRole, or instanceRoles and an instance profile");
+    const nodes =
+      hasNodes && firewall
+        ? declareNodes(a, { cluster, network, firewall, profileName: profileName(), prerequisites }, options)
+        : undefined;
     const fargate = args.fargate ? fargateProfile(a, args, cluster, network) : undefined;
     coreDns(a, args, cluster, [nodes?.autoScalingGroup, fargate].filter(Boolean));
 
     const issuer = cluster.identities[0].oidcs[0].issuer;
-    const oidcProvider = args.createOidcProvider ? a.add("iam.OpenIdConnectProvider", "oidcProvider", { url: issuer, clientIdLists: ["sts.amazonaws.com"] }) : undefined;
+    const oidcProvider = args.createOidcProvider
+      ? a.add("iam.OpenIdConnectProvider", "oidcProvider", { url: issuer, clientIdLists: ["sts.amazonaws.com"] })
+      : undefined;
     const config = kubeconfig(cluster, { roleArn: args.providerCredentialOpts?.roleArn });
-    const shared = { clusterSecurityGroup: plane.securityGroup, instanceRoles: identity.roles.map(([, role]) => role), kubeconfig: config };
+    const shared = {
+      clusterSecurityGroup: plane.securityGroup,
+      instanceRoles: identity.roles.map(([, role]) => role),
+      kubeconfig: config,
+    };
     this.publish({
       ...shared,
       eksCluster: cluster,
@@ -168,7 +221,8 @@ export class Cluster extends EksComponent {
       nodeSecurityGroup: firewall?.group,
       nodeSecurityGroupId: firewall?.groupId ?? cluster.vpcConfig.clusterSecurityGroupId,
       eksClusterIngressRule: firewall?.clusterIngressRule,
-      clusterIngressRuleId: options.clusterIngressRuleId ?? (firewall ? output<any>(firewall.clusterIngressRule).securityGroupRuleId : ""),
+      clusterIngressRuleId:
+        options.clusterIngressRuleId ?? (firewall ? output<any>(firewall.clusterIngressRule).securityGroupRuleId : ""),
       defaultNodeGroup: nodes,
       defaultNodeGroupAsgName: nodes?.autoScalingGroup.name ?? "",
       fargateProfileId: fargate?.id ?? "",
@@ -187,6 +241,8 @@ export class Cluster extends EksComponent {
   }
 
   get provider(): never {
-    throw boundaryError("an eks.Cluster's provider is not available in Cairn: configure one of @cairn/provider/kubernetes from its eksCluster");
+    throw boundaryError(
+      "an eks.Cluster's provider is not available in Cairn: configure one of @cairn/provider/kubernetes from its eksCluster",
+    );
   }
 }

@@ -23,8 +23,18 @@ export interface AutoModeOptions {
 
 /** The options of the default node group that can also be given to the cluster itself. */
 const shorthands = [
-  "desiredCapacity", "gpu", "instanceProfileName", "instanceType", "maxSize", "minSize", "nodeAssociatePublicIpAddress", "nodePublicKey",
-  "nodeRootVolumeEncrypted", "nodeRootVolumeSize", "nodeSubnetIds", "nodeUserData",
+  "desiredCapacity",
+  "gpu",
+  "instanceProfileName",
+  "instanceType",
+  "maxSize",
+  "minSize",
+  "nodeAssociatePublicIpAddress",
+  "nodePublicKey",
+  "nodeRootVolumeEncrypted",
+  "nodeRootVolumeSize",
+  "nodeSubnetIds",
+  "nodeUserData",
 ] as const;
 
 export interface ClusterArgs extends Pick<ClusterNodeGroupOptions, (typeof shorthands)[number]> {
@@ -103,16 +113,50 @@ export interface CoreData {
 }
 
 const structural = [
-  "accessEntries", "autoMode", "createInstanceRole", "createOidcProvider", "fargate", "instanceRoles", "skipDefaultNodeGroup",
-  "skipDefaultSecurityGroups", "useDefaultVpcCni",
+  "accessEntries",
+  "autoMode",
+  "createInstanceRole",
+  "createOidcProvider",
+  "fargate",
+  "instanceRoles",
+  "skipDefaultNodeGroup",
+  "skipDefaultSecurityGroups",
+  "useDefaultVpcCni",
 ] as const;
 
 const others = [
-  "authenticationMode", "bootstrapSelfManagedAddons", "clusterSecurityGroup", "clusterSecurityGroupTags", "clusterTags", "corednsAddonOptions",
-  "deletionProtection", "enabledClusterLogTypes", "encryptionConfigKeyArn", "endpointPrivateAccess", "endpointPublicAccess", "instanceRole", "ipFamily",
-  "kubeProxyAddonOptions", "kubernetesServiceIpAddressRange", "name", "nodeAmiId", "nodeGroupOptions", "nodeSecurityGroupTags", "privateSubnetIds",
-  "providerCredentialOpts", "publicAccessCidrs", "publicSubnetIds", "roleMappings", "serviceRole", "subnetIds", "tags", "upgradePolicy", "userMappings",
-  "version", "vpcCniOptions", "vpcId",
+  "authenticationMode",
+  "bootstrapSelfManagedAddons",
+  "clusterSecurityGroup",
+  "clusterSecurityGroupTags",
+  "clusterTags",
+  "corednsAddonOptions",
+  "deletionProtection",
+  "enabledClusterLogTypes",
+  "encryptionConfigKeyArn",
+  "endpointPrivateAccess",
+  "endpointPublicAccess",
+  "instanceRole",
+  "ipFamily",
+  "kubeProxyAddonOptions",
+  "kubernetesServiceIpAddressRange",
+  "name",
+  "nodeAmiId",
+  "nodeGroupOptions",
+  "nodeSecurityGroupTags",
+  "privateSubnetIds",
+  "providerCredentialOpts",
+  "publicAccessCidrs",
+  "publicSubnetIds",
+  "roleMappings",
+  "serviceRole",
+  "subnetIds",
+  "tags",
+  "upgradePolicy",
+  "userMappings",
+  "version",
+  "vpcCniOptions",
+  "vpcId",
 ] as const;
 
 export function checkCluster(a: Assembly, args: ClusterArgs): void {
@@ -123,7 +167,11 @@ export function checkCluster(a: Assembly, args: ClusterArgs): void {
   a.only(args.providerCredentialOpts, ["roleArn", "profileName"], "providerCredentialOpts");
   a.only(args.autoMode, ["enabled", "createNodeRole", "computeConfig"], "autoMode");
   a.plain({ "autoMode.enabled": args.autoMode?.enabled, "autoMode.createNodeRole": args.autoMode?.createNodeRole });
-  a.only(typeof args.fargate === "object" ? args.fargate : undefined, ["podExecutionRoleArn", "selectors", "subnetIds"], "fargate");
+  a.only(
+    typeof args.fargate === "object" ? args.fargate : undefined,
+    ["podExecutionRoleArn", "selectors", "subnetIds"],
+    "fargate",
+  );
   checkAddonOptions(a, "corednsAddonOptions", args.corednsAddonOptions);
   checkAddonOptions(a, "kubeProxyAddonOptions", args.kubeProxyAddonOptions);
   a.atMostOne({ instanceRole: args.instanceRole, instanceRoles: args.instanceRoles });
@@ -134,5 +182,11 @@ export function checkCluster(a: Assembly, args: ClusterArgs): void {
 }
 
 export function defaultNodeOptions(args: ClusterArgs): ClusterNodeGroupOptions {
-  return args.nodeGroupOptions ?? { ...Object.fromEntries(shorthands.map((key) => [key, args[key]])), amiId: args.nodeAmiId, version: args.version };
+  return (
+    args.nodeGroupOptions ?? {
+      ...Object.fromEntries(shorthands.map((key) => [key, args[key]])),
+      amiId: args.nodeAmiId,
+      version: args.version,
+    }
+  );
 }

@@ -19,26 +19,43 @@ export interface ControlPlane {
 /** EKS wants compute, storage and load balancing turned on together. */
 function autoModeSettings({ autoMode }: ClusterArgs, nodeRoleArn: unknown): object {
   return {
-    computeConfig: derive(autoMode?.computeConfig, (own) => ({ enabled: true, nodePools: ["general-purpose", "system"], nodeRoleArn, ...own })),
+    computeConfig: derive(autoMode?.computeConfig, (own) => ({
+      enabled: true,
+      nodePools: ["general-purpose", "system"],
+      nodeRoleArn,
+      ...own,
+    })),
     storageConfig: { blockStorage: { enabled: true } },
     bootstrapSelfManagedAddons: false,
   };
 }
 
-export function declareControlPlane(a: Assembly, args: ClusterArgs, network: Network, ownGroups: boolean, nodeRole?: ServiceRole): ControlPlane {
+export function declareControlPlane(
+  a: Assembly,
+  args: ClusterArgs,
+  network: Network,
+  ownGroups: boolean,
+  nodeRole?: ServiceRole,
+): ControlPlane {
   const { tags, ipFamily, kubernetesServiceIpAddressRange: serviceIpv4Cidr, encryptionConfigKeyArn: keyArn } = args;
   const auto = args.autoMode?.enabled ?? false;
   const service = args.serviceRole ? undefined : new ServiceRole(a, "eksRole", controlPlaneDuty(auto), tags);
-  const autoNodes = auto && args.autoMode?.createNodeRole !== false ? new ServiceRole(a, "nodeRole", autoNodeDuty, tags) : undefined;
+  const autoNodes =
+    auto && args.autoMode?.createNodeRole !== false ? new ServiceRole(a, "nodeRole", autoNodeDuty, tags) : undefined;
   const role = args.serviceRole ?? service?.role;
-  const securityGroup = args.clusterSecurityGroup ?? (ownGroups ? controlPlaneGroup(a, network.vpcId, mergeTags(args.clusterSecurityGroupTags, tags)) : undefined);
+  const securityGroup =
+    args.clusterSecurityGroup ??
+    (ownGroups ? controlPlaneGroup(a, network.vpcId, mergeTags(args.clusterSecurityGroupTags, tags)) : undefined);
   const groupId = securityGroup && a.outputOf("clusterSecurityGroup", securityGroup, "id");
   const encryptionConfig = keyArn ? { provider: { keyArn }, resources: ["secrets"] } : undefined;
   const settings = {
     name: args.name,
     version: args.version,
     roleArn: a.outputOf("serviceRole", role, "arn"),
-    accessConfig: { authenticationMode: checkMode(a, args.authenticationMode), bootstrapClusterCreatorAdminPermissions: true },
+    accessConfig: {
+      authenticationMode: checkMode(a, args.authenticationMode),
+      bootstrapClusterCreatorAdminPermissions: true,
+    },
     vpcConfig: {
       subnetIds: network.subnetIds,
       securityGroupIds: groupId && [groupId],
@@ -47,7 +64,9 @@ export function declareControlPlane(a: Assembly, args: ClusterArgs, network: Net
       publicAccessCidrs: args.publicAccessCidrs,
     },
     kubernetesNetworkConfig:
-      auto || ipFamily || serviceIpv4Cidr ? { ipFamily: ipFamily ?? "ipv4", serviceIpv4Cidr, elasticLoadBalancing: auto ? { enabled: true } : undefined } : undefined,
+      auto || ipFamily || serviceIpv4Cidr
+        ? { ipFamily: ipFamily ?? "ipv4", serviceIpv4Cidr, elasticLoadBalancing: auto ? { enabled: true } : undefined }
+        : undefined,
     bootstrapSelfManagedAddons: args.bootstrapSelfManagedAddons ?? true,
     enabledClusterLogTypes: args.enabledClusterLogTypes,
     encryptionConfig,
@@ -62,5 +81,12 @@ export function declareControlPlane(a: Assembly, args: ClusterArgs, network: Net
     // These matter only as a cluster is made, and a change to either would replace it.
     ignoreChanges: ["accessConfig.bootstrapClusterCreatorAdminPermissions", "bootstrapSelfManagedAddons"],
   });
-  return { cluster, role, securityGroup, securityGroupId: groupId ?? cluster.vpcConfig.clusterSecurityGroupId, encryptionConfig, autoNodeRole: autoNodes?.role };
+  return {
+    cluster,
+    role,
+    securityGroup,
+    securityGroupId: groupId ?? cluster.vpcConfig.clusterSecurityGroupId,
+    encryptionConfig,
+    autoNodeRole: autoNodes?.role,
+  };
 }

@@ -3,7 +3,12 @@ import { aws, derive } from "../awsx/component";
 import type { Input, Output } from "../pulumi/output";
 import type { Assembly } from "./assembly";
 
-export const OperatingSystem = { AL2: "AL2", AL2023: "AL2023", Bottlerocket: "Bottlerocket", RECOMMENDED: "AL2023" } as const;
+export const OperatingSystem = {
+  AL2: "AL2",
+  AL2023: "AL2023",
+  Bottlerocket: "Bottlerocket",
+  RECOMMENDED: "AL2023",
+} as const;
 export type OperatingSystem = (typeof OperatingSystem)[keyof typeof OperatingSystem];
 
 export const AmiType = {
@@ -36,7 +41,9 @@ export interface Image {
 
 export function amiTypeOf({ system, arm, gpu }: Image): string {
   const processor = arm ? "ARM_64" : "x86_64";
-  return system === "AL2023" ? `AL2023_${processor}_${gpu ? "NVIDIA" : "STANDARD"}` : `BOTTLEROCKET_${processor}${gpu ? "_NVIDIA" : ""}`;
+  return system === "AL2023"
+    ? `AL2023_${processor}_${gpu ? "NVIDIA" : "STANDARD"}`
+    : `BOTTLEROCKET_${processor}${gpu ? "_NVIDIA" : ""}`;
 }
 
 /** The public SSM parameter that holds the id of the newest image for a version of Kubernetes. */
@@ -48,12 +55,18 @@ function parameterOf({ system, arm, gpu }: Image, version: string): string {
 }
 
 const systems = ["AL2023", "Bottlerocket"] as const;
-const images: Image[] = systems.flatMap((system) => [false, true].flatMap((arm) => [false, true].map((gpu) => ({ system, arm, gpu }))));
+const images: Image[] = systems.flatMap((system) =>
+  [false, true].flatMap((arm) => [false, true].map((gpu) => ({ system, arm, gpu }))),
+);
 
 /** Graviton families have a g after their generation, as in m7g and c6gn. The first, a1, came before that rule. */
 const isArm = (instanceType: string) => /^(a1\.|[a-z]+\d+g)/.test(instanceType);
 
-export function chooseImage(a: Assembly, { operatingSystem, amiType, amiId, gpu }: ImageChoice, instanceTypes: unknown): Output<Image> {
+export function chooseImage(
+  a: Assembly,
+  { operatingSystem, amiType, amiId, gpu }: ImageChoice,
+  instanceTypes: unknown,
+): Output<Image> {
   a.atMostOne({ amiId, gpu: gpu || undefined });
   a.atMostOne({ amiType, gpu: gpu || undefined });
   return derive([operatingSystem, amiType, gpu, instanceTypes], ([system, type, accelerated = false, sizes = []]) => {
@@ -61,14 +74,20 @@ export function chooseImage(a: Assembly, { operatingSystem, amiType, amiId, gpu 
       a.refuse("Amazon Linux 2 is not available in Cairn, since its EKS images have ended: use AL2023 or Bottlerocket");
     }
     if (type) {
-      const named = images.find((image) => amiTypeOf(image) === type) ?? a.refuse(`amiType "${type}" is not one of ${images.map(amiTypeOf).join(", ")}`);
-      return (system ?? named.system) === named.system ? named : a.refuse(`amiType ${type} is not an image of ${system}`);
+      const named =
+        images.find((image) => amiTypeOf(image) === type) ??
+        a.refuse(`amiType "${type}" is not one of ${images.map(amiTypeOf).join(", ")}`);
+      return (system ?? named.system) === named.system
+        ? named
+        : a.refuse(`amiType ${type} is not an image of ${system}`);
     }
     const arm = sizes.some(isArm);
     if (arm && !sizes.every(isArm)) {
       a.refuse(`the instance types ${sizes.join(", ")} mix Arm and x86, and a group has one image`);
     }
-    const chosen = images.find((image) => image.system === (system ?? "AL2023") && image.arm === arm && image.gpu === accelerated);
+    const chosen = images.find(
+      (image) => image.system === (system ?? "AL2023") && image.arm === arm && image.gpu === accelerated,
+    );
     return chosen ?? a.refuse(`operatingSystem "${system}" is not one of ${systems.join(", ")}`);
   });
 }
@@ -81,6 +100,8 @@ export function newestAmi(a: Assembly, image: Output<Image>, version: unknown): 
 
 /** The disk that holds containers. Bottlerocket keeps them apart from the system. */
 export function dataDevice(a: Assembly, image: Output<Image>, amiId?: Input<string>): Output<string> {
-  const own = () => aws.ec2.getAmiOutput({ includeDeprecated: true, filters: [{ name: "image-id", values: [amiId] }] }, a.below).rootDeviceName;
+  const own = () =>
+    aws.ec2.getAmiOutput({ includeDeprecated: true, filters: [{ name: "image-id", values: [amiId] }] }, a.below)
+      .rootDeviceName;
   return derive(image, ({ system }: Image) => (system === "Bottlerocket" ? "/dev/xvdb" : amiId ? own() : "/dev/xvda"));
 }

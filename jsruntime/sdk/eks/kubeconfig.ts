@@ -18,7 +18,9 @@ export function kubeconfig(cluster: any, options: Input<KubeconfigOptions>): Out
       apiVersion: "v1",
       kind: "Config",
       clusters: [{ name: "kubernetes", cluster: { server, "certificate-authority-data": certificate } }],
-      users: [{ name: "aws", user: { exec: { apiVersion: "client.authentication.k8s.io/v1beta1", command: "aws", args } } }],
+      users: [
+        { name: "aws", user: { exec: { apiVersion: "client.authentication.k8s.io/v1beta1", command: "aws", args } } },
+      ],
       contexts: [{ name: "aws", context: { cluster: "kubernetes", user: "aws" } }],
       "current-context": "aws",
     };

@@ -10,7 +10,8 @@ import { clusterOf } from "./nodeGroup";
 import { base64, type BootOptions, userData } from "./userData";
 
 export interface ManagedNodeGroupArgs
-  extends Partial<Omit<Aws.eks.NodeGroupArgs, "amiType" | "scalingConfig">>,
+  extends
+    Partial<Omit<Aws.eks.NodeGroupArgs, "amiType" | "scalingConfig">>,
     ImageChoice,
     Pick<BootOptions, "kubeletExtraArgs" | "nodeadmExtraOptions" | "bottlerocketSettings"> {
   cluster: Input<Cluster | CoreData>;
@@ -27,12 +28,18 @@ export interface ManagedNodeGroupArgs
 const bootOptions = ["kubeletExtraArgs", "nodeadmExtraOptions", "bottlerocketSettings"] as const;
 /** With one of these the launch template names the image, and EKS adds no user data of its own. */
 const ownBoot = [...bootOptions, "userData", "amiId"] as const;
-const effects: Record<string, string> = { NO_SCHEDULE: "NoSchedule", NO_EXECUTE: "NoExecute", PREFER_NO_SCHEDULE: "PreferNoSchedule" };
+const effects: Record<string, string> = {
+  NO_SCHEDULE: "NoSchedule",
+  NO_EXECUTE: "NoExecute",
+  PREFER_NO_SCHEDULE: "PreferNoSchedule",
+};
 
 function launchTemplate(a: Assembly, cluster: any, args: ManagedNodeGroupArgs, boots: boolean): object {
   const { amiId, diskSize, enableIMDSv2, labels, version } = args;
   const image = chooseImage(a, args, args.instanceTypes);
-  const taints = derive<any>(args.taints, (all: any[] = []) => Object.fromEntries(all.map(({ key, value, effect }) => [key, { value, effect: effects[effect] }])));
+  const taints = derive<any>(args.taints, (all: any[] = []) =>
+    Object.fromEntries(all.map(({ key, value, effect }) => [key, { value, effect: effects[effect] }])),
+  );
   const boot = () => ({
     imageId: amiId ?? newestAmi(a, image, version ?? cluster.version),
     userData: args.userData ? base64(args.userData) : userData(a, image, cluster, { ...args, labels, taints }),
@@ -42,18 +49,24 @@ function launchTemplate(a: Assembly, cluster: any, args: ManagedNodeGroupArgs, b
     ...(boots && boot()),
     blockDeviceMappings: diskSize && [{ deviceName: dataDevice(a, image, amiId), ebs: { volumeSize: diskSize } }],
     // Two hops, so that pods can reach the metadata service.
-    metadataOptions: enableIMDSv2 === undefined ? undefined : { httpEndpoint: "enabled", httpTokens, httpPutResponseHopLimit: 2 },
+    metadataOptions:
+      enableIMDSv2 === undefined ? undefined : { httpEndpoint: "enabled", httpTokens, httpPutResponseHopLimit: 2 },
   });
   return { id: template.id, version: derive(template.latestVersion, String) };
 }
 
 /** Without a type EKS takes its usual image for x86, even for Arm instances. */
-function impliedAmiType(a: Assembly, args: Omit<ManagedNodeGroupArgs, "cluster">): Output<string | undefined> | undefined {
+function impliedAmiType(
+  a: Assembly,
+  args: Omit<ManagedNodeGroupArgs, "cluster">,
+): Output<string | undefined> | undefined {
   const chosen = args.operatingSystem || args.gpu;
   if (!chosen && (args.launchTemplate || !args.instanceTypes)) {
     return undefined;
   }
-  return derive(chooseImage(a, args, args.instanceTypes), (image: Image) => (chosen || image.arm ? amiTypeOf(image) : undefined));
+  return derive(chooseImage(a, args, args.instanceTypes), (image: Image) =>
+    chosen || image.arm ? amiTypeOf(image) : undefined,
+  );
 }
 
 /** Nodes that EKS launches, joins and upgrades. */
@@ -71,7 +84,8 @@ export class ManagedNodeGroup extends EksComponent {
     const group: Record<string, unknown> = {
       ...own,
       clusterName: own.clusterName ?? cluster.name,
-      nodeRoleArn: own.nodeRoleArn ?? a.outputOf("nodeRole", nodeRole ?? a.refuse("it needs nodeRole or nodeRoleArn"), "arn"),
+      nodeRoleArn:
+        own.nodeRoleArn ?? a.outputOf("nodeRole", nodeRole ?? a.refuse("it needs nodeRole or nodeRoleArn"), "arn"),
       subnetIds: own.subnetIds ?? core.subnetIds,
       scalingConfig: derive(own.scalingConfig, (sizes) => ({ desiredSize: 2, minSize: 1, maxSize: 2, ...sizes })),
       amiType: own.amiType ?? impliedAmiType(a, { ...own, operatingSystem, gpu }),

@@ -11,7 +11,10 @@ export interface Network {
 }
 
 /** Completes what the program gave. Without a VPC it is that of the subnets, or else the default one. */
-export function clusterNetwork(a: Assembly, { vpcId, subnetIds, publicSubnetIds, privateSubnetIds }: Partial<Network>): Network {
+export function clusterNetwork(
+  a: Assembly,
+  { vpcId, subnetIds, publicSubnetIds, privateSubnetIds }: Partial<Network>,
+): Network {
   a.atMostOne({ subnetIds, publicSubnetIds });
   a.atMostOne({ subnetIds, privateSubnetIds });
   if (publicSubnetIds || privateSubnetIds) {
@@ -25,12 +28,16 @@ export function clusterNetwork(a: Assembly, { vpcId, subnetIds, publicSubnetIds,
     a.refuse("with vpcId it needs subnetIds, publicSubnetIds or privateSubnetIds");
   }
   vpcId = aws.ec2.getVpcOutput({ default: true }, a.below).id;
-  return { vpcId, subnetIds: aws.ec2.getSubnetsOutput({ filters: [{ name: "vpc-id", values: [vpcId] }] }, a.below).ids };
+  return {
+    vpcId,
+    subnetIds: aws.ec2.getSubnetsOutput({ filters: [{ name: "vpc-id", values: [vpcId] }] }, a.below).ids,
+  };
 }
 
 /** Returns the subnets that have no route to an internet gateway, or all if every one has. */
 export function preferPrivate(a: Assembly, vpcId: unknown, subnetIds: unknown): Output<string[]> {
-  const tables = (name: string, value: string) => aws.ec2.getRouteTablesOutput({ vpcId, filters: [{ name, values: [value] }] }, a.below).ids;
+  const tables = (name: string, value: string) =>
+    aws.ec2.getRouteTablesOutput({ vpcId, filters: [{ name, values: [value] }] }, a.below).ids;
   const main = tables("association.main", "true");
   const isPublic = (id: string) => {
     const routeTableId = derive([tables("association.subnet-id", id), main], (ids) => ids.flat()[0]);
@@ -46,7 +53,11 @@ const everything = { protocol: "-1", fromPort: 0, toPort: 0 };
 const outbound = { type: "egress", ...everything, cidrBlocks: ["0.0.0.0/0"], description: "All outbound traffic" };
 
 function securityGroup(a: Assembly, suffix: string, vpcId: unknown, ...tags: unknown[]): any {
-  return a.add("ec2.SecurityGroup", suffix, { vpcId, revokeRulesOnDelete: true, tags: mergeTags({ Name: `${a.name}-${suffix}` }, ...tags) });
+  return a.add("ec2.SecurityGroup", suffix, {
+    vpcId,
+    revokeRulesOnDelete: true,
+    tags: mergeTags({ Name: `${a.name}-${suffix}` }, ...tags),
+  });
 }
 
 export function controlPlaneGroup(a: Assembly, vpcId: unknown, tags: unknown): any {
@@ -63,17 +74,39 @@ export interface NodeFirewall {
   rules: any[];
 }
 
-export function nodeFirewall(a: Assembly, vpcId: unknown, clusterName: unknown, controlPlaneId: unknown, tags: unknown): NodeFirewall {
+export function nodeFirewall(
+  a: Assembly,
+  vpcId: unknown,
+  clusterName: unknown,
+  controlPlaneId: unknown,
+  tags: unknown,
+): NodeFirewall {
   // Kubernetes finds the group that its load balancers must open by this tag.
   const owned = derive(clusterName, (name) => ({ [`kubernetes.io/cluster/${name}`]: "owned" }));
   const group = securityGroup(a, "nodeSecurityGroup", vpcId, owned, tags);
-  const rule = (suffix: string, args: object) => a.add("ec2.SecurityGroupRule", suffix, { type: "ingress", securityGroupId: group.id, ...args });
-  const tcp = (fromPort: number, toPort: number, sourceSecurityGroupId: unknown) => ({ protocol: "tcp", fromPort, toPort, sourceSecurityGroupId });
+  const rule = (suffix: string, args: object) =>
+    a.add("ec2.SecurityGroupRule", suffix, { type: "ingress", securityGroupId: group.id, ...args });
+  const tcp = (fromPort: number, toPort: number, sourceSecurityGroupId: unknown) => ({
+    protocol: "tcp",
+    fromPort,
+    toPort,
+    sourceSecurityGroupId,
+  });
   const rules = [
-    rule("eksClusterIngressRule", { ...tcp(443, 443, group.id), securityGroupId: controlPlaneId, description: "Nodes and pods reach the API server" }),
+    rule("eksClusterIngressRule", {
+      ...tcp(443, 443, group.id),
+      securityGroupId: controlPlaneId,
+      description: "Nodes and pods reach the API server",
+    }),
     rule("eksNodeIngressRule", { ...everything, self: true, description: "Nodes reach each other" }),
-    rule("eksNodeClusterIngressRule", { ...tcp(1025, 65535, controlPlaneId), description: "The control plane reaches kubelets and pods" }),
-    rule("eksExtApiServerClusterIngressRule", { ...tcp(443, 443, controlPlaneId), description: "The control plane reaches extension API servers" }),
+    rule("eksNodeClusterIngressRule", {
+      ...tcp(1025, 65535, controlPlaneId),
+      description: "The control plane reaches kubelets and pods",
+    }),
+    rule("eksExtApiServerClusterIngressRule", {
+      ...tcp(443, 443, controlPlaneId),
+      description: "The control plane reaches extension API servers",
+    }),
     rule("eksNodeInternetEgressRule", outbound),
   ];
   return { group, groupId: group.id, clusterIngressRule: rules[0], rules };

@@ -52,12 +52,47 @@ export interface ClusterNodeGroupOptions extends ImageChoice, BootOptions {
 }
 
 export const nodeGroupOptions = [
-  "amiId", "amiType", "autoScalingGroupTags", "bottlerocketSettings", "clusterIngressRule", "clusterIngressRuleId", "defaultInstanceWarmup",
-  "desiredCapacity", "enableDetailedMonitoring", "extraNodeSecurityGroups", "gpu", "ignoreScalingChanges", "instanceProfile", "instanceProfileName",
-  "instanceType", "keyName", "kubeletExtraArgs", "labels", "launchTemplateTagSpecifications", "maxSize", "metadataOptions", "minRefreshPercentage",
-  "minSize", "nodeAssociatePublicIpAddress", "nodePublicKey", "nodeRootVolumeDeleteOnTermination", "nodeRootVolumeEncrypted", "nodeRootVolumeIops",
-  "nodeRootVolumeSize", "nodeRootVolumeThroughput", "nodeRootVolumeType", "nodeSecurityGroup", "nodeSecurityGroupId", "nodeSubnetIds", "nodeUserData",
-  "nodeUserDataOverride", "nodeadmExtraOptions", "operatingSystem", "spotPrice", "taints", "version",
+  "amiId",
+  "amiType",
+  "autoScalingGroupTags",
+  "bottlerocketSettings",
+  "clusterIngressRule",
+  "clusterIngressRuleId",
+  "defaultInstanceWarmup",
+  "desiredCapacity",
+  "enableDetailedMonitoring",
+  "extraNodeSecurityGroups",
+  "gpu",
+  "ignoreScalingChanges",
+  "instanceProfile",
+  "instanceProfileName",
+  "instanceType",
+  "keyName",
+  "kubeletExtraArgs",
+  "labels",
+  "launchTemplateTagSpecifications",
+  "maxSize",
+  "metadataOptions",
+  "minRefreshPercentage",
+  "minSize",
+  "nodeAssociatePublicIpAddress",
+  "nodePublicKey",
+  "nodeRootVolumeDeleteOnTermination",
+  "nodeRootVolumeEncrypted",
+  "nodeRootVolumeIops",
+  "nodeRootVolumeSize",
+  "nodeRootVolumeThroughput",
+  "nodeRootVolumeType",
+  "nodeSecurityGroup",
+  "nodeSecurityGroupId",
+  "nodeSubnetIds",
+  "nodeUserData",
+  "nodeUserDataOverride",
+  "nodeadmExtraOptions",
+  "operatingSystem",
+  "spotPrice",
+  "taints",
+  "version",
 ] as const;
 
 export interface NodeGroupData {
@@ -82,15 +117,26 @@ export function givenFirewall(a: Assembly, options: ClusterNodeGroupOptions): No
   const { nodeSecurityGroup: group, nodeSecurityGroupId: id, clusterIngressRule, clusterIngressRuleId } = options;
   a.atMostOne({ nodeSecurityGroup: group, nodeSecurityGroupId: id });
   a.atMostOne({ clusterIngressRule, clusterIngressRuleId });
-  const ruleId = clusterIngressRuleId ?? (clusterIngressRule && a.outputOf("clusterIngressRule", clusterIngressRule, "id"));
+  const ruleId =
+    clusterIngressRuleId ?? (clusterIngressRule && a.outputOf("clusterIngressRule", clusterIngressRule, "id"));
   if (Boolean(group ?? id) !== Boolean(ruleId)) {
     a.refuse("nodeSecurityGroup and clusterIngressRule, or their ids, are given together or not at all");
   }
   // The id passes through the rule's, so that no node boots before the rule exists.
-  return ruleId ? { group, groupId: derive([id ?? a.outputOf("nodeSecurityGroup", group, "id"), ruleId], ([known]) => known), clusterIngressRule, rules: [] } : undefined;
+  return ruleId
+    ? {
+        group,
+        groupId: derive([id ?? a.outputOf("nodeSecurityGroup", group, "id"), ruleId], ([known]) => known),
+        clusterIngressRule,
+        rules: [],
+      }
+    : undefined;
 }
 
-export function givenProfileName(a: Assembly, { instanceProfile, instanceProfileName }: ClusterNodeGroupOptions): unknown {
+export function givenProfileName(
+  a: Assembly,
+  { instanceProfile, instanceProfileName }: ClusterNodeGroupOptions,
+): unknown {
   a.atMostOne({ instanceProfile, instanceProfileName });
   return instanceProfileName ?? (instanceProfile && a.outputOf("instanceProfile", instanceProfile, "name"));
 }
@@ -106,17 +152,35 @@ function disks(a: Assembly, image: Output<Image>, options: ClusterNodeGroupOptio
     encrypted: asText(options.nodeRootVolumeEncrypted),
     deleteOnTermination: asText(options.nodeRootVolumeDeleteOnTermination),
   };
-  return Object.values(ebs).some((value) => value !== undefined) ? [{ deviceName: dataDevice(a, image, options.amiId), ebs }] : undefined;
+  return Object.values(ebs).some((value) => value !== undefined)
+    ? [{ deviceName: dataDevice(a, image, options.amiId), ebs }]
+    : undefined;
 }
 
 function launchTemplate(a: Assembly, home: Home, options: ClusterNodeGroupOptions): any {
-  const { instanceType = "t3.medium", keyName, nodePublicKey, nodeUserDataOverride, spotPrice, enableDetailedMonitoring } = options;
+  const {
+    instanceType = "t3.medium",
+    keyName,
+    nodePublicKey,
+    nodeUserDataOverride,
+    spotPrice,
+    enableDetailedMonitoring,
+  } = options;
   a.atMostOne({ keyName, nodePublicKey });
-  for (const key of ["nodeUserData", "labels", "taints", "kubeletExtraArgs", "nodeadmExtraOptions", "bottlerocketSettings"] as const) {
+  for (const key of [
+    "nodeUserData",
+    "labels",
+    "taints",
+    "kubeletExtraArgs",
+    "nodeadmExtraOptions",
+    "bottlerocketSettings",
+  ] as const) {
     a.atMostOne({ nodeUserDataOverride, [key]: options[key] });
   }
   const image = chooseImage(a, options, [instanceType]);
-  const extraIds = derive(options.extraNodeSecurityGroups ?? [], (groups: any[]) => groups.map((group) => a.outputOf("extraNodeSecurityGroups", group, "id")));
+  const extraIds = derive(options.extraNodeSecurityGroups ?? [], (groups: any[]) =>
+    groups.map((group) => a.outputOf("extraNodeSecurityGroups", group, "id")),
+  );
   return a.add("ec2.LaunchTemplate", "launchTemplate", {
     imageId: options.amiId ?? newestAmi(a, image, options.version ?? home.cluster.version),
     instanceType,
@@ -138,14 +202,24 @@ function launchTemplate(a: Assembly, home: Home, options: ClusterNodeGroupOption
 }
 
 function nodeSubnets(a: Assembly, { vpcId, subnetIds, publicSubnetIds, privateSubnetIds }: Network): Output<string[]> {
-  return derive([privateSubnetIds, publicSubnetIds], (lists: (string[] | undefined)[]) => lists.find((ids) => ids?.length) ?? preferPrivate(a, vpcId, subnetIds));
+  return derive(
+    [privateSubnetIds, publicSubnetIds],
+    (lists: (string[] | undefined)[]) => lists.find((ids) => ids?.length) ?? preferPrivate(a, vpcId, subnetIds),
+  );
 }
 
 /** Declares a group, and returns its NodeGroupData. */
-export function declareNodes(a: Assembly, home: Home, options: ClusterNodeGroupOptions): Record<keyof NodeGroupData, any> {
+export function declareNodes(
+  a: Assembly,
+  home: Home,
+  options: ClusterNodeGroupOptions,
+): Record<keyof NodeGroupData, any> {
   a.plain({ ignoreScalingChanges: options.ignoreScalingChanges });
   const template = launchTemplate(a, home, options);
-  const own = derive(home.cluster.name, (name) => ({ Name: `${name}-worker`, [`kubernetes.io/cluster/${name}`]: "owned" }));
+  const own = derive(home.cluster.name, (name) => ({
+    Name: `${name}-worker`,
+    [`kubernetes.io/cluster/${name}`]: "owned",
+  }));
   const args = {
     minSize: options.minSize ?? 1,
     maxSize: options.maxSize ?? 2,
@@ -154,9 +228,14 @@ export function declareNodes(a: Assembly, home: Home, options: ClusterNodeGroupO
     vpcZoneIdentifiers: options.nodeSubnetIds ?? nodeSubnets(a, home.network),
     instanceRefresh: { strategy: "Rolling", preferences: { minHealthyPercentage: options.minRefreshPercentage ?? 50 } },
     defaultInstanceWarmup: options.defaultInstanceWarmup,
-    tags: derive(mergeTags(own, options.autoScalingGroupTags), (tags) => Object.entries(tags).map(([key, value]) => ({ key, value, propagateAtLaunch: true }))),
+    tags: derive(mergeTags(own, options.autoScalingGroupTags), (tags) =>
+      Object.entries(tags).map(([key, value]) => ({ key, value, propagateAtLaunch: true })),
+    ),
   };
-  const opts = { dependsOn: [...home.prerequisites, ...home.firewall.rules], ignoreChanges: options.ignoreScalingChanges ? ["desiredCapacity"] : undefined };
+  const opts = {
+    dependsOn: [...home.prerequisites, ...home.firewall.rules],
+    ignoreChanges: options.ignoreScalingChanges ? ["desiredCapacity"] : undefined,
+  };
   return {
     autoScalingGroup: a.add("autoscaling.Group", "", args, opts),
     nodeSecurityGroup: home.firewall.group,
@@ -168,7 +247,12 @@ export function declareNodes(a: Assembly, home: Home, options: ClusterNodeGroupO
 /** Reads a group's cluster argument. The control plane is apart from the rest, so that it is known more often. */
 export function clusterOf(a: Assembly, given: Input<Cluster | CoreData> | undefined): { cluster: any; core: any } {
   const field = (ofCluster: string, ofCore: (core: any) => unknown) =>
-    derive(given, (known) => known?.[ofCluster] ?? (known?.cluster ? ofCore(known) : a.refuse("it needs cluster: an eks.Cluster, or its core")));
+    derive(
+      given,
+      (known) =>
+        known?.[ofCluster] ??
+        (known?.cluster ? ofCore(known) : a.refuse("it needs cluster: an eks.Cluster, or its core")),
+    );
   return { cluster: field("eksCluster", (core) => core.cluster), core: field("core", (core) => core) };
 }
 
@@ -188,11 +272,20 @@ export class NodeGroupV2 extends EksComponent {
     const a = this.assembly;
     a.only(args, [...nodeGroupOptions, "cluster"]);
     const { cluster, core } = clusterOf(a, args.cluster);
-    const controlPlaneId = derive(core.clusterSecurityGroup, (group) => group?.id ?? cluster.vpcConfig.clusterSecurityGroupId);
-    const firewall = givenFirewall(a, args) ?? nodeFirewall(a, core.vpcId, cluster.name, controlPlaneId, mergeTags(core.nodeSecurityGroupTags, core.tags));
+    const controlPlaneId = derive(
+      core.clusterSecurityGroup,
+      (group) => group?.id ?? cluster.vpcConfig.clusterSecurityGroupId,
+    );
+    const firewall =
+      givenFirewall(a, args) ??
+      nodeFirewall(a, core.vpcId, cluster.name, controlPlaneId, mergeTags(core.nodeSecurityGroupTags, core.tags));
     const profileName =
       givenProfileName(a, args) ??
-      derive(core.nodeGroupOptions, (options) => givenProfileName(a, options) ?? a.refuse("its cluster has no instance profile, so it needs instanceProfile"));
+      derive(
+        core.nodeGroupOptions,
+        (options) =>
+          givenProfileName(a, options) ?? a.refuse("its cluster has no instance profile, so it needs instanceProfile"),
+      );
     this.publish(declareNodes(a, { cluster, network: core, firewall, profileName, prerequisites: [] }, args));
   }
 }

@@ -13,20 +13,34 @@ interface Duty {
 /** The ARN of one of AWS's own policies, in the partition that the provider works in. */
 export function policyArn(a: Assembly, service: "iam" | "eks", name: string): Output<string> {
   const kind = service === "iam" ? "policy" : "cluster-access-policy";
-  return derive(aws.getPartitionOutput({}, a.below).partition, (partition) => `arn:${partition}:${service}::aws:${kind}/${name}`);
+  return derive(
+    aws.getPartitionOutput({}, a.below).partition,
+    (partition) => `arn:${partition}:${service}::aws:${kind}/${name}`,
+  );
 }
 
 /** A role for an AWS service. What uses it depends on this component, so that the policies outlive their user. */
 export class ServiceRole extends EksComponent {
   readonly role: Aws.iam.Role;
 
-  constructor(owner: Assembly, suffix: string, { service, policies, actions = ["sts:AssumeRole"], description }: Duty, tags?: Tags) {
+  constructor(
+    owner: Assembly,
+    suffix: string,
+    { service, policies, actions = ["sts:AssumeRole"], description }: Duty,
+    tags?: Tags,
+  ) {
     super("ServiceRole", `${owner.name}-${suffix}`, {}, owner.below);
     const a = this.assembly;
-    const trust = { Version: "2012-10-17", Statement: [{ Action: actions, Effect: "Allow", Principal: { Service: [`${service}.amazonaws.com`] } }] };
+    const trust = {
+      Version: "2012-10-17",
+      Statement: [{ Action: actions, Effect: "Allow", Principal: { Service: [`${service}.amazonaws.com`] } }],
+    };
     const role = a.add("iam.Role", "role", { description, assumeRolePolicy: JSON.stringify(trust), tags });
     for (const policy of policies) {
-      a.add("iam.RolePolicyAttachment", shortHash(`arn:aws:iam::aws:policy/${policy}`), { role: role.name, policyArn: policyArn(a, "iam", policy) });
+      a.add("iam.RolePolicyAttachment", shortHash(`arn:aws:iam::aws:policy/${policy}`), {
+        role: role.name,
+        policyArn: policyArn(a, "iam", policy),
+      });
     }
     this.role = role;
   }
@@ -42,6 +56,12 @@ export function controlPlaneDuty(autoMode: boolean): Duty {
   };
 }
 
-export const nodeDuty: Duty = { service: "ec2", policies: ["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"] };
-export const autoNodeDuty: Duty = { service: "ec2", policies: ["AmazonEKSWorkerNodeMinimalPolicy", "AmazonEC2ContainerRegistryPullOnly"] };
+export const nodeDuty: Duty = {
+  service: "ec2",
+  policies: ["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"],
+};
+export const autoNodeDuty: Duty = {
+  service: "ec2",
+  policies: ["AmazonEKSWorkerNodeMinimalPolicy", "AmazonEC2ContainerRegistryPullOnly"],
+};
 export const fargateDuty: Duty = { service: "eks-fargate-pods", policies: ["AmazonEKSFargatePodExecutionRolePolicy"] };

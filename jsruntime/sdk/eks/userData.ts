@@ -35,28 +35,45 @@ interface Membership {
   network?: { ipFamily?: string; serviceIpv4Cidr?: string; serviceIpv6Cidr?: string };
 }
 
-export const base64 = (text: unknown): Output<string> => derive(text, (known: string) => Buffer.from(known).toString("base64"));
+export const base64 = (text: unknown): Output<string> =>
+  derive(text, (known: string) => Buffer.from(known).toString("base64"));
 
 /** Returns user data in base64, as a launch template takes it. */
 export function userData(a: Assembly, image: Output<Image>, cluster: any, options: BootOptions): Output<string> {
   const { labels, taints, kubeletExtraArgs, nodeadmExtraOptions, nodeUserData, bottlerocketSettings } = options;
   // This is apart from the text, which is unknown until the cluster exists, so that a first preview finds the mistake.
   const system = derive(image, (known: Image) => {
-    const foreign = known.system === "AL2023" ? { bottlerocketSettings } : { kubeletExtraArgs, nodeadmExtraOptions, nodeUserData };
+    const foreign =
+      known.system === "AL2023" ? { bottlerocketSettings } : { kubeletExtraArgs, nodeadmExtraOptions, nodeUserData };
     const [misplaced] = Object.entries(foreign).find(([, value]) => value !== undefined) ?? [];
     return misplaced ? a.refuse(`${misplaced} has no meaning for ${known.system}`) : known.system;
   });
-  const membership = { name: cluster.name, endpoint: cluster.endpoint, certificate: cluster.certificateAuthority.data, network: cluster.kubernetesNetworkConfig };
+  const membership = {
+    name: cluster.name,
+    endpoint: cluster.endpoint,
+    certificate: cluster.certificateAuthority.data,
+    network: cluster.kubernetesNetworkConfig,
+  };
   const boot = { labels, taints, kubeletExtraArgs, nodeadmExtraOptions, nodeUserData, bottlerocketSettings };
-  return base64(derive([system, membership, boot], ([os, member, known]) => (os === "AL2023" ? nodeadm : bottlerocket)(member, known)));
+  return base64(
+    derive([system, membership, boot], ([os, member, known]) =>
+      (os === "AL2023" ? nodeadm : bottlerocket)(member, known),
+    ),
+  );
 }
 
 function kubeletFlags({ kubeletExtraArgs = "", labels = {}, taints = {} }: Boot): string[] {
   const list = (flag: string, items: string[]) => (items.length > 0 ? [`--${flag}=${items.toSorted().join(",")}`] : []);
   return [
     ...kubeletExtraArgs.split(/\s+/).filter(Boolean),
-    ...list("node-labels", Object.entries(labels).map(([key, value]) => `${key}=${value}`)),
-    ...list("register-with-taints", Object.entries(taints).map(([key, { value, effect }]) => `${key}${value ? `=${value}` : ""}:${effect}`)),
+    ...list(
+      "node-labels",
+      Object.entries(labels).map(([key, value]) => `${key}=${value}`),
+    ),
+    ...list(
+      "register-with-taints",
+      Object.entries(taints).map(([key, { value, effect }]) => `${key}${value ? `=${value}` : ""}:${effect}`),
+    ),
   ];
 }
 
@@ -74,24 +91,34 @@ function nodeadm({ name, endpoint, certificate, network }: Membership, boot: Boo
     "  kubelet:",
     `    flags: ${quote(kubeletFlags(boot))}`,
   ];
-  const parts = [{ contentType: "application/node.eks.aws", content: config.join("\n") }, ...(boot.nodeadmExtraOptions ?? [])];
+  const parts = [
+    { contentType: "application/node.eks.aws", content: config.join("\n") },
+    ...(boot.nodeadmExtraOptions ?? []),
+  ];
   if (boot.nodeUserData) {
     parts.push({ contentType: "text/x-shellscript", content: boot.nodeUserData });
   }
   const boundary = "cairn-node-part";
-  const body = parts.map(({ contentType, content }) => `--${boundary}\nContent-Type: ${contentType}\n\n${content}\n`).join("");
+  const body = parts
+    .map(({ contentType, content }) => `--${boundary}\nContent-Type: ${contentType}\n\n${content}\n`)
+    .join("");
   return `MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary="${boundary}"\n\n${body}--${boundary}--\n`;
 }
 
 /** Bottlerocket works out the address of the cluster's DNS by itself. */
-function bottlerocket({ name, endpoint, certificate }: Membership, { labels, taints = {}, bottlerocketSettings }: Boot): string {
+function bottlerocket(
+  { name, endpoint, certificate }: Membership,
+  { labels, taints = {}, bottlerocketSettings }: Boot,
+): string {
   const own: any = bottlerocketSettings ?? {};
   const kubernetes = {
     "cluster-name": name,
     "api-server": endpoint,
     "cluster-certificate": certificate,
     "node-labels": labels,
-    "node-taints": Object.fromEntries(Object.entries(taints).map(([key, { value = "", effect }]) => [key, [`${value}:${effect}`]])),
+    "node-taints": Object.fromEntries(
+      Object.entries(taints).map(([key, { value = "", effect }]) => [key, [`${value}:${effect}`]]),
+    ),
     ...own.settings?.kubernetes,
   };
   return `${assignments(sortKeys({ ...own, settings: { ...own.settings, kubernetes } })).join("\n")}\n`;
@@ -104,7 +131,9 @@ function assignments(table: object, prefix = ""): string[] {
     if (value === undefined || value === null) {
       return [];
     }
-    return typeof value === "object" && !Array.isArray(value) ? assignments(value, `${path}.`) : `${path} = ${inline(value)}`;
+    return typeof value === "object" && !Array.isArray(value)
+      ? assignments(value, `${path}.`)
+      : `${path} = ${inline(value)}`;
   });
 }
 

@@ -48,7 +48,9 @@ function fits(error: any, expected: any): boolean {
     return isClass ? error instanceof expected : expected(error) === true;
   }
   const keys = [...(expected instanceof Error ? ["name", "message"] : []), ...Object.keys(expected)];
-  return keys.every((key) => (expected[key] instanceof RegExp ? expected[key].test(error?.[key]) : deepEqual(error?.[key], expected[key], true)));
+  return keys.every((key) =>
+    expected[key] instanceof RegExp ? expected[key].test(error?.[key]) : deepEqual(error?.[key], expected[key], true),
+  );
 }
 
 /** Checks what was thrown, which is an empty list if nothing was. */
@@ -73,7 +75,10 @@ function thrownBy(block: () => unknown): unknown[] {
 type Pending = Promise<unknown> | (() => Promise<unknown>);
 
 function rejectionOf(pending: Pending): Promise<unknown[]> {
-  return (typeof pending === "function" ? pending() : pending).then(() => [], (error) => [error]);
+  return (typeof pending === "function" ? pending() : pending).then(
+    () => [],
+    (error) => [error],
+  );
 }
 
 function checkNone(thrown: unknown[]): void {
@@ -86,7 +91,11 @@ function checkNone(thrown: unknown[]): void {
 export function assertions(strict: boolean) {
   function ok(value: unknown, message?: Message): void {
     if (!value) {
-      fail(message ?? `expected a truthy value, and got ${show(value)}`, { actual: value, expected: true, operator: "==" });
+      fail(message ?? `expected a truthy value, and got ${show(value)}`, {
+        actual: value,
+        expected: true,
+        operator: "==",
+      });
     }
   }
   return Object.assign(ok, {
@@ -99,11 +108,17 @@ export function assertions(strict: boolean) {
     ...equality("deepEqual", (a, b) => deepEqual(a, b, strict)),
     ...equality("deepStrictEqual", (a, b) => deepEqual(a, b, true)),
     match: comparison("match", "to match", (text, pattern) => typeof text === "string" && pattern.test(text)),
-    doesNotMatch: comparison("doesNotMatch", "not to match", (text, pattern) => typeof text === "string" && !pattern.test(text)),
+    doesNotMatch: comparison(
+      "doesNotMatch",
+      "not to match",
+      (text, pattern) => typeof text === "string" && !pattern.test(text),
+    ),
     ifError: (error: unknown) => checkNone(error === undefined || error === null ? [] : [error]),
-    throws: (block: () => unknown, expected?: unknown, message?: Message) => checkThrown(thrownBy(block), expected, message),
+    throws: (block: () => unknown, expected?: unknown, message?: Message) =>
+      checkThrown(thrownBy(block), expected, message),
     doesNotThrow: (block: () => unknown) => checkNone(thrownBy(block)),
-    rejects: async (pending: Pending, expected?: unknown, message?: Message) => checkThrown(await rejectionOf(pending), expected, message),
+    rejects: async (pending: Pending, expected?: unknown, message?: Message) =>
+      checkThrown(await rejectionOf(pending), expected, message),
     doesNotReject: async (pending: Pending) => checkNone(await rejectionOf(pending)),
   });
 }

@@ -87,7 +87,9 @@ export function exists(file: PathLike): boolean {
 }
 
 function entries(folder: string, recursive?: boolean): Dirent[] {
-  const found = host.list(folder).map((entry) => Object.assign(new Kind(), entry, { parentPath: folder, path: folder }));
+  const found = host
+    .list(folder)
+    .map((entry) => Object.assign(new Kind(), entry, { parentPath: folder, path: folder }));
   const below = recursive ? found.filter((entry) => entry.isDirectory()) : [];
   return [...found, ...below.flatMap((entry) => entries(path.join(folder, entry.name), true))];
 }
@@ -98,7 +100,10 @@ function writeFile(file: PathLike, data: unknown, given?: Options | string): voi
 }
 
 function copyFile(from: PathLike, to: PathLike, mode = 0): void {
-  writeFile(to, host.read(name(from)), { flag: mode & constants.COPYFILE_EXCL ? "wx" : "w", mode: status(from, true)?.mode });
+  writeFile(to, host.read(name(from)), {
+    flag: mode & constants.COPYFILE_EXCL ? "wx" : "w",
+    mode: status(from, true)?.mode,
+  });
 }
 
 function cp(from: PathLike, to: PathLike, given?: Options & { filter?: (from: string, to: string) => boolean }): void {
@@ -141,7 +146,8 @@ export const operations = {
       refuse("EACCES", "permission denied", file);
     }
   },
-  appendFile: (file: PathLike, data: unknown, given?: Options | string) => writeFile(file, data, { flag: "a", ...options(given) }),
+  appendFile: (file: PathLike, data: unknown, given?: Options | string) =>
+    writeFile(file, data, { flag: "a", ...options(given) }),
   chmod: (file: PathLike, mode: number | string) => host.chmod(name(file), octal(mode)),
   copyFile,
   cp,
@@ -160,7 +166,9 @@ export const operations = {
     if (withFileTypes) {
       return found;
     }
-    return found.map((entry) => (recursive ? path.relative(name(folder), path.join(entry.parentPath, entry.name)) : entry.name));
+    return found.map((entry) =>
+      recursive ? path.relative(name(folder), path.join(entry.parentPath, entry.name)) : entry.name,
+    );
   },
   readFile(file: PathLike, given?: Options | string): Buffer | string {
     const data = Buffer.from(host.read(name(file)));

@@ -54,14 +54,17 @@ function show(value: any, depth: number, above: unknown[]): string {
   let items: string[];
   if (value instanceof Map || value instanceof Set) {
     label = `${name}(${value.size}) `;
-    items = value instanceof Map ? [...value].map(([key, item]) => `${inner(key)} => ${inner(item)}`) : [...value].map(inner);
+    items =
+      value instanceof Map ? [...value].map(([key, item]) => `${inner(key)} => ${inner(item)}`) : [...value].map(inner);
   } else if (Array.isArray(value)) {
     items = Array.from(value.slice(0, maxItems), inner);
     if (value.length > maxItems) {
       items.push(`... ${value.length - maxItems} more items`);
     }
   } else {
-    items = Object.keys(value).map((key) => `${/^[A-Za-z_$][\w$]*$/.test(key) ? key : quote(key)}: ${inner(value[key])}`);
+    items = Object.keys(value).map(
+      (key) => `${/^[A-Za-z_$][\w$]*$/.test(key) ? key : quote(key)}: ${inner(value[key])}`,
+    );
   }
 
   const [open, close] = Array.isArray(value) ? "[]" : "{}";

@@ -11,11 +11,18 @@ class Segmenter {
 
   segment(input: string): { segment: string; index: number; input: string }[] {
     let end = 0;
-    return Array.from(host.graphemes(input), (segment) => ({ segment, index: (end += segment.length) - segment.length, input }));
+    return Array.from(host.graphemes(input), (segment) => ({
+      segment,
+      index: (end += segment.length) - segment.length,
+      input,
+    }));
   }
 }
 
 export default {
   Segmenter,
-  ...missingMembers("Intl", "Collator DateTimeFormat DisplayNames ListFormat Locale NumberFormat PluralRules RelativeTimeFormat"),
+  ...missingMembers(
+    "Intl",
+    "Collator DateTimeFormat DisplayNames ListFormat Locale NumberFormat PluralRules RelativeTimeFormat",
+  ),
 };

@@ -21,11 +21,14 @@ export function missingMembers(module: string, members: string): Record<string, 
 }
 
 export function missingModule(module: string): object {
-  const members = new Proxy({}, {
-    get: (target, key) =>
-      typeof key === "symbol" || key in target || key === "then" || key === "__esModule"
-        ? Reflect.get(target, key)
-        : missing(`Node's ${module}.${key}`),
-  });
+  const members = new Proxy(
+    {},
+    {
+      get: (target, key) =>
+        typeof key === "symbol" || key in target || key === "then" || key === "__esModule"
+          ? Reflect.get(target, key)
+          : missing(`Node's ${module}.${key}`),
+    },
+  );
   return Object.setPrototypeOf(missing(`Node's ${module}`), members);
 }

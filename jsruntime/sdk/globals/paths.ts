@@ -10,7 +10,9 @@ export interface ParsedPath {
 
 function text(path: unknown): string {
   if (typeof path !== "string") {
-    throw new TypeError(`a path must be a string, and this is ${path === null ? "null" : typeof path}. If it is an Output, use apply`);
+    throw new TypeError(
+      `a path must be a string, and this is ${path === null ? "null" : typeof path}. If it is an Output, use apply`,
+    );
   }
   return path;
 }
@@ -52,7 +54,13 @@ export function paths(sep: string, clean: (path: string) => string, volume: (pat
     const base = path.slice(start, end);
     const dot = base.lastIndexOf(".");
     const ext = dot > 0 && base !== ".." ? base.slice(dot) : "";
-    return { root, dir: start > root.length ? path.slice(0, start - 1) : root, base, ext, name: base.slice(0, base.length - ext.length) };
+    return {
+      root,
+      dir: start > root.length ? path.slice(0, start - 1) : root,
+      base,
+      ext,
+      name: base.slice(0, base.length - ext.length),
+    };
   }
 
   function format({ root = "", dir, base, name = "", ext = "" }: Partial<ParsedPath>): string {
@@ -62,7 +70,9 @@ export function paths(sep: string, clean: (path: string) => string, volume: (pat
 
   function basename(path: string, suffix = ""): string {
     const { base } = parse(path);
-    return base.endsWith(suffix) && (base !== suffix || path === suffix) ? base.slice(0, base.length - suffix.length) : base;
+    return base.endsWith(suffix) && (base !== suffix || path === suffix)
+      ? base.slice(0, base.length - suffix.length)
+      : base;
   }
 
   return {

@@ -19,10 +19,14 @@ function clone(value: any, copies: Map<unknown, unknown>): any {
     return value.slice(0);
   }
   if (value instanceof Error) {
-    const kind = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError].find(({ name }) => name === value.name) ?? Error;
+    const kind =
+      [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError].find(
+        ({ name }) => name === value.name,
+      ) ?? Error;
     return Object.defineProperty(new kind(value.message), "stack", { value: value.stack });
   }
-  const copy: any = value instanceof Map ? new Map() : value instanceof Set ? new Set() : Array.isArray(value) ? [] : {};
+  const copy: any =
+    value instanceof Map ? new Map() : value instanceof Set ? new Set() : Array.isArray(value) ? [] : {};
   copies.set(value, copy);
   if (value instanceof Map) {
     value.forEach((item, key) => copy.set(clone(key, copies), clone(item, copies)));
@@ -45,5 +49,7 @@ const timeOrigin = Date.now();
 export const performance = { timeOrigin, now: () => Date.now() - timeOrigin };
 
 export function fetch(): never {
-  throw boundaryError("fetch is not available in Cairn: use a provider's function, such as the http provider's, or child_process");
+  throw boundaryError(
+    "fetch is not available in Cairn: use a provider's function, such as the http provider's, or child_process",
+  );
 }

@@ -54,7 +54,9 @@ export class URLSearchParams {
 
   set(name: string, value: unknown): void {
     const at = this.#pairs.findIndex(([key]) => key === name);
-    this.#pairs = this.#pairs.filter(([key]) => key !== name).toSpliced(at < 0 ? Infinity : at, 0, [name, String(value)]);
+    this.#pairs = this.#pairs
+      .filter(([key]) => key !== name)
+      .toSpliced(at < 0 ? Infinity : at, 0, [name, String(value)]);
   }
 
   sort(): void {
@@ -98,7 +100,13 @@ export class URLSearchParams {
   }
 }
 
-const usualPorts: Record<string, string | undefined> = { "http:": "80", "https:": "443", "ws:": "80", "wss:": "443", "ftp:": "21" };
+const usualPorts: Record<string, string | undefined> = {
+  "http:": "80",
+  "https:": "443",
+  "ws:": "80",
+  "wss:": "443",
+  "ftp:": "21",
+};
 
 export class URL {
   declare protocol: string;
@@ -123,7 +131,16 @@ export class URL {
   // Setting a part prints the URL and parses it again, which escapes and checks that part.
   static {
     const marks: Partial<host.Parts> = { search: "?", hash: "#" };
-    for (const part of ["protocol", "username", "password", "hostname", "port", "pathname", "search", "hash"] as const) {
+    for (const part of [
+      "protocol",
+      "username",
+      "password",
+      "hostname",
+      "port",
+      "pathname",
+      "search",
+      "hash",
+    ] as const) {
       const mark = marks[part] ?? "";
       Object.defineProperty(URL.prototype, part, {
         get(this: URL) {
@@ -131,7 +148,8 @@ export class URL {
         },
         set(this: URL, value: unknown) {
           const text = String(value).slice(String(value).startsWith(mark) ? mark.length : 0);
-          const unsafe = part === "username" || part === "password" ? /[^\w.~%-]/gu : part === "search" ? /#/g : /[?#]/g;
+          const unsafe =
+            part === "username" || part === "password" ? /[^\w.~%-]/gu : part === "search" ? /#/g : /[?#]/g;
           this.#parts[part] = part === "protocol" ? text.replace(/:?$/, ":") : text.replace(unsafe, encodeURIComponent);
           this.#read(this.href);
         },

@@ -28,4 +28,7 @@ export interface Reply {
 export type Kind = "fix" | "resource" | "stack";
 
 /** The manifest is JSON. */
-export function serve(manifest: string, evaluate: (policy: number, kind: Kind, call: Call, reply: Reply) => Promise<void>): void;
+export function serve(
+  manifest: string,
+  evaluate: (policy: number, kind: Kind, call: Call, reply: Reply) => Promise<void>,
+): void;

@@ -102,7 +102,10 @@ export class Buffer extends Bytes {
 
   write(text: string, ...rest: (string | number | undefined)[]): number {
     const [offset, length] = rest.filter((arg) => typeof arg === "number");
-    return Buffer.from(text, rest.find((arg) => typeof arg === "string")).copy(this, offset, 0, length);
+    return Buffer.from(
+      text,
+      rest.find((arg) => typeof arg === "string"),
+    ).copy(this, offset, 0, length);
   }
 
   equals(other: ArrayLike<number>): boolean {
@@ -115,7 +118,10 @@ export class Buffer extends Bytes {
 
   indexOf(value: string | number | Uint8Array, from?: number): number {
     const wanted = Buffer.from(typeof value === "number" ? [value] : value);
-    return this.toString("latin1").indexOf(wanted.toString("latin1"), from !== undefined && from < 0 ? this.length + from : from);
+    return this.toString("latin1").indexOf(
+      wanted.toString("latin1"),
+      from !== undefined && from < 0 ? this.length + from : from,
+    );
   }
 
   includes(value: string | number | Uint8Array, from?: number): boolean {
@@ -160,7 +166,7 @@ export function atob(text: string): string {
 
 export function btoa(text: string): string {
   if ([...String(text)].some((character) => character > "\xff")) {
-    throw new Error("btoa takes Latin-1 text only: use Buffer.from(text).toString(\"base64\")");
+    throw new Error('btoa takes Latin-1 text only: use Buffer.from(text).toString("base64")');
   }
   return Buffer.from(String(text), "latin1").toString("base64");
 }

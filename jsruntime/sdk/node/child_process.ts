@@ -28,7 +28,12 @@ function command(defaults: Options, file: string, rest: any[]): Command {
   }
   const given = rest.find((arg) => typeof arg === "object" && arg !== null && !Array.isArray(arg));
   const options = { ...defaults, ...given, shell: given?.shell || defaults.shell };
-  return { file, args: (rest.find(Array.isArray) ?? []).map(String), options, callback: rest.find((arg) => typeof arg === "function") };
+  return {
+    file,
+    args: (rest.find(Array.isArray) ?? []).map(String),
+    options,
+    callback: rest.find((arg) => typeof arg === "function"),
+  };
 }
 
 function child({ file, args, options }: Command): host.Child {
@@ -42,7 +47,9 @@ function child({ file, args, options }: Command): host.Child {
     file,
     args,
     cwd: options.cwd || ".",
-    env: Object.entries(options.env ?? process.env).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`)),
+    env: Object.entries(options.env ?? process.env).flatMap(([key, value]) =>
+      value === undefined ? [] : `${key}=${value}`,
+    ),
     input: Buffer.from(options.input ?? "").bytes,
     timeout: options.timeout ?? 0,
     maxBuffer: Math.min(options.maxBuffer ?? 2 ** 26, 2 ** 30),
@@ -63,9 +70,18 @@ function take(data: ArrayBuffer, fd: 1 | 2, { stdio, encoding }: Options): Buffe
 
 function outcome({ file, options }: Command, result: host.Result) {
   const [stdout, stderr] = [take(result.stdout, 1, options), take(result.stderr, 2, options)];
-  const error = result.error ?? (result.stopped && Object.assign(new Error(`${file} was stopped: ${result.stopped}`), { code: result.stopped }));
+  const error =
+    result.error ??
+    (result.stopped && Object.assign(new Error(`${file} was stopped: ${result.stopped}`), { code: result.stopped }));
   const killed = result.status < 0;
-  return { status: killed ? null : result.status, signal: killed && !result.error ? "SIGKILL" : null, output: [null, stdout, stderr], stdout, stderr, error };
+  return {
+    status: killed ? null : result.status,
+    signal: killed && !result.error ? "SIGKILL" : null,
+    output: [null, stdout, stderr],
+    stdout,
+    stderr,
+    error,
+  };
 }
 
 /** Returns the error of a command that did not end with status 0. */
@@ -73,7 +89,11 @@ function failure(c: Command, { error, ...rest }: ReturnType<typeof outcome>): Er
   if (!error && rest.status === 0) {
     return null;
   }
-  const failed = error ?? Object.assign(new Error(`Command failed: ${[c.file, ...c.args].join(" ")}\n${rest.stderr ?? ""}`), { code: rest.status });
+  const failed =
+    error ??
+    Object.assign(new Error(`Command failed: ${[c.file, ...c.args].join(" ")}\n${rest.stderr ?? ""}`), {
+      code: rest.status,
+    });
   return Object.assign(failed, rest);
 }
 
@@ -102,7 +122,9 @@ function background(defaults: Options) {
   }
   const promised = (file: string, ...rest: unknown[]) =>
     new Promise((resolve, reject) => {
-      start(file, ...rest, (error: Error | null, stdout: unknown, stderr: unknown) => (error ? reject(error) : resolve({ stdout, stderr })));
+      start(file, ...rest, (error: Error | null, stdout: unknown, stderr: unknown) =>
+        error ? reject(error) : resolve({ stdout, stderr }),
+      );
     });
   return Object.assign(start, { [Symbol.for("nodejs.util.promisify.custom")]: promised });
 }

@@ -15,6 +15,10 @@ export default {
   platform: () => host.platform,
   tmpdir: () => (process.env.TMPDIR || process.env.TMP || process.env.TEMP || "/tmp").replace(/(.)[\\/]$/, "$1"),
   type: () => (windows ? "Windows_NT" : host.platform[0].toUpperCase() + host.platform.slice(1)),
-  userInfo: () => ({ username: process.env.USER ?? process.env.USERNAME ?? "", homedir: homedir(), shell: process.env.SHELL ?? null }),
+  userInfo: () => ({
+    username: process.env.USER ?? process.env.USERNAME ?? "",
+    homedir: homedir(),
+    shell: process.env.SHELL ?? null,
+  }),
   ...missingMembers("os", "cpus freemem loadavg networkInterfaces release totalmem uptime version"),
 };

@@ -34,7 +34,8 @@ for (const pair of host.credentials) {
 
 /** The program's own copy: a change reaches its child processes, and not providers or other stacks. */
 const env = new Proxy(variables, {
-  get: (target, key) => Reflect.get(target, typeof key === "string" && Object.hasOwn(target, spelling(key)) ? spelling(key) : key),
+  get: (target, key) =>
+    Reflect.get(target, typeof key === "string" && Object.hasOwn(target, spelling(key)) ? spelling(key) : key),
   set: (target, key, value) => Reflect.set(target, spelling(String(key)), String(value)),
 });
 
@@ -67,7 +68,8 @@ function emitterMethod(name: string) {
 }
 
 // Signals never reach a program, so only the events of its end are emitted.
-const emitterMethods = "on once off addListener removeListener removeAllListeners emit listeners listenerCount setMaxListeners".split(" ");
+const emitterMethods =
+  "on once off addListener removeListener removeAllListeners emit listeners listenerCount setMaxListeners".split(" ");
 
 const process = {
   env,

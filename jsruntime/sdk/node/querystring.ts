@@ -11,8 +11,11 @@ export function parse(text = "", separator?: string | null, equals?: string | nu
 }
 
 export function stringify(fields: Record<string, unknown> = {}, separator = "&", equals = "="): string {
-  const pair = (key: string, value: unknown) => encodeURIComponent(key) + equals + encodeURIComponent(String(value ?? ""));
-  return Object.entries(fields).flatMap(([key, values]) => [values].flat().map((value) => pair(key, value))).join(separator);
+  const pair = (key: string, value: unknown) =>
+    encodeURIComponent(key) + equals + encodeURIComponent(String(value ?? ""));
+  return Object.entries(fields)
+    .flatMap(([key, values]) => [values].flat().map((value) => pair(key, value)))
+    .join(separator);
 }
 
 export const escape = encodeURIComponent;

@@ -21,7 +21,9 @@ export function pathToFileURL(file: string): URL {
 /** Node's older parser, which also takes a URL with no scheme or host. */
 export function parse(text: string, parseQuery = false) {
   const [, protocol, auth, hostname, port, pathname, search, hash] =
-    /^([a-z][a-z\d+.-]*:)?(?:\/\/(?:([^/?#]*)@)?(\[[^\]]*\]|[^/?#:]*)(?::(\d+))?)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(text.trim()) ?? [];
+    /^([a-z][a-z\d+.-]*:)?(?:\/\/(?:([^/?#]*)@)?(\[[^\]]*\]|[^/?#:]*)(?::(\d+))?)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(
+      text.trim(),
+    ) ?? [];
   const located = hostname !== undefined;
   const parts = {
     protocol: protocol?.toLowerCase() ?? null,
@@ -48,7 +50,9 @@ export function format(url: any): string {
   const auth = url.auth ? `${encodeURIComponent(url.auth).replace("%3A", ":")}@` : "";
   const slashes = url.slashes || (host && /^(https?|ftp|file|wss?):$/.test(protocol)) ? "//" : "";
   const search = url.search ?? (typeof url.query === "object" && url.query ? querystring.stringify(url.query) : "");
-  return protocol + slashes + auth + host + lead(host ? "/" : "", url.pathname) + lead("?", search) + lead("#", url.hash);
+  return (
+    protocol + slashes + auth + host + lead(host ? "/" : "", url.pathname) + lead("?", search) + lead("#", url.hash)
+  );
 }
 
 export function resolve(from: string, to: string): string {

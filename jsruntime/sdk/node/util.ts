@@ -31,7 +31,9 @@ class TextDecoder {
   constructor(readonly encoding = "utf-8") {}
 
   decode(data: ArrayBuffer | Uint8Array = new Uint8Array()): string {
-    return Buffer.from(data).toString(this.encoding).replace(/^\ufeff/, "");
+    return Buffer.from(data)
+      .toString(this.encoding)
+      .replace(/^\ufeff/, "");
   }
 }
 
@@ -55,6 +57,14 @@ export default {
   promisify,
   TextDecoder,
   TextEncoder,
-  types: { isDate: is(Date), isMap: is(Map), isNativeError: is(Error), isPromise: is(Promise), isRegExp: is(RegExp), isSet: is(Set), isUint8Array: is(Uint8Array) },
+  types: {
+    isDate: is(Date),
+    isMap: is(Map),
+    isNativeError: is(Error),
+    isPromise: is(Promise),
+    isRegExp: is(RegExp),
+    isSet: is(Set),
+    isUint8Array: is(Uint8Array),
+  },
   ...missingMembers("util", "parseArgs parseEnv styleText"),
 };

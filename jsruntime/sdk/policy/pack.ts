@@ -1,7 +1,14 @@
 import * as host from "../host/policy";
 import { Output, secret } from "../pulumi/output";
 import { isOfType, tokenOf } from "./typed";
-import type { PolicyArgs, PolicyPackArgs, PolicyPackConfig, ResourceClass, ResourceValidationPolicy, StackValidationPolicy } from "./types";
+import type {
+  PolicyArgs,
+  PolicyPackArgs,
+  PolicyPackConfig,
+  ResourceClass,
+  ResourceValidationPolicy,
+  StackValidationPolicy,
+} from "./types";
 
 type AnyPolicy = ResourceValidationPolicy & Partial<StackValidationPolicy>;
 
@@ -30,7 +37,9 @@ export class PolicyPack {
 }
 
 function checksOf(policy: AnyPolicy, kind: host.Kind): Function[] {
-  return [{ fix: policy.remediateResource, resource: policy.validateResource, stack: policy.validateStack }[kind] ?? []].flat();
+  return [
+    { fix: policy.remediateResource, resource: policy.validateResource, stack: policy.validateStack }[kind] ?? [],
+  ].flat();
 }
 
 function describe(policy: AnyPolicy, usualLevel: string): object {
@@ -41,14 +50,20 @@ function describe(policy: AnyPolicy, usualLevel: string): object {
   const all = [...fix, ...resource, ...stack];
   // A misspelt validateResource would otherwise be a policy that passes everything.
   if (all.some((check) => typeof check !== "function") || (all.length === 0 && !policy.validateResource)) {
-    throw new Error(`the policy ${policy.name} needs a function as its validateResource, remediateResource or validateStack`);
+    throw new Error(
+      `the policy ${policy.name} needs a function as its validateResource, remediateResource or validateStack`,
+    );
   }
   const types = new Set([...fix, ...resource].map(tokenOf));
   return {
     name: policy.name,
     description: policy.description,
     level: policy.enforcementLevel ?? usualLevel,
-    schema: policy.configSchema && { type: "object", properties: policy.configSchema.properties, required: policy.configSchema.required },
+    schema: policy.configSchema && {
+      type: "object",
+      properties: policy.configSchema.properties,
+      required: policy.configSchema.required,
+    },
     type: types.size === 1 ? [...types][0] : undefined,
     fix: fix.length > 0,
     resource: resource.length > 0,
@@ -72,17 +87,24 @@ function stackTags(call: host.Call): Map<string, string> {
 
 async function evaluate(policy: AnyPolicy, kind: host.Kind, call: host.Call, reply: host.Reply): Promise<void> {
   const shared: PolicyArgs = {
-    getConfig: (key?: string) => (key === undefined ? call.config : Object.hasOwn(call.config, key) ? call.config[key] : call.stackConfig(key)),
+    getConfig: (key?: string) =>
+      key === undefined ? call.config : Object.hasOwn(call.config, key) ? call.config[key] : call.stackConfig(key),
     stackTags: stackTags(call),
     notApplicable(reason) {
       throw new NotApplicable(reason);
     },
   };
-  const args = call.resource ? Object.assign(typed(call.resource), shared) : { ...shared, resources: linked(call.resources), cost: call.cost };
+  const args = call.resource
+    ? Object.assign(typed(call.resource), shared)
+    : { ...shared, resources: linked(call.resources), cost: call.cost };
   const report = (finding: any, urn?: string) => {
-    const { message, enforcementLevel, ...details } = typeof finding === "object" && finding ? finding : { message: finding, urn };
+    const { message, enforcementLevel, ...details } =
+      typeof finding === "object" && finding ? finding : { message: finding, urn };
     const description = details.description ?? policy.description;
-    const text = message && description && message !== description ? `${message} (${description.replace(/\.$/, "")})` : String(message || description || "");
+    const text =
+      message && description && message !== description
+        ? `${message} (${description.replace(/\.$/, "")})`
+        : String(message || description || "");
     reply.report(text, details.urn ?? "", enforcementLevel ?? "");
   };
   let result: unknown;
@@ -101,7 +123,10 @@ async function evaluate(policy: AnyPolicy, kind: host.Kind, call: host.Call, rep
 
 function typed(subject: host.Subject): host.Subject {
   const isType = (type: ResourceClass) => isOfType(subject.type, type);
-  return Object.assign(subject, { isType, asType: (type: ResourceClass) => (isType(type) ? subject.props : undefined) });
+  return Object.assign(subject, {
+    isType,
+    asType: (type: ResourceClass) => (isType(type) ? subject.props : undefined),
+  });
 }
 
 /** Turns the URNs in each resource's edges into resources. */
@@ -125,6 +150,7 @@ function withSecrets(value: any): unknown {
   if (Array.isArray(value)) {
     return value.map(withSecrets);
   }
-  const plain = Object(value) === value && !Output.isInstance(value) && Object.getPrototypeOf(value) === Object.prototype;
+  const plain =
+    Object(value) === value && !Output.isInstance(value) && Object.getPrototypeOf(value) === Object.prototype;
   return plain ? Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withSecrets(field)])) : value;
 }

@@ -33,14 +33,18 @@ export function validateResourceOfType<Args>(
   type: ResourceClass<Args>,
   validate: (props: InputsOf<Args>, args: ResourceValidationArgs, report: ReportViolation) => Promise<void> | void,
 ): ResourceValidation {
-  return forType<ResourceValidation>(type, (args, report) => (args.isType(type) ? validate(args.props as never, args, report) : undefined));
+  return forType<ResourceValidation>(type, (args, report) =>
+    args.isType(type) ? validate(args.props as never, args, report) : undefined,
+  );
 }
 
 export function remediateResourceOfType<Args>(
   type: ResourceClass<Args>,
   remediate: (props: InputsOf<Args>, args: ResourceValidationArgs) => Remedy,
 ): ResourceRemediation {
-  return forType<ResourceRemediation>(type, (args) => (args.isType(type) ? remediate(args.props as never, args) : undefined));
+  return forType<ResourceRemediation>(type, (args) =>
+    args.isType(type) ? remediate(args.props as never, args) : undefined,
+  );
 }
 
 /** Makes both checks of one function, which reports what is wrong and returns the mended inputs. */
@@ -49,7 +53,10 @@ export function validateRemediateResourceOfType<Args>(
   both: (props: InputsOf<Args>, args: ResourceValidationArgs, report: ReportViolation) => Remedy,
 ): { validateResource: ResourceValidation; remediateResource: ResourceRemediation } {
   return {
-    validateResource: validateResourceOfType(type, async (props, args, report) => void (await both(props, args, report))),
+    validateResource: validateResourceOfType(
+      type,
+      async (props, args, report) => void (await both(props, args, report)),
+    ),
     remediateResource: remediateResourceOfType(type, (props, args) => both(props, args, () => {})),
   };
 }
@@ -57,10 +64,20 @@ export function validateRemediateResourceOfType<Args>(
 /** Calls validate only if the stack has a resource of the type. */
 export function validateStackResourcesOfType<Instance>(
   type: ResourceClass<any, Instance>,
-  validate: (resources: OutputsOf<Instance>[], args: StackValidationArgs, report: ReportViolation) => Promise<void> | void,
+  validate: (
+    resources: OutputsOf<Instance>[],
+    args: StackValidationArgs,
+    report: ReportViolation,
+  ) => Promise<void> | void,
 ): StackValidation {
   return forType<StackValidation>(type, (args, report) => {
     const resources = args.resources.filter((resource) => resource.isType(type));
-    return resources.length > 0 ? validate(resources.map((resource) => resource.props as never), { ...args, resources }, report) : undefined;
+    return resources.length > 0
+      ? validate(
+          resources.map((resource) => resource.props as never),
+          { ...args, resources },
+          report,
+        )
+      : undefined;
   });
 }

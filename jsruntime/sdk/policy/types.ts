@@ -4,7 +4,10 @@ export type EnforcementLevel = "advisory" | "mandatory" | "remediate" | "disable
 export type Severity = "low" | "medium" | "high" | "critical";
 
 /** By policy name, or "all": a level, or settings that may include one. */
-export type PolicyPackConfig = Record<string, EnforcementLevel | { enforcementLevel?: EnforcementLevel; [setting: string]: any }>;
+export type PolicyPackConfig = Record<
+  string,
+  EnforcementLevel | { enforcementLevel?: EnforcementLevel; [setting: string]: any }
+>;
 
 export interface PolicyPackArgs {
   policies: Policies;

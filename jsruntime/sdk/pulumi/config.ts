@@ -82,7 +82,10 @@ function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: stri
       return undefined;
     }
     const typed = key.startsWith(`${stack.project}:`) ? key.slice(stack.project.length + 1) : key;
-    fault("missing-config", `missing required configuration "${key}": set it with \`cairn config set ${getter ? "" : "--secret "}${typed} <value>\``);
+    fault(
+      "missing-config",
+      `missing required configuration "${key}": set it with \`cairn config set ${getter ? "" : "--secret "}${typed} <value>\``,
+    );
     found = { text: "1", secret: true };
   }
   const { text, secret: hidden } = found;
@@ -97,7 +100,10 @@ function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: stri
   if (found.secret && !warned.has(key)) {
     warned.add(key);
     const better = getter.replace(/^get|^require/, "$&Secret");
-    stack.log("warning", `${stack.caller()}: configuration "${key}" is a secret, read with ${getter}. Use ${better}, so that what is computed from it stays secret too`);
+    stack.log(
+      "warning",
+      `${stack.caller()}: configuration "${key}" is a secret, read with ${getter}. Use ${better}, so that what is computed from it stays secret too`,
+    );
   }
   return value;
 }

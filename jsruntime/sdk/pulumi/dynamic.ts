@@ -81,7 +81,14 @@ async function serve(provider: any, method: string, args: unknown[]): Promise<un
 }
 
 export abstract class Resource extends CustomResource {
-  constructor(provider: ResourceProvider, name: string, props: Inputs, opts?: CustomResourceOptions, module?: string, type = "Resource") {
+  constructor(
+    provider: ResourceProvider,
+    name: string,
+    props: Inputs,
+    opts?: CustomResourceOptions,
+    module?: string,
+    type = "Resource",
+  ) {
     if (typeof provider?.create !== "function") {
       throw new TypeError(`the dynamic resource "${name}" needs a provider with a create method`);
     }

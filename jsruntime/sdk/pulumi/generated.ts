@@ -17,7 +17,13 @@ const subscriptions: Record<string, string[]> = {
   "aws:sns/topic:Topic": ["onEvent"],
   "aws:sqs/queue:Queue": ["onEvent"],
   "gcp:pubsub/topic:Topic": ["onMessagePublished"],
-  "gcp:storage/bucket:Bucket": ["onObjectEvent", "onObjectArchived", "onObjectDeleted", "onObjectFinalized", "onObjectMetadataUpdated"],
+  "gcp:storage/bucket:Bucket": [
+    "onObjectEvent",
+    "onObjectArchived",
+    "onObjectDeleted",
+    "onObjectFinalized",
+    "onObjectMetadataUpdated",
+  ],
 };
 
 function finish<T extends Function>(type: T, name: string, facts: () => ClassFacts): T {

@@ -32,7 +32,13 @@ function testing(name: string): NonNullable<typeof stack.testing> {
   return stack.testing;
 }
 
-export function setMocks(mocks: Mocks, project?: string, stackName?: string, preview?: boolean, organization?: string): Promise<void> {
+export function setMocks(
+  mocks: Mocks,
+  project?: string,
+  stackName?: string,
+  preview?: boolean,
+  organization?: string,
+): Promise<void> {
   testing("setMocks").setMocks(mocks, project ?? "", stackName ?? "", organization ?? "", preview ?? false);
   return Promise.resolve();
 }

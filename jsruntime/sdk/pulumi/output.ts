@@ -23,13 +23,19 @@ export interface UnwrappedArray<T> extends Array<Unwrap<T>> {}
 export type UnwrappedObject<T> = { [K in keyof T]: Unwrap<T[K]> };
 
 /** The properties of T, each as an Output. */
-export type Lifted<T> = 0 extends 1 & T ? { readonly length: Output<number>; readonly [key: string]: any } : LiftedKnown<T>;
+export type Lifted<T> = 0 extends 1 & T
+  ? { readonly length: Output<number>; readonly [key: string]: any }
+  : LiftedKnown<T>;
 type LiftedKnown<T> = T extends string
   ? { readonly length: Output<number> }
   : T extends (infer U)[]
     ? { readonly length: Output<number>; readonly [index: number]: Output<U> }
     : T extends object
-      ? { [K in keyof T as T[K] extends Function ? never : K]-?: T[K] extends OutputInstance<infer U> ? Output<U> : Output<T[K]> }
+      ? {
+          [K in keyof T as T[K] extends Function ? never : K]-?: T[K] extends OutputInstance<infer U>
+            ? Output<U>
+            : Output<T[K]>;
+        }
       : {};
 
 export interface OutputInstance<T> {
@@ -52,7 +58,10 @@ function notAValue(method: string, instead: string): string {
   const at = stack.caller();
   if (!warned.has(at)) {
     warned.add(at);
-    stack.log("warning", `${at && `${at}: `}an Output was turned into text, which is not its value. Use ${instead}, or apply`);
+    stack.log(
+      "warning",
+      `${at && `${at}: `}an Output was turned into text, which is not its value. Use ${instead}, or apply`,
+    );
   }
   return `Calling [${method}] on an [Output<T>] is not supported. Use ${instead}, or apply.`;
 }
@@ -157,7 +166,9 @@ export function jsonStringify(
   replacer?: Reviver | (number | string)[] | null,
   space?: Input<string | number>,
 ): Output<string> {
-  return host.derive(host.unwrap([value, space]), ([data, indent]) => JSON.stringify(data, replacer as Reviver, indent));
+  return host.derive(host.unwrap([value, space]), ([data, indent]) =>
+    JSON.stringify(data, replacer as Reviver, indent),
+  );
 }
 
 export function jsonParse(text: Input<string>, reviver?: Reviver): Output<any> {

@@ -173,7 +173,12 @@ export class ComponentResource<Data = any> extends Resource {
   }
 
   /** Override this to declare resources from async code. */
-  protected async initialize(_args: Inputs, _opts?: ComponentResourceOptions, _name?: string, _type?: string): Promise<Data> {
+  protected async initialize(
+    _args: Inputs,
+    _opts?: ComponentResourceOptions,
+    _name?: string,
+    _type?: string,
+  ): Promise<Data> {
     return undefined as Data;
   }
 

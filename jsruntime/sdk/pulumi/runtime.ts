@@ -74,7 +74,11 @@ export function invoke(token: string, args: Inputs | undefined, opts?: InvokeOpt
   return host.callPromise(token, args, opts);
 }
 
-export function invokeOutput<T = any>(token: string, args: Input<Inputs> | undefined, opts?: InvokeOutputOptions): Output<T> {
+export function invokeOutput<T = any>(
+  token: string,
+  args: Input<Inputs> | undefined,
+  opts?: InvokeOutputOptions,
+): Output<T> {
   return host.call(token, args, opts);
 }
 
@@ -100,7 +104,10 @@ export const rootPulumiStackTypeName = "pulumi:pulumi:Stack";
 export const serializeFunction = needsClosures("pulumi.runtime.serializeFunction");
 export const computeCodePaths = needsClosures("pulumi.runtime.computeCodePaths");
 
-export const registerInvokeTransform = unavailable("pulumi.runtime.registerInvokeTransform", "change the calls themselves");
+export const registerInvokeTransform = unavailable(
+  "pulumi.runtime.registerInvokeTransform",
+  "change the calls themselves",
+);
 
 // Provider SDKs call these as they load. Cairn never rebuilds a resource from a reference, so it has no use for them.
 export function registerResourceModule(): void {}

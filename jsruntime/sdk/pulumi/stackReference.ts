@@ -26,7 +26,12 @@ export class StackReference extends CustomResource {
 
   constructor(name: string, args: StackReferenceArgs = {}, opts?: CustomResourceOptions) {
     const target = args.name ?? name;
-    super("pulumi:pulumi:StackReference", name, { name: target, outputs: undefined, secretOutputNames: undefined }, { ...opts, id: target });
+    super(
+      "pulumi:pulumi:StackReference",
+      name,
+      { name: target, outputs: undefined, secretOutputNames: undefined },
+      { ...opts, id: target },
+    );
     this.#read = resources.property(this, "outputs");
     this.#unopened = resources.property(this, "unopenedOutputNames");
     // A getter, so that the other stack's key is asked for only by a program that may use one of its secrets.

@@ -7,12 +7,17 @@ export function unavailable(name: string, why: string): never {
     throw boundaryError(`${name} is not available in Cairn: ${why}`);
   }
   const probes = ["prototype", "name", "then", "__esModule"];
-  return new Proxy(refuse, { get: (target, key) => (typeof key === "symbol" || probes.includes(key) ? Reflect.get(target, key) : refuse()) }) as never;
+  return new Proxy(refuse, {
+    get: (target, key) => (typeof key === "symbol" || probes.includes(key) ? Reflect.get(target, key) : refuse()),
+  }) as never;
 }
 
 /** Returns the stand-in for something that turns a JavaScript function into a deployable one. */
 export function needsClosures(name: string): never {
-  return unavailable(name, "it does not serialise closures. Put the code in a file, give that to a function resource as an archive, and declare its trigger directly");
+  return unavailable(
+    name,
+    "it does not serialise closures. Put the code in a file, give that to a function resource as an archive, and declare its trigger directly",
+  );
 }
 
 export const automation = unavailable("pulumi.automation", "its automation API is the Go package engine/auto");

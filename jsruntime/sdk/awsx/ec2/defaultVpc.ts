@@ -13,7 +13,8 @@ export function defaultNetwork(opts: InvokeOptions): Network {
   const vpcId = aws.ec2.getVpcOutput({ default: true }, opts).id;
   const { ids } = aws.ec2.getSubnetsOutput({ filters: [{ name: "vpc-id", values: [vpcId] }] }, opts);
   const subnets = derive(ids, (all: string[]) => all.map((id) => aws.ec2.getSubnetOutput({ id }, opts)));
-  const those = (open: boolean) => derive(subnets, (all: any[]) => all.filter((s) => Boolean(s.mapPublicIpOnLaunch) === open).map((s) => s.id));
+  const those = (open: boolean) =>
+    derive(subnets, (all: any[]) => all.filter((s) => Boolean(s.mapPublicIpOnLaunch) === open).map((s) => s.id));
   return { vpcId, publicSubnetIds: those(true), privateSubnetIds: those(false) };
 }
 

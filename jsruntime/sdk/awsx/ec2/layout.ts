@@ -3,7 +3,12 @@
 export const SubnetType = { Public: "Public", Private: "Private", Isolated: "Isolated", Unused: "Unused" } as const;
 export type SubnetType = keyof typeof SubnetType;
 
-export const SubnetAllocationStrategy = { Legacy: "Legacy", Auto: "Auto", AutoMerge: "AutoMerge", Exact: "Exact" } as const;
+export const SubnetAllocationStrategy = {
+  Legacy: "Legacy",
+  Auto: "Auto",
+  AutoMerge: "AutoMerge",
+  Exact: "Exact",
+} as const;
 export type SubnetAllocationStrategy = keyof typeof SubnetAllocationStrategy;
 
 /** One subnet of every zone. */
@@ -40,7 +45,13 @@ function parse(cidr: string): Block {
   if (!parts || parts[4] > 32 || parts.some((part) => part > 255)) {
     throw new Error(`"${cidr}" is not an IPv4 block such as 10.0.0.0/16`);
   }
-  return { start: alignDown(parts.slice(0, 4).reduce((sum, octet) => sum * 256 + octet), parts[4]), mask: parts[4] };
+  return {
+    start: alignDown(
+      parts.slice(0, 4).reduce((sum, octet) => sum * 256 + octet),
+      parts[4],
+    ),
+    mask: parts[4],
+  };
 }
 
 function print({ start, mask }: Block): string {
@@ -63,7 +74,9 @@ export function arrange<T extends Tier>(strategy: SubnetAllocationStrategy, give
     return Object.keys(legacyMasks).flatMap((type) => given.filter((tier) => tier.type === type));
   }
   if (strategy === "AutoMerge") {
-    const merged = defaultTiers.map((usual) => given.find((tier) => tier.type === usual.type && tier.name === undefined) ?? usual);
+    const merged = defaultTiers.map(
+      (usual) => given.find((tier) => tier.type === usual.type && tier.name === undefined) ?? usual,
+    );
     return [...merged, ...given.filter((tier) => !merged.includes(tier))];
   }
   return given;
@@ -72,7 +85,9 @@ export function arrange<T extends Tier>(strategy: SubnetAllocationStrategy, give
 function requestedMask(tier: Tier): number | undefined {
   const mask = tier.cidrMask ?? (tier.size === undefined ? undefined : 32 - Math.log2(tier.size));
   if (mask !== undefined && (!Number.isInteger(mask) || mask > 30 || sizeOf(mask) !== (tier.size ?? sizeOf(mask)))) {
-    throw new Error(`the ${labelOf(tier)} subnets need a cidrMask up to 30, or a size that is a power of two; if both, they must agree`);
+    throw new Error(
+      `the ${labelOf(tier)} subnets need a cidrMask up to 30, or a size that is a power of two; if both, they must agree`,
+    );
   }
   return mask;
 }
@@ -101,7 +116,8 @@ function fillZone(plan: Plan, tiers: Tier[], zone: Block): Block[] {
     }
     const mask = maskOf(plan, tiers, index, zone.mask);
     // Legacy puts the nth subnet of a type no earlier than if all before it were of its own size.
-    const earliest = plan.strategy === "Legacy" ? alignDown(group.start + (index - group.index) * sizeOf(mask), mask) : 0;
+    const earliest =
+      plan.strategy === "Legacy" ? alignDown(group.start + (index - group.index) * sizeOf(mask), mask) : 0;
     const block = { start: Math.max(earliest, alignUp(next, mask)), mask };
     next = endOf(block);
     return block;
@@ -111,7 +127,9 @@ function fillZone(plan: Plan, tiers: Tier[], zone: Block): Block[] {
 function explicitZone(plan: Plan, tiers: Tier[], zone: number): Block[] {
   return tiers.map((tier) => {
     if (tier.cidrBlocks?.length !== plan.zones || plan.strategy === "AutoMerge") {
-      throw new Error(`cidrBlocks needs the strategy Auto or Exact, and one block for each of the ${plan.zones} zones in every subnet spec`);
+      throw new Error(
+        `cidrBlocks needs the strategy Auto or Exact, and one block for each of the ${plan.zones} zones in every subnet spec`,
+      );
     }
     const block = parse(tier.cidrBlocks[zone]);
     if (block.mask !== (requestedMask(tier) ?? block.mask)) {
@@ -137,7 +155,9 @@ function check(plan: Plan, vpc: Block, blocks: Block[], explicit: boolean): void
   }
   const used = blocks.reduce((sum, block) => sum + sizeOf(block.mask), 0);
   if (plan.strategy === "Exact" && used !== sizeOf(vpc.mask)) {
-    throw new Error(`the strategy Exact leaves no gaps, and the subnets cover ${used} of ${sizeOf(vpc.mask)} addresses. Fill the rest with specs of type Unused`);
+    throw new Error(
+      `the strategy Exact leaves no gaps, and the subnets cover ${used} of ${sizeOf(vpc.mask)} addresses. Fill the rest with specs of type Unused`,
+    );
   }
 }
 
@@ -148,7 +168,9 @@ export function allocate(plan: Plan, cidrBlock: string): string[][] {
   const explicit = plan.strategy !== "Legacy" && tiers.some((tier) => tier.cidrBlocks);
   const zoneMask = (plan.strategy === "Legacy" ? undefined : plan.zoneMask) ?? vpc.mask + bitsFor(plan.zones);
   const zones = Array.from({ length: plan.zones }, (_, i) =>
-    explicit ? explicitZone(plan, tiers, i) : fillZone(plan, tiers, { start: vpc.start + i * sizeOf(zoneMask), mask: zoneMask }),
+    explicit
+      ? explicitZone(plan, tiers, i)
+      : fillZone(plan, tiers, { start: vpc.start + i * sizeOf(zoneMask), mask: zoneMask }),
   );
   check(plan, vpc, zones.flat(), explicit);
   return zones.map((blocks) => blocks.map(print));

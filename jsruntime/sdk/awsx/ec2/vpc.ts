@@ -3,7 +3,16 @@ import * as log from "../../pulumi/log";
 import type { ComponentResourceOptions } from "../../pulumi/options";
 import type { Input, Output } from "../../pulumi/output";
 import { aws, Component, derive } from "../component";
-import { allocate, arrange, ipv6Subnet, labelOf, type Plan, SubnetAllocationStrategy, SubnetType, type Tier } from "./layout";
+import {
+  allocate,
+  arrange,
+  ipv6Subnet,
+  labelOf,
+  type Plan,
+  SubnetAllocationStrategy,
+  SubnetType,
+  type Tier,
+} from "./layout";
 
 export const NatGatewayStrategy = { None: "None", Single: "Single", OnePerAz: "OnePerAz" } as const;
 export type NatGatewayStrategy = keyof typeof NatGatewayStrategy;
@@ -83,11 +92,16 @@ export class Vpc extends Component {
       ...own
     } = args;
     this.#name = name;
-    this.#args = { ...args, subnetNameTagStrategy: this.#oneOf(SubnetNameTagStrategy, subnetNameTagStrategy ?? "Legacy") };
+    this.#args = {
+      ...args,
+      subnetNameTagStrategy: this.#oneOf(SubnetNameTagStrategy, subnetNameTagStrategy ?? "Legacy"),
+    };
     this.#nat = this.#oneOf(NatGatewayStrategy, natGateways?.strategy ?? "OnePerAz");
     this.atMostOne({ availabilityZoneNames, numberOfAvailabilityZones });
     if (vpcEndpointStrategy && vpcEndpointStrategy !== "Legacy") {
-      this.refuse(`vpcEndpointStrategy "${vpcEndpointStrategy}" is not available in Cairn: give each endpoint its subnets or route tables`);
+      this.refuse(
+        `vpcEndpointStrategy "${vpcEndpointStrategy}" is not available in Cairn: give each endpoint its subnets or route tables`,
+      );
     }
 
     const plan: Plan = {
@@ -101,9 +115,15 @@ export class Vpc extends Component {
 
     const cidrBlock = args.cidrBlock ?? (args.ipv4IpamPoolId ? undefined : "10.0.0.0/16");
     this.#vpc = this.member("ec2.Vpc", name, { ...own, cidrBlock, tags: withTags({ Name: name }, args.tags) });
-    const blocks = typeof cidrBlock === "string" ? this.#allocate(plan, cidrBlock) : derive(this.#vpc.cidrBlock, (cidr) => this.#allocate(plan, cidr));
+    const blocks =
+      typeof cidrBlock === "string"
+        ? this.#allocate(plan, cidrBlock)
+        : derive(this.#vpc.cidrBlock, (cidr) => this.#allocate(plan, cidr));
     const vpcId = this.#vpc.id;
-    this.#gateway = this.#add("gateways", "InternetGateway", name, this.#vpc, { vpcId, tags: withTags({ Name: name }, args.tags) });
+    this.#gateway = this.#add("gateways", "InternetGateway", name, this.#vpc, {
+      vpcId,
+      tags: withTags({ Name: name }, args.tags),
+    });
 
     const zones = availabilityZoneNames ?? this.#defaultZones(plan.zones);
     for (let zone = 0; zone < plan.zones; zone++) {
@@ -114,14 +134,25 @@ export class Vpc extends Component {
       }
     }
     for (const spec of vpcEndpointSpecs) {
-      this.#add("vpcEndpoints", "VpcEndpoint", spec.serviceName, this.#vpc, { ...spec, vpcId, tags: withTags({ Name: name }, args.tags, spec.tags) });
+      this.#add("vpcEndpoints", "VpcEndpoint", spec.serviceName, this.#vpc, {
+        ...spec,
+        vpcId,
+        tags: withTags({ Name: name }, args.tags, spec.tags),
+      });
     }
-    this.#publish(derive(blocks, ([first]) => tiers.map(({ type, name }, i) => ({ type, name, cidrMask: Number(first[i].split("/")[1]) }))));
+    this.#publish(
+      derive(blocks, ([first]) =>
+        tiers.map(({ type, name }, i) => ({ type, name, cidrMask: Number(first[i].split("/")[1]) })),
+      ),
+    );
   }
 
   #oneOf<T extends string>(choices: Record<T, T>, given: string): T {
     const all = Object.keys(choices) as T[];
-    return all.find((choice) => choice.toLowerCase() === String(given).toLowerCase()) ?? this.refuse(`"${given}" is not one of ${all.join(", ")}`);
+    return (
+      all.find((choice) => choice.toLowerCase() === String(given).toLowerCase()) ??
+      this.refuse(`"${given}" is not one of ${all.join(", ")}`)
+    );
   }
 
   #check(plan: Plan, tiers: Tier[]): void {
@@ -135,13 +166,18 @@ export class Vpc extends Component {
       this.refuse("it needs at least one subnet spec, and specs of one type need different names");
     }
     if (gateways > 0 && new Set(used.map((tier) => tier.type === "Public")).size < 2) {
-      this.refuse(`NAT gateways need public subnets, and private or isolated ones. For none, set natGateways: { strategy: "None" }`);
+      this.refuse(
+        `NAT gateways need public subnets, and private or isolated ones. For none, set natGateways: { strategy: "None" }`,
+      );
     }
     if (addresses && addresses !== gateways) {
       this.refuse(`it has ${gateways} NAT gateways, and elasticIpAllocationIds lists ${addresses}`);
     }
     if (plan.strategy === "Legacy" && tiers.some((tier) => tier.cidrBlocks)) {
-      void log.warn(`the subnet strategy Legacy ignores cidrBlocks, as in Pulumi. Set subnetStrategy: "Auto" to use them`, this);
+      void log.warn(
+        `the subnet strategy Legacy ignores cidrBlocks, as in Pulumi. Set subnetStrategy: "Auto" to use them`,
+        this,
+      );
     }
   }
 
@@ -161,7 +197,12 @@ export class Vpc extends Component {
   }
 
   #add(list: string, kind: string, name: string, parent: any, args: object): any {
-    const member = this.member(`ec2.${kind}`, name, { region: this.#args.region, ...args }, { parent, dependsOn: [parent] });
+    const member = this.member(
+      `ec2.${kind}`,
+      name,
+      { region: this.#args.region, ...args },
+      { parent, dependsOn: [parent] },
+    );
     (this.#made[list] ??= []).push(member);
     return member;
   }
@@ -171,7 +212,10 @@ export class Vpc extends Component {
     const stem = `${this.#name}-${labelOf(tier)}-`;
     const name = stem + (zone + 1);
     const byZone = args.subnetNameTagStrategy === "AvailabilityZone";
-    const tags = { Name: byZone ? derive(zoneName, (full: string) => stem + full.replace(/^[a-z]{2}(-[a-z]+)+-/, "")) : name, SubnetType: tier.type };
+    const tags = {
+      Name: byZone ? derive(zoneName, (full: string) => stem + full.replace(/^[a-z]{2}(-[a-z]+)+-/, "")) : name,
+      SubnetType: tier.type,
+    };
     const ipv6 = tier.assignIpv6AddressOnCreation ?? args.assignGeneratedIpv6CidrBlock ?? false;
     const vpcId = this.#vpc.id;
 
@@ -181,14 +225,20 @@ export class Vpc extends Component {
       cidrBlock,
       mapPublicIpOnLaunch: tier.type === "Public",
       assignIpv6AddressOnCreation: ipv6,
-      ipv6CidrBlock: derive(ipv6, (on) => (on ? derive(this.#vpc.ipv6CidrBlock, (block) => ipv6Subnet(block, ipv6Index)) : undefined)),
+      ipv6CidrBlock: derive(ipv6, (on) =>
+        on ? derive(this.#vpc.ipv6CidrBlock, (block) => ipv6Subnet(block, ipv6Index)) : undefined,
+      ),
       tags: withTags(args.tags, tier.tags, tags),
     });
     (this.#made[tier.type] ??= []).push(subnet);
     const table = this.#add("routeTables", "RouteTable", name, subnet, { vpcId, tags: withTags(args.tags, tags) });
-    this.#add("routeTableAssociations", "RouteTableAssociation", name, table, { routeTableId: table.id, subnetId: subnet.id });
+    this.#add("routeTableAssociations", "RouteTableAssociation", name, table, {
+      routeTableId: table.id,
+      subnetId: subnet.id,
+    });
 
-    const route = (via: object) => this.#add("routes", "Route", name, table, { routeTableId: table.id, destinationCidrBlock: "0.0.0.0/0", ...via });
+    const route = (via: object) =>
+      this.#add("routes", "Route", name, table, { routeTableId: table.id, destinationCidrBlock: "0.0.0.0/0", ...via });
     const gateway = this.#nat === "Single" ? 0 : zone;
     if (tier.type === "Public") {
       route({ gatewayId: this.#gateway.id });
@@ -203,15 +253,32 @@ export class Vpc extends Component {
   #natGateway(zone: number, subnet: any): void {
     const name = `${this.#name}-${zone + 1}`;
     const tags = withTags(this.#args.tags, { Name: name });
-    const allocationId = this.#args.natGateways?.elasticIpAllocationIds?.[zone] ?? this.#add("eips", "Eip", name, subnet, { tags }).allocationId;
+    const allocationId =
+      this.#args.natGateways?.elasticIpAllocationIds?.[zone] ??
+      this.#add("eips", "Eip", name, subnet, { tags }).allocationId;
     // AWS refuses a NAT gateway in a VPC whose internet gateway is not attached yet.
     const args = { region: this.#args.region, subnetId: subnet.id, allocationId, tags };
-    (this.#made.natGateways ??= []).push(this.member("ec2.NatGateway", name, args, { parent: subnet, dependsOn: [subnet, this.#gateway] }));
+    (this.#made.natGateways ??= []).push(
+      this.member("ec2.NatGateway", name, args, { parent: subnet, dependsOn: [subnet, this.#gateway] }),
+    );
   }
 
   #publish(subnetLayout: Output<unknown>): void {
-    const values: Record<string, unknown> = { vpc: this.#vpc, vpcId: this.#vpc.id, internetGateway: this.#gateway, subnetLayout };
-    for (const list of ["subnets", "routeTables", "routeTableAssociations", "routes", "natGateways", "eips", "vpcEndpoints"]) {
+    const values: Record<string, unknown> = {
+      vpc: this.#vpc,
+      vpcId: this.#vpc.id,
+      internetGateway: this.#gateway,
+      subnetLayout,
+    };
+    for (const list of [
+      "subnets",
+      "routeTables",
+      "routeTableAssociations",
+      "routes",
+      "natGateways",
+      "eips",
+      "vpcEndpoints",
+    ]) {
       values[list] = this.#made[list] ?? [];
     }
     for (const type of ["Public", "Private", "Isolated"]) {

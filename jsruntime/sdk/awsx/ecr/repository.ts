@@ -20,7 +20,9 @@ export interface RepositoryArgs extends Aws.ecr.RepositoryArgs {
   lifecyclePolicy?: { rules?: Input<Input<LifecycleRule>[]>; skip?: boolean };
 }
 
-const usualRules: LifecycleRule[] = [{ description: "remove untagged images", tagStatus: "untagged", maximumNumberOfImages: 1 }];
+const usualRules: LifecycleRule[] = [
+  { description: "remove untagged images", tagStatus: "untagged", maximumNumberOfImages: 1 },
+];
 
 /** An ECR repository with a lifecycle policy. */
 export class Repository extends Component {
@@ -32,7 +34,11 @@ export class Repository extends Component {
     super("awsx:ecr:Repository", name, args, opts);
     const { lifecyclePolicy: { rules = usualRules, skip } = {}, ...own } = args;
     const repository = this.member("ecr.Repository", name.toLowerCase(), own);
-    const policy = { repository: repository.name, region: own.region, policy: derive(rules, (known) => this.#policy(known)) };
+    const policy = {
+      repository: repository.name,
+      region: own.region,
+      policy: derive(rules, (known) => this.#policy(known)),
+    };
     const lifecyclePolicy = skip ? undefined : this.member("ecr.LifecyclePolicy", name.toLowerCase(), policy);
     this.publish({ repository, lifecyclePolicy, url: repository.repositoryUrl });
   }
@@ -54,7 +60,13 @@ export class Repository extends Component {
   }
 
   #selection({ tagStatus, tagPrefixList, maximumNumberOfImages, maximumAgeLimit }: LifecycleRule): object {
-    const tags = { tagStatus, tagPrefixList: tagStatus === "tagged" ? (tagPrefixList ?? this.refuse("a rule for tagged images needs a tagPrefixList")) : undefined };
+    const tags = {
+      tagStatus,
+      tagPrefixList:
+        tagStatus === "tagged"
+          ? (tagPrefixList ?? this.refuse("a rule for tagged images needs a tagPrefixList"))
+          : undefined,
+    };
     if (maximumNumberOfImages !== undefined) {
       return { ...tags, countType: "imageCountMoreThan", countNumber: maximumNumberOfImages };
     }

@@ -35,17 +35,23 @@ function ports({ portMappings }: Container): Output<unknown> {
 }
 
 /** Returns the JSON of containers that all have names. Those that say nothing of logs write to the given group. */
-export function definitions(containers: Container[], logs: { name: unknown; region: unknown } | undefined): Output<string> {
+export function definitions(
+  containers: Container[],
+  logs: { name: unknown; region: unknown } | undefined,
+): Output<string> {
   const each = containers.map((container) =>
-    derive([{ ...container, portMappings: container.portMappings && [] }, ports(container), logs], ([given, portMappings, group]) => {
-      // Pulumi's awsx gets its arguments with sorted keys, and the task's default family is a hash of the text.
-      const definition = { ...sortKeys(given), portMappings };
-      definition.logConfiguration ??= group && {
-        logDriver: "awslogs",
-        options: { "awslogs-group": group.name, "awslogs-region": group.region, "awslogs-stream-prefix": given.name },
-      };
-      return definition;
-    }),
+    derive(
+      [{ ...container, portMappings: container.portMappings && [] }, ports(container), logs],
+      ([given, portMappings, group]) => {
+        // Pulumi's awsx gets its arguments with sorted keys, and the task's default family is a hash of the text.
+        const definition = { ...sortKeys(given), portMappings };
+        definition.logConfiguration ??= group && {
+          logDriver: "awslogs",
+          options: { "awslogs-group": group.name, "awslogs-region": group.region, "awslogs-stream-prefix": given.name },
+        };
+        return definition;
+      },
+    ),
   );
   return derive(each, (all: any[]) => JSON.stringify(all.toSorted((a, b) => a.name.localeCompare(b.name))));
 }
@@ -56,7 +62,9 @@ export function loadBalancers(containers: Container[]): Output<unknown> {
     containers.map(({ name, portMappings = [] }) => [name, portMappings]),
     (all: [string, any[]][]) =>
       all.flatMap(([containerName, mappings]) =>
-        mappings.flatMap(({ targetGroup: group }) => (group ? { containerName, containerPort: group.port, targetGroupArn: group.arn } : [])),
+        mappings.flatMap(({ targetGroup: group }) =>
+          group ? { containerName, containerPort: group.port, targetGroupArn: group.arn } : [],
+        ),
       ),
   );
 }

@@ -28,7 +28,9 @@ export interface FargateTaskDefinitionArgs extends Partial<Omit<Aws.ecs.TaskDefi
 
 const trustTasks = JSON.stringify({
   Version: "2012-10-17",
-  Statement: [{ Action: "sts:AssumeRole", Principal: { Service: "ecs-tasks.amazonaws.com" }, Effect: "Allow", Sid: "" }],
+  Statement: [
+    { Action: "sts:AssumeRole", Principal: { Service: "ecs-tasks.amazonaws.com" }, Effect: "Allow", Sid: "" },
+  ],
 });
 const executionPolicy = "arn:aws:iam::aws:policy/service-role/AmazonECSTaskExecutionRolePolicy";
 
@@ -67,10 +69,19 @@ export class FargateTaskDefinition extends Component {
       executionRoleArn: execution.arn,
       containerDefinitions,
     });
-    this.publish({ taskDefinition, logGroup: logs?.group, taskRole: task.role, executionRole: execution.role, loadBalancers: loadBalancers(all) });
+    this.publish({
+      taskDefinition,
+      logGroup: logs?.group,
+      taskRole: task.role,
+      executionRole: execution.role,
+      loadBalancers: loadBalancers(all),
+    });
   }
 
-  #logs(name: string, { args, existing, skip }: LogGroupChoice = {}): { name: unknown; region: unknown; group?: unknown } | undefined {
+  #logs(
+    name: string,
+    { args, existing, skip }: LogGroupChoice = {},
+  ): { name: unknown; region: unknown; group?: unknown } | undefined {
     this.atMostOne({ "logGroup.args": args, "logGroup.existing": existing });
     if (skip) {
       return undefined;
@@ -87,7 +98,11 @@ export class FargateTaskDefinition extends Component {
     return { name: group.name, region, group };
   }
 
-  #role(name: string, usualPolicies: string[], { args, roleArn, skip }: RoleChoice = {}): { arn?: unknown; role?: unknown } {
+  #role(
+    name: string,
+    usualPolicies: string[],
+    { args, roleArn, skip }: RoleChoice = {},
+  ): { arn?: unknown; role?: unknown } {
     this.atMostOne({ args, roleArn });
     if (skip || roleArn) {
       return { arn: skip ? undefined : roleArn };
@@ -116,10 +131,19 @@ export class FargateService extends Component {
 
   constructor(name: string, args: FargateServiceArgs = {}, opts?: ComponentResourceOptions) {
     super("awsx:ecs:FargateService", name, args, opts);
-    const { assignPublicIp, continueBeforeSteadyState, taskDefinitionArgs, useClusterDefaultCapacityProviderStrategy: byCluster, ...own } = args;
+    const {
+      assignPublicIp,
+      continueBeforeSteadyState,
+      taskDefinitionArgs,
+      useClusterDefaultCapacityProviderStrategy: byCluster,
+      ...own
+    } = args;
     this.atMostOne({ taskDefinition: own.taskDefinition, taskDefinitionArgs });
     this.atMostOne({ networkConfiguration: own.networkConfiguration, assignPublicIp });
-    this.atMostOne({ capacityProviderStrategies: own.capacityProviderStrategies, useClusterDefaultCapacityProviderStrategy: byCluster || undefined });
+    this.atMostOne({
+      capacityProviderStrategies: own.capacityProviderStrategies,
+      useClusterDefaultCapacityProviderStrategy: byCluster || undefined,
+    });
 
     const task = taskDefinitionArgs && new FargateTaskDefinition(name, taskDefinitionArgs, { parent: this });
     const service = this.member("ecs.Service", name, {
@@ -129,7 +153,10 @@ export class FargateService extends Component {
       launchType: own.capacityProviderStrategies || byCluster ? undefined : "FARGATE",
       loadBalancers: own.loadBalancers ?? task?.loadBalancers,
       networkConfiguration: own.networkConfiguration ?? this.#defaultNetwork(name, assignPublicIp ?? false),
-      taskDefinition: own.taskDefinition ?? (task?.taskDefinition as Output<any> | undefined)?.arn ?? this.refuse("it needs taskDefinition or taskDefinitionArgs"),
+      taskDefinition:
+        own.taskDefinition ??
+        (task?.taskDefinition as Output<any> | undefined)?.arn ??
+        this.refuse("it needs taskDefinition or taskDefinitionArgs"),
       waitForSteadyState: derive(continueBeforeSteadyState, (hurry) => !hurry),
     });
     this.publish({ service, taskDefinition: task?.taskDefinition });

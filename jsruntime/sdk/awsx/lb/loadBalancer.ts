@@ -44,10 +44,19 @@ abstract class LoadBalancer extends Component {
     const { vpcId, ids } = this.#network(args);
     const wanted = listeners ?? [listener ?? {}];
     const loadBalancer = this.member("lb.LoadBalancer", name, { ...own, subnets: ids, ...kind.balancer(vpcId) });
-    const group = this.member("lb.TargetGroup", name, { vpcId, ...kind.targetGroup(wanted[0] ?? {}), ...defaultTargetGroup });
+    const group = this.member("lb.TargetGroup", name, {
+      vpcId,
+      ...kind.targetGroup(wanted[0] ?? {}),
+      ...defaultTargetGroup,
+    });
     const defaultActions = [{ type: "forward", targetGroupArn: group.arn }];
     const made = wanted.map((given, i) =>
-      this.member("lb.Listener", `${name}-${i}`, { defaultActions, ...kind.listener(given), ...given, loadBalancerArn: loadBalancer.arn }),
+      this.member("lb.Listener", `${name}-${i}`, {
+        defaultActions,
+        ...kind.listener(given),
+        ...given,
+        loadBalancerArn: loadBalancer.arn,
+      }),
     );
     return { loadBalancer, defaultTargetGroup: group, listeners: made, vpcId };
   }
@@ -83,7 +92,10 @@ export class ApplicationLoadBalancer extends LoadBalancer {
   constructor(name: string, args: ApplicationLoadBalancerArgs = {}, opts?: ComponentResourceOptions) {
     super("awsx:lb:ApplicationLoadBalancer", name, args, opts);
     const { defaultSecurityGroup: wanted = {}, ...rest } = args;
-    this.atMostOne({ "defaultSecurityGroup.args": wanted.args, "defaultSecurityGroup.securityGroupId": wanted.securityGroupId });
+    this.atMostOne({
+      "defaultSecurityGroup.args": wanted.args,
+      "defaultSecurityGroup.securityGroupId": wanted.securityGroupId,
+    });
 
     let defaultSecurityGroup: any;
     const securityGroups = (vpcId: Output<string>) => {

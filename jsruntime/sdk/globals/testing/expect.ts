@@ -5,7 +5,11 @@ import { valueOf } from "./program";
 import { Pattern, show } from "./show";
 
 type Matcher = (actual: any, ...args: any[]) => Judgement & { message?(): string };
-type Matchers<R> = { [K in keyof typeof matchers]: (typeof matchers)[K] extends (actual: any, ...args: infer A) => unknown ? (...args: A) => R : never };
+type Matchers<R> = {
+  [K in keyof typeof matchers]: (typeof matchers)[K] extends (actual: any, ...args: infer A) => unknown
+    ? (...args: A) => R
+    : never;
+};
 type Negatable<R> = Matchers<R> & { not: Matchers<R> };
 export type Expectation = Negatable<void> & { resolves: Negatable<Promise<void>>; rejects: Negatable<Promise<void>> };
 
@@ -21,7 +25,9 @@ export const assertions = {
   },
   unmet(): Error[] {
     const { promise, made } = this;
-    return !promise || promise.holds(made) ? [] : [Object.assign(promise.error, { message: `${promise.error.message}, and it made ${made}` })];
+    return !promise || promise.holds(made)
+      ? []
+      : [Object.assign(promise.error, { message: `${promise.error.message}, and it made ${made}` })];
   },
 };
 
@@ -32,7 +38,12 @@ function diff(expected: unknown, actual: unknown): string {
 
 /** Adds a diff to the failure of one of Node's or Chai's assertions of equality. */
 export function withDiff(error: any): unknown {
-  if (error instanceof Error && "actual" in error && "expected" in error && /equal/i.test((error as any).operator ?? "equal")) {
+  if (
+    error instanceof Error &&
+    "actual" in error &&
+    "expected" in error &&
+    /equal/i.test((error as any).operator ?? "equal")
+  ) {
     const [lines, original] = [diff(error.expected, error.actual), error.message];
     error.message = lines && !original.endsWith(lines) ? `${original}\n\n${lines}` : original;
   }
@@ -43,7 +54,8 @@ export function withDiff(error: any): unknown {
 function judge(name: string, negated: boolean, actual: unknown, args: unknown[], error: Error): void {
   assertions.made++;
   if (Output.isInstance(actual)) {
-    error.message = "expected a value, and got an Output: write `await expect(output).resolves`, or `await valueOf(output)`";
+    error.message =
+      "expected a value, and got an Output: write `await expect(output).resolves`, or `await valueOf(output)`";
     throw error;
   }
   const verdict = known[name].call({ isNot: negated, equals }, actual, ...args);
@@ -51,7 +63,9 @@ function judge(name: string, negated: boolean, actual: unknown, args: unknown[],
     return;
   }
   const lines = verdict.sides && !negated ? diff(...verdict.sides()) : "";
-  let headline = verdict.message?.() ?? `expected ${verdict.subject ?? show(actual, true)} ${negated ? "not to" : "to"} ${verdict.claim}`;
+  let headline =
+    verdict.message?.() ??
+    `expected ${verdict.subject ?? show(actual, true)} ${negated ? "not to" : "to"} ${verdict.claim}`;
   if (lines && headline.length > maxHeadline) {
     headline = `${name} found a difference`;
   }
@@ -62,30 +76,39 @@ function judge(name: string, negated: boolean, actual: unknown, args: unknown[],
 type Asserter = (name: string, negated: boolean, args: unknown[], error: Error) => unknown;
 
 function expectation(assert: Asserter, members: Record<string, () => unknown> = {}, negated = false): any {
-  return new Proxy({}, {
-    get(_, name) {
-      if (typeof name === "symbol" || name === "then") {
-        return undefined;
-      }
-      if (name === "not") {
-        return expectation(assert, {}, !negated);
-      }
-      if (Object.hasOwn(members, name)) {
-        return members[name]();
-      }
-      if (!known[name]) {
-        throw new Error(`expect(…).${name} is not available in Cairn${name === "to" ? ": for Chai's style, install and import chai" : ""}`);
-      }
-      return (...args: unknown[]) => assert(name, negated, args, new Error());
+  return new Proxy(
+    {},
+    {
+      get(_, name) {
+        if (typeof name === "symbol" || name === "then") {
+          return undefined;
+        }
+        if (name === "not") {
+          return expectation(assert, {}, !negated);
+        }
+        if (Object.hasOwn(members, name)) {
+          return members[name]();
+        }
+        if (!known[name]) {
+          throw new Error(
+            `expect(…).${name} is not available in Cairn${name === "to" ? ": for Chai's style, install and import chai" : ""}`,
+          );
+        }
+        return (...args: unknown[]) => assert(name, negated, args, new Error());
+      },
     },
-  });
+  );
 }
 
 function expectThat(actual: any): Expectation {
-  const settled = (): Promise<unknown> => (Output.isInstance(actual) ? valueOf(actual) : Promise.resolve(typeof actual === "function" ? actual() : actual));
+  const settled = (): Promise<unknown> =>
+    Output.isInstance(actual) ? valueOf(actual) : Promise.resolve(typeof actual === "function" ? actual() : actual);
   const rejected: Asserter = (name, negated, args, error) =>
     settled().then(
-      (value) => Promise.reject(Object.assign(error, { message: `expected a rejection, and got ${show(value, true).slice(0, maxHeadline)}` })),
+      (value) =>
+        Promise.reject(
+          Object.assign(error, { message: `expected a rejection, and got ${show(value, true).slice(0, maxHeadline)}` }),
+        ),
       (reason) => {
         const rethrow = () => {
           throw reason;
@@ -94,21 +117,42 @@ function expectThat(actual: any): Expectation {
       },
     );
   return expectation((name, negated, args, error) => judge(name, negated, actual, args, error), {
-    resolves: () => expectation((name, negated, args, error) => settled().then((value) => judge(name, negated, value, args, error))),
+    resolves: () =>
+      expectation((name, negated, args, error) => settled().then((value) => judge(name, negated, value, args, error))),
     rejects: () => expectation(rejected),
   });
 }
 
 function patterns(prefix: string, wanted: boolean) {
-  const pattern = <T>(name: string, holds: (actual: any, expected: T) => boolean) => (expected: T): any =>
-    new Pattern(`${prefix}${name}(${typeof expected === "function" ? expected.name : show(expected, true)})`, (actual) => holds(actual, expected) === wanted);
+  const pattern =
+    <T>(name: string, holds: (actual: any, expected: T) => boolean) =>
+    (expected: T): any =>
+      new Pattern(
+        `${prefix}${name}(${typeof expected === "function" ? expected.name : show(expected, true)})`,
+        (actual) => holds(actual, expected) === wanted,
+      );
   return {
-    any: pattern<Function>("any", (actual, type) => actual !== null && actual !== undefined && (type === Object ? actual : Object(actual)) instanceof type),
-    stringContaining: pattern<string>("stringContaining", (actual, part) => typeof actual === "string" && actual.includes(part)),
-    stringMatching: pattern<string | RegExp>("stringMatching", (actual, form) => typeof actual === "string" && textMatches(actual, new RegExp(form))),
-    arrayContaining: pattern<unknown[]>("arrayContaining", (actual, all) => Array.isArray(actual) && all.every((item) => actual.some((one) => equals(one, item)))),
-    objectContaining: pattern<object>("objectContaining", (actual, part) =>
-      Object(actual) === actual && Object.entries(part).every(([key, value]) => equals(actual[key], value)),
+    any: pattern<Function>(
+      "any",
+      (actual, type) =>
+        actual !== null && actual !== undefined && (type === Object ? actual : Object(actual)) instanceof type,
+    ),
+    stringContaining: pattern<string>(
+      "stringContaining",
+      (actual, part) => typeof actual === "string" && actual.includes(part),
+    ),
+    stringMatching: pattern<string | RegExp>(
+      "stringMatching",
+      (actual, form) => typeof actual === "string" && textMatches(actual, new RegExp(form)),
+    ),
+    arrayContaining: pattern<unknown[]>(
+      "arrayContaining",
+      (actual, all) => Array.isArray(actual) && all.every((item) => actual.some((one) => equals(one, item))),
+    ),
+    objectContaining: pattern<object>(
+      "objectContaining",
+      (actual, part) =>
+        Object(actual) === actual && Object.entries(part).every(([key, value]) => equals(actual[key], value)),
     ),
   };
 }
@@ -116,9 +160,13 @@ function patterns(prefix: string, wanted: boolean) {
 export const expect = Object.assign(expectThat, patterns("", true), {
   not: patterns("not.", false),
   anything: (): any => new Pattern("anything()", (actual) => actual !== null && actual !== undefined),
-  extend: (more: Record<string, (actual: any, ...args: any[]) => { pass: boolean; message(): string }>) => void Object.assign(known, more),
+  extend: (more: Record<string, (actual: any, ...args: any[]) => { pass: boolean; message(): string }>) =>
+    void Object.assign(known, more),
   assertions(count: number): void {
-    assertions.promise = { holds: (made) => made === count, error: new Error(`expected the test to make ${count} assertions`) };
+    assertions.promise = {
+      holds: (made) => made === count,
+      error: new Error(`expected the test to make ${count} assertions`),
+    };
   },
   hasAssertions(): void {
     assertions.promise = { holds: (made) => made > 0, error: new Error("expected the test to make an assertion") };

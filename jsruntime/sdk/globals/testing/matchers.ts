@@ -19,7 +19,9 @@ export function equals(actual: any, expected: any, how: Strictness = "loose", ab
     return deepEqual(actual, expected, true);
   }
   const keys = [...Object.keys(expected), ...(how === "subset" ? [] : Object.keys(actual))];
-  const alike = Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected) && keys.every((key) => key in actual && key in expected);
+  const alike =
+    Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected) &&
+    keys.every((key) => key in actual && key in expected);
   return (how !== "strict" || alike) && keys.every((key) => same(actual[key], expected[key]));
 }
 
@@ -34,7 +36,10 @@ function against(actual: any, expected: any, how: Strictness): unknown {
   if (!isPlain(actual) || !isPlain(expected)) {
     return expected;
   }
-  return { ...(how === "subset" && actual), ...Object.fromEntries(Object.keys(expected).map((key) => [key, against(actual[key], expected[key], how)])) };
+  return {
+    ...(how === "subset" && actual),
+    ...Object.fromEntries(Object.keys(expected).map((key) => [key, against(actual[key], expected[key], how)])),
+  };
 }
 
 export interface Judgement {
@@ -93,10 +98,13 @@ function toThrow(actual: any, wanted?: any): Judgement {
   } catch (error: any) {
     const message = String(error?.message ?? error);
     const fits = () =>
-      typeof wanted === "function" ? error instanceof wanted
-      : typeof wanted === "string" || wanted instanceof RegExp ? textMatches(message, wanted)
-      : wanted instanceof Pattern ? equals(error, wanted)
-      : message === wanted.message;
+      typeof wanted === "function"
+        ? error instanceof wanted
+        : typeof wanted === "string" || wanted instanceof RegExp
+          ? textMatches(message, wanted)
+          : wanted instanceof Pattern
+            ? equals(error, wanted)
+            : message === wanted.message;
     return { pass: wanted === undefined || fits(), claim, subject: `a function that threw ${brief(message)}` };
   }
 }
@@ -105,12 +113,20 @@ function called(judge: (calls: unknown[][], ...args: any[]) => [pass: boolean, c
   return (actual: any, ...args: any[]): Judgement => {
     demand(actual?.mock?.calls, "a function from jest.fn or jest.spyOn", actual);
     const [pass, claim] = judge(actual.mock.calls, ...args);
-    return { pass, claim: `have been called${claim}`, subject: `a function with the calls ${brief(actual.mock.calls)}` };
+    return {
+      pass,
+      claim: `have been called${claim}`,
+      subject: `a function with the calls ${brief(actual.mock.calls)}`,
+    };
   };
 }
 
 export const matchers = {
-  toBe: (actual: unknown, expected: unknown): Judgement => ({ pass: Object.is(actual, expected), claim: `be ${brief(expected)}`, sides: () => [expected, actual] }),
+  toBe: (actual: unknown, expected: unknown): Judgement => ({
+    pass: Object.is(actual, expected),
+    claim: `be ${brief(expected)}`,
+    sides: () => [expected, actual],
+  }),
   toEqual: likeness("equal", "loose"),
   toStrictEqual: likeness("strictly equal", "strict"),
   toMatchObject: likeness("match", "subset"),
@@ -124,13 +140,20 @@ export const matchers = {
   toBeGreaterThanOrEqual: order("at least", (actual, bound) => actual >= bound),
   toBeLessThan: order("less than", (actual, bound) => actual < bound),
   toBeLessThanOrEqual: order("at most", (actual, bound) => actual <= bound),
-  toBeCloseTo: (actual: number, near: number, digits = 2) => order("close to", () => Math.abs(actual - near) < 10 ** -digits / 2)(actual, near),
-  toBeInstanceOf: (actual: unknown, type: Function): Judgement => ({ pass: actual instanceof type, claim: `be a ${type.name}` }),
+  toBeCloseTo: (actual: number, near: number, digits = 2) =>
+    order("close to", () => Math.abs(actual - near) < 10 ** -digits / 2)(actual, near),
+  toBeInstanceOf: (actual: unknown, type: Function): Judgement => ({
+    pass: actual instanceof type,
+    claim: `be a ${type.name}`,
+  }),
   toContain: (actual: any, item: unknown): Judgement => ({
     pass: (typeof actual === "string" ? actual : items(actual)).includes(item as string),
     claim: `contain ${brief(item)}`,
   }),
-  toContainEqual: (actual: unknown, item: unknown): Judgement => ({ pass: items(actual).some((one) => equals(one, item)), claim: `contain ${brief(item)}` }),
+  toContainEqual: (actual: unknown, item: unknown): Judgement => ({
+    pass: items(actual).some((one) => equals(one, item)),
+    claim: `contain ${brief(item)}`,
+  }),
   toHaveLength(actual: any, length: number): Judgement {
     demand(typeof actual?.length === "number", "something with a length", actual);
     return { pass: actual.length === length, claim: `be ${length}`, subject: `the length, ${actual.length},` };
@@ -156,5 +179,8 @@ export const matchers = {
   toHaveBeenCalledTimes: called((calls, times) => [calls.length === times, ` ${times} times`]),
   toHaveBeenCalledWith: called((calls, ...args) => [calls.some((call) => equals(call, args)), ` with ${brief(args)}`]),
   toHaveBeenLastCalledWith: called((calls, ...args) => [equals(calls.at(-1), args), ` last with ${brief(args)}`]),
-  toHaveBeenNthCalledWith: called((calls, n, ...args) => [equals(calls[n - 1], args), ` with ${brief(args)} in call ${n}`]),
+  toHaveBeenNthCalledWith: called((calls, n, ...args) => [
+    equals(calls[n - 1], args),
+    ` with ${brief(args)} in call ${n}`,
+  ]),
 };

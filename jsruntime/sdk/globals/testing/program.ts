@@ -37,7 +37,9 @@ export function runProgram({ mocks, ...settings }: RunOptions = {}): Promise<Dep
       const found = ofType(type).filter((resource) => name === undefined || resource.name === name);
       if (found.length !== 1) {
         const all = ofType(type).map((resource) => resource.name);
-        throw new Error(`expected one ${token(type)}${name ? ` named "${name}"` : ""}; the program declares ${all.join(", ") || "none"}`);
+        throw new Error(
+          `expected one ${token(type)}${name ? ` named "${name}"` : ""}; the program declares ${all.join(", ") || "none"}`,
+        );
       }
       return found[0];
     };
@@ -47,9 +49,17 @@ export function runProgram({ mocks, ...settings }: RunOptions = {}): Promise<Dep
 
 /** Returns the value of an Output, or of anything that holds some. An unknown is undefined. */
 export function valueOf<T>(value: Input<T>): Promise<Unwrap<T>> {
-  return new Promise((resolve) => outputs.observe(output(value) as object, (state) => resolve(state.value as Unwrap<T>)));
+  return new Promise((resolve) =>
+    outputs.observe(output(value) as object, (state) => resolve(state.value as Unwrap<T>)),
+  );
 }
 
-export function askMocks(mocks: any, method: string, args: object, answered: (result: unknown) => void, threw: (error: unknown) => void): void {
+export function askMocks(
+  mocks: any,
+  method: string,
+  args: object,
+  answered: (result: unknown) => void,
+  threw: (error: unknown) => void,
+): void {
   new Promise((resolve) => resolve(mocks?.[method]?.(args))).then(answered, threw);
 }

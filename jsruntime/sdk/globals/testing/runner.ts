@@ -42,7 +42,13 @@ let running: { fail(error: unknown): void; allow(milliseconds: number): void } |
 let started = false;
 
 function newSuite(name: string, mode: Mode, above: object): Suite {
-  return { name, mode, members: [], hooks: { beforeAll: [], beforeEach: [], afterEach: [], afterAll: [] }, context: Object.create(above) };
+  return {
+    name,
+    mode,
+    members: [],
+    hooks: { beforeAll: [], beforeEach: [], afterEach: [], afterAll: [] },
+    context: Object.create(above),
+  };
 }
 
 const root = newSuite("", "run", {
@@ -94,7 +100,13 @@ function title(template: string, args: any[], index: number): string {
       const value = path.split(".").reduce((object, key) => object?.[key], args[0]);
       return value === undefined ? mark : typeof value === "string" ? value : show(value, true);
     }
-    return mark === "%%" ? "%" : mark === "%#" ? String(index) : mark === "%p" ? show(args[next++], true) : format(mark, args[next++]);
+    return mark === "%%"
+      ? "%"
+      : mark === "%#"
+        ? String(index)
+        : mark === "%p"
+          ? show(args[next++], true)
+          : format(mark, args[next++]);
   });
 }
 
@@ -117,7 +129,12 @@ function declarer<R>(declare: (mode: Mode, name: unknown, body?: Body, timeout?:
           });
       },
     });
-  return Object.assign(inMode("run"), { skip: inMode("skip"), only: inMode("only"), concurrent: inMode("run"), todo: inMode("skip") });
+  return Object.assign(inMode("run"), {
+    skip: inMode("skip"),
+    only: inMode("only"),
+    concurrent: inMode("run"),
+    todo: inMode("skip"),
+  });
 }
 
 export const describe = declarer(addSuite as (mode: Mode, name: unknown, body?: Body) => void);
@@ -173,7 +190,10 @@ function perform({ body, timeout }: Step, suites: Suite[]): Promise<unknown[]> {
           timers.cancel(timer);
         }
         if (milliseconds > 0) {
-          timer = timers.start(() => self.fail(new Error(`it did not finish in ${milliseconds} ms`)), Math.min(milliseconds, 2 ** 31));
+          timer = timers.start(
+            () => self.fail(new Error(`it did not finish in ${milliseconds} ms`)),
+            Math.min(milliseconds, 2 ** 31),
+          );
           timers.setBackground(timer, true);
         }
       },
@@ -185,7 +205,10 @@ function perform({ body, timeout }: Step, suites: Suite[]): Promise<unknown[]> {
       const result = body!.call(suites.at(-1)!.context, done);
       Promise.resolve(result).then(body!.length > 0 ? undefined : pass, fail);
     })
-      .then(() => [], (error) => [error])
+      .then(
+        () => [],
+        (error) => [error],
+      )
       .then(async (errors) => {
         thrown = errors;
         await settle();
@@ -211,24 +234,41 @@ function conclude(errors: unknown[]): void {
 
 const isSuite = (member: Test): member is Suite => "members" in member;
 const hasOnly = (member: Test): boolean => member.mode === "only" || (isSuite(member) && member.members.some(hasOnly));
-const nameOf = (path: Test[]) => path.map((member) => member.name).join(" ").trim();
+const nameOf = (path: Test[]) =>
+  path
+    .map((member) => member.name)
+    .join(" ")
+    .trim();
 
 /** Says what becomes of a test: the name filter drops it, and skip or another's only leaves it listed. */
 function fate(path: Test[], focused: boolean): "drop" | "skip" | "run" {
   const modes = path.map((member) => member.mode);
-  return !host.matches(nameOf(path)) ? "drop" : modes.includes("skip") || (focused && !modes.includes("only")) ? "skip" : "run";
+  return !host.matches(nameOf(path))
+    ? "drop"
+    : modes.includes("skip") || (focused && !modes.includes("only"))
+      ? "skip"
+      : "run";
 }
 
 function anyRuns(path: Test[], focused: boolean): boolean {
   const last = path.at(-1)!;
-  return isSuite(last) ? last.members.some((member) => anyRuns([...path, member], focused)) : fate(path, focused) === "run";
+  return isSuite(last)
+    ? last.members.some((member) => anyRuns([...path, member], focused))
+    : fate(path, focused) === "run";
 }
 
 async function runTest(test: Test, suites: Suite[]): Promise<unknown[]> {
   assertions.reset();
   const errors = await performAll([...suites.flatMap((suite) => suite.hooks.beforeEach), test], suites, true);
   errors.push(...assertions.unmet());
-  return [...errors, ...(await performAll([...suites].reverse().flatMap((suite) => suite.hooks.afterEach), suites, false))];
+  return [
+    ...errors,
+    ...(await performAll(
+      [...suites].reverse().flatMap((suite) => suite.hooks.afterEach),
+      suites,
+      false,
+    )),
+  ];
 }
 
 /** Broken has what an outer beforeAll threw, which is then the result of every test below it. */
@@ -245,7 +285,9 @@ async function runSuite(suites: Suite[], focused: boolean, broken: unknown[]): P
       await runSuite([...suites, member], focused, broken);
     } else if (fate(path, focused) !== "drop") {
       host.begin(nameOf(path));
-      conclude(fate(path, focused) === "skip" ? [new Skip()] : broken.length > 0 ? broken : await runTest(member, suites));
+      conclude(
+        fate(path, focused) === "skip" ? [new Skip()] : broken.length > 0 ? broken : await runTest(member, suites),
+      );
     }
   }
   host.begin(`${nameOf(suites)} (after all)`.trim());

@@ -7,7 +7,9 @@ const spies: { mockClear(): unknown; mockReset(): unknown; mockRestore(): unknow
 function fn(behaviour?: Behaviour, restore?: () => void) {
   let next: Behaviour[] = [];
   const mock = { calls: [] as any[][] };
-  const chain = <A extends unknown[]>(change: (...args: A) => unknown) => (...args: A): any => (change(...args), spy);
+  const chain =
+    <A extends unknown[]>(change: (...args: A) => unknown) =>
+    (...args: A): any => (change(...args), spy);
   function call(this: unknown, ...args: any[]): any {
     mock.calls.push(args);
     return (next.shift() ?? behaviour)?.apply(this, args);
@@ -31,7 +33,9 @@ function fn(behaviour?: Behaviour, restore?: () => void) {
 
 function absent(name: string): () => never {
   return () => {
-    throw new Error(`jest.${name} is not available in Cairn${name.includes("Modules") ? "; runProgram runs the program afresh each time" : ""}`);
+    throw new Error(
+      `jest.${name} is not available in Cairn${name.includes("Modules") ? "; runProgram runs the program afresh each time" : ""}`,
+    );
   };
 }
 
@@ -47,5 +51,10 @@ export const jest = {
   resetAllMocks: () => spies.forEach((spy) => spy.mockReset()),
   restoreAllMocks: () => [...spies].reverse().forEach((spy) => spy.mockRestore()),
   setTimeout: (milliseconds: number) => void (defaults.timeout = milliseconds),
-  ...Object.fromEntries(["mock", "doMock", "resetModules", "isolateModules", "requireActual", "useFakeTimers"].map((name) => [name, absent(name)])),
+  ...Object.fromEntries(
+    ["mock", "doMock", "resetModules", "isolateModules", "requireActual", "useFakeTimers"].map((name) => [
+      name,
+      absent(name),
+    ]),
+  ),
 };

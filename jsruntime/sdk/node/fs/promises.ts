@@ -3,6 +3,11 @@ import { missingMembers } from "../../globals/missing";
 
 export default {
   constants,
-  ...inForm("", (operation) => async (...args: unknown[]) => operation(...args)),
+  ...inForm(
+    "",
+    (operation) =>
+      async (...args: unknown[]) =>
+        operation(...args),
+  ),
   ...missingMembers("fs.promises", "chown glob link open opendir truncate utimes watch"),
 };
