@@ -108,7 +108,8 @@ func TestBundleTravels(t *testing.T) {
 		wantEqual(t, strings.Join(built.Files(), " "), "../shared/where.ts index.ts")
 
 		elsewhere := newStack(t)
-		if elsewhere.bundle, err = jsruntime.ParseBundle(built.Bytes()); err != nil {
+		elsewhere.bundle, err = jsruntime.ParseBundle(built.Bytes())
+		if err != nil {
 			t.Fatal(err)
 		}
 		dir := elsewhere.options.Dir
@@ -141,7 +142,8 @@ func TestAWorkspaceLibraryIsTheUsersOwnCode(t *testing.T) {
 func TestBuildSource(t *testing.T) {
 	s := newStack(t)
 	var err error
-	if s.bundle, err = jsruntime.BuildSource(s.options.Dir, header+"\nexport const name: unknown = new Thing('a', { name: 'x' }).name"); err != nil {
+	s.bundle, err = jsruntime.BuildSource(s.options.Dir, header+"\nexport const name: unknown = new Thing('a', { name: 'x' }).name")
+	if err != nil {
 		t.Fatal(err)
 	}
 	wantJSON(t, s.up(), `{"name": "x"}`)

@@ -96,7 +96,8 @@ func (f *functionCaller) send(token string, args, options goja.Value, forOutput 
 
 func readCall(token string, args, options *valueNode) (call engine.Call, err error) {
 	call.Token = token
-	if call.Args, err = args.fieldsValue(asInputs); err != nil {
+	call.Args, err = args.fieldsValue(asInputs)
+	if err != nil {
 		return call, err
 	}
 	v, err := options.fieldsValue(asOptions)

@@ -73,7 +73,7 @@ type resourceTable struct {
 	all []*declared
 }
 
-// of returns the resource that v is, or nil.
+// of returns nil if v is not a resource.
 func (t *resourceTable) of(v goja.Value) *declared {
 	object, _ := v.(*goja.Object)
 	return t.byObject[object]

@@ -13,7 +13,7 @@ import (
 	"github.com/cairn/cairn/jsruntime/internal/jsvm"
 )
 
-// purpose says what a JavaScript value is gathered for, which settles what becomes of the things that are not data.
+// purpose says what a JavaScript value is gathered for. That decides how resources, functions and cycles in it are read.
 type purpose uint8
 
 const (
@@ -160,8 +160,8 @@ func isRecord(object *goja.Object) bool {
 	return object.ClassName() == "Object" && isPlainOrProxy
 }
 
-// count throws before the copy outgrows the limit. An object that is held twice is copied twice, so a small value
-// can stand for a vast one.
+// count throws before the copy outgrows the limit. An object that is held twice is copied twice, so a few shared
+// objects can make a huge copy.
 func (g *gatherer) count(values int) {
 	g.values += values
 	if g.values > engine.MaxValues {

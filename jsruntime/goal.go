@@ -49,7 +49,8 @@ func (p *pendingGoal) readInputs(inputs *valueNode, ready func()) {
 	goal := p.goal
 	p.inputs = inputs
 	var err error
-	if goal.Inputs, err = inputs.fieldsValue(asInputs); err != nil {
+	goal.Inputs, err = inputs.fieldsValue(asInputs)
+	if err != nil {
 		p.declarer.fail(p.declared, err)
 		return
 	}
@@ -147,8 +148,8 @@ func afterDescendants(list []*declared, waiter *declared, done func()) {
 	}
 	var visit func(d *declared, limit int)
 	visit = func(d *declared, limit int) {
-		// A component has all its children only when its initialize has ended. One of those children cannot wait for
-		// that, and neither can a function's call, which initialize may be awaiting.
+		// A component has all its children only when its initialize method has ended. Its own children and function
+		// calls must not wait for that, since initialize may be awaiting them.
 		isOutside := waiter != nil && limit == engine.MaxResources
 		if isOutside && d.initializing != nil && !d.initializing.fired {
 			open++

@@ -75,7 +75,8 @@ func (s *stack) write(name, text string) {
 func (s *stack) build() *stack {
 	s.t.Helper()
 	var err error
-	if s.bundle, err = jsruntime.Build(s.options.Dir, ""); err != nil {
+	s.bundle, err = jsruntime.Build(s.options.Dir, "")
+	if err != nil {
 		s.t.Fatal(err)
 	}
 	return s

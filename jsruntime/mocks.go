@@ -80,7 +80,7 @@ func (t *tester) askMocks(
 // useMocks makes a test's mocks answer for a monitor. With merge they add to its stand-ins, and otherwise, as in
 // Pulumi, they are the whole answer. fail gets what newResource throws.
 func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, fail func(error)) {
-	over := func(standIn, given resource.Value) resource.Value {
+	overStandIn := func(standIn, given resource.Value) resource.Value {
 		if !merge {
 			standIn = resource.Map(nil)
 		}
@@ -99,7 +99,7 @@ func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, 
 				fail(err)
 			}
 			if !answer.IsNull() && goal.Custom {
-				result.Outputs = over(result.Outputs, answer.Field("state")).SecretLike(goal.Inputs)
+				result.Outputs = overStandIn(result.Outputs, answer.Field("state")).SecretLike(goal.Inputs)
 				if id := answer.Field("id"); !id.IsNull() && goal.ReadID.IsNull() {
 					result.ID = resource.String(id.Text())
 				}
@@ -114,7 +114,7 @@ func (t *tester) useMocks(m *mock.Monitor, mocks func() goja.Value, merge bool, 
 		args := map[string]any{"token": call.Token, "inputs": call.Args, "provider": string(call.Provider)}
 		t.askMocks(mocks, "call", args, func(answer resource.Value, err error) {
 			if !answer.IsNull() {
-				result = over(result, answer)
+				result = overStandIn(result, answer)
 			}
 			done(result, err)
 		})
@@ -189,7 +189,8 @@ func (t *tester) deploy(ctx context.Context, m *mock.Monitor, given resource.Val
 		}
 	}
 	var err error
-	if m.Run.Config, err = t.options.Config(config); err != nil {
+	m.Run.Config, err = t.options.Config(config)
+	if err != nil {
 		return resource.Null(), err
 	}
 	program, err := t.options.Program()

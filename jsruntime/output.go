@@ -117,7 +117,7 @@ func (s *outputs) expose(o *output) goja.Value {
 	return object
 }
 
-// of returns the output that v is, or a new one if v is a promise, or else nil.
+// of returns v's output if v is an Output, a new output for its result if v is a promise, and otherwise nil.
 func (s *outputs) of(v goja.Value) *output {
 	object, ok := v.(*goja.Object)
 	if !ok {

@@ -35,7 +35,9 @@ func (m *outputModule) bindings() bindings {
 		"withSecrecy": func(call goja.FunctionCall) goja.Value {
 			return m.outputs.expose(m.withSecrecy(m.subject(call), call.Argument(1).ToBoolean()))
 		},
-		"conceal": func(call goja.FunctionCall) goja.Value { return m.outputs.expose(m.conceal(m.subject(call))) },
+		"asUnscrubbedSecret": func(call goja.FunctionCall) goja.Value {
+			return m.outputs.expose(m.asUnscrubbedSecret(m.subject(call)))
+		},
 		"observe": func(call goja.FunctionCall) goja.Value {
 			o, f := m.subject(call), call.Argument(1)
 			task := m.loop.Callback(m.loop.Scope(), func() { m.vm.Invoke(f, o.state()) })
@@ -97,8 +99,8 @@ func (m *outputModule) withSecrecy(o *output, secret bool) *output {
 	return result
 }
 
-// conceal returns o as a secret, without adding its text to what the engine scrubs.
-func (m *outputModule) conceal(o *output) *output {
+// asUnscrubbedSecret returns o as a secret, without adding its text to what the engine scrubs.
+func (m *outputModule) asUnscrubbedSecret(o *output) *output {
 	result := m.outputs.pending()
 	o.when(func() {
 		c := o.content

@@ -66,7 +66,8 @@ func (b *Bundle) Pack(
 			Schema: declared.Field("schema"), Type: resource.Type(declared.Field("type").Text()),
 		}
 		var err error
-		if rule.Level, err = policy.ParseLevel(declared.Field("level").Text()); err != nil {
+		rule.Level, err = policy.ParseLevel(declared.Field("level").Text())
+		if err != nil {
 			return made, fmt.Errorf("the policy %s: %w", rule.Name, err)
 		}
 		checks := map[string]*policy.Check{"fix": &rule.Fix, "resource": &rule.Resource, "stack": &rule.Stack}
@@ -92,7 +93,7 @@ func (p *pack) serve(manifest string, evaluate goja.Value) {
 	p.evaluate = evaluate
 }
 
-// enter drains the loop after queue has given it work, whatever became of the call before.
+// enter forgets what an earlier call left behind, lets queue add tasks, and runs the loop until it is idle.
 func (p *pack) enter(ctx context.Context, queue func()) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, policyTimeLimit, fmt.Errorf("it ran for more than %v", policyTimeLimit))
 	defer cancel()

@@ -205,7 +205,8 @@ func (r *run) finish() error {
 		return err
 	}
 	stuck := r.unfinished()
-	// A promise that waits on a skipped callback stands for an unknown, and a preview can still show what uses it.
+	// In a preview, a promise may be pending only because an apply callback was skipped. Treat its value as unknown, so
+	// that the resources which take it as an input can still be shown.
 	for r.engine.info.Preview && r.engine.skipped && len(r.outputs.promised) > 0 {
 		r.loop.Later(r.outputs.abandonPromises)
 		if err := r.loop.Drain(); err != nil {

@@ -155,7 +155,7 @@ func (l *sdkLoader) evaluate(file string) *goja.Object {
 	if nodeName, ok := strings.CutPrefix(file, "node/"); ok {
 		l.boundary.defineRareMembers(nodeName, exports)
 	}
-	if label, missing := lackingExports(file); missing != nil {
+	if label, missing := missingExportsOf(file); missing != nil {
 		l.boundary.refuseMembers(exports, label, missing...)
 	}
 	return exports

@@ -103,7 +103,8 @@ func (s Source) BuildTest(file string) (Result, error) {
 	}
 	b.entry, b.test = file, true
 	if _, err := os.Stat(filepath.Join(filepath.Dir(file), "tsconfig.json")); err == nil && s.TSConfig == "" {
-		if b.config, err = readTSConfig(s.Dir, file, ""); err != nil {
+		b.config, err = readTSConfig(s.Dir, file, "")
+		if err != nil {
 			return Result{}, err
 		}
 	}

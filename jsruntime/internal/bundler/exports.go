@@ -10,7 +10,7 @@ import (
 // checkExports refuses an import of a name that one of the program's files does not export, as tsc does. In CommonJS
 // that name would be undefined, and `if (enabled)` would then delete what it guards.
 func checkExports(b *builder, ts typeScript) error {
-	// Only the linker's word on imports is wanted, and this kind of decorator may stand in the most places.
+	// Only errors about imports matter here, and experimental decorators are allowed in the most places.
 	ts.legacyDecorators = true
 	options := b.options(ts, func(path string) (esbuild.OnLoadResult, error) {
 		if InPackage(b.files.name(path)) {

@@ -19,7 +19,7 @@ const (
 )
 
 // errPackagesApart says that the packages must be transpiled file by file, as the program is. One may hold
-// TypeScript, or import a file of the program's. If one has a fault, that way also finds the better words for it.
+// TypeScript, or import a file of the program's. That way also gives better error messages.
 var errPackagesApart = errors.New("the packages cannot be linked")
 
 // linkPackages returns the body of packagesModule for the named files.

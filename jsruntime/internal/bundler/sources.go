@@ -77,7 +77,7 @@ func (s *sourceFiles) read(path string) (string, error) {
 		return "", &userfile.Error{Path: name, Line: 1, Message: "the file is saved as UTF-16: save it as UTF-8"}
 	}
 	if InPackage(name) && !utf8.Valid(data) {
-		// The user cannot mend a package, where the cause is most often an author's name in a comment.
+		// The user cannot fix a package, where the cause is most often an author's name in a comment.
 		s.warnNotUTF8(name)
 		data = []byte(string(bytes.Runes(data)))
 	}

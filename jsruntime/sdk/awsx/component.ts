@@ -43,7 +43,7 @@ export abstract class Component extends ComponentResource {
     this.#label = `${type.replace(":index:", ":").replaceAll(":", ".")} "${name}"`;
   }
 
-  /** Declares a resource of the component, such as "ec2.Subnet". Its parent is the component unless opts names another. */
+  /** Declares a member, such as "ec2.Subnet". Its parent is the component unless opts names another. */
   protected member(type: string, name: string, args: object, opts?: CustomResourceOptions): any {
     const [module, kind] = type.split(".");
     const member = new aws[module][kind](name, args, { parent: this, ...opts });

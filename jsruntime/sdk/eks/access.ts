@@ -60,7 +60,8 @@ export function checkMode(a: Assembly, mode: AuthenticationMode = "API_AND_CONFI
   a.plain({ authenticationMode: mode });
   if (mode === "CONFIG_MAP") {
     a.refuse(
-      "authenticationMode CONFIG_MAP is not available in Cairn, which cannot write the aws-auth ConfigMap: use API or API_AND_CONFIG_MAP",
+      "authenticationMode CONFIG_MAP is not available in Cairn, which cannot write the aws-auth ConfigMap: " +
+        "use API or API_AND_CONFIG_MAP",
     );
   }
   return mode === "API" || mode === "API_AND_CONFIG_MAP"

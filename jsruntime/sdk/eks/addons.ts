@@ -31,7 +31,9 @@ export function checkAddonOptions(a: Assembly, within: string, options: AddonOpt
 
 const asJSON = (values: unknown) => values && derive(values, (known) => JSON.stringify(sortKeys(known)));
 
-/** The arguments of an add-on that every cluster needs. It takes over the copy that EKS installs, and leaves it running. */
+/**
+ * The arguments of an add-on that every cluster needs. It takes over the copy that EKS installs, and leaves it running.
+ */
 export function coreAddon(
   a: Assembly,
   addonName: string,

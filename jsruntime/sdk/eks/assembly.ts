@@ -41,7 +41,7 @@ export interface Assembly {
   only<T extends object>(given: T | undefined, known: readonly (keyof T)[], within?: string): void;
   /** Refuses Outputs, for arguments that decide which resources there are, or whose keys are checked. */
   plain(given: Record<string, unknown>): void;
-  /** Reads an output of an argument that is a resource. An id or an ARN in its place is refused, and not taken for nothing. */
+  /** Reads an output of an argument that must be a resource. An id or an ARN in its place is an error. */
   outputOf(argument: string, resource: unknown, key: string): Output<string>;
 }
 

@@ -242,7 +242,8 @@ export class Cluster extends EksComponent {
 
   get provider(): never {
     throw boundaryError(
-      "an eks.Cluster's provider is not available in Cairn: configure one of @cairn/provider/kubernetes from its eksCluster",
+      "an eks.Cluster's provider is not available in Cairn: " +
+        "configure one of @cairn/provider/kubernetes from its eksCluster",
     );
   }
 }

@@ -49,8 +49,9 @@ export function amiTypeOf({ system, arm, gpu }: Image): string {
 /** The public SSM parameter that holds the id of the newest image for a version of Kubernetes. */
 function parameterOf({ system, arm, gpu }: Image, version: string): string {
   const processor = arm ? "arm64" : "x86_64";
+  const variant = gpu ? "nvidia" : "standard";
   return system === "AL2023"
-    ? `/aws/service/eks/optimized-ami/${version}/amazon-linux-2023/${processor}/${gpu ? "nvidia" : "standard"}/recommended/image_id`
+    ? `/aws/service/eks/optimized-ami/${version}/amazon-linux-2023/${processor}/${variant}/recommended/image_id`
     : `/aws/service/bottlerocket/aws-k8s-${version}${gpu ? "-nvidia" : ""}/${processor}/latest/image_id`;
 }
 

@@ -1,4 +1,4 @@
-// What stands in for the parts of Node that Cairn lacks. Each can be imported and looked at, and throws its name when used.
+// Stand-ins for the parts of Node that Cairn lacks. Each can be imported, and throws an error that names it when used.
 import { reach } from "../host/boundary";
 
 /** Returns the error to throw for something that Cairn lacks. The run fails even if a program catches it. */

@@ -15,8 +15,8 @@ export function apply(output: object, callback: (value: any) => unknown): any;
 export function derive(output: object, callback: (value: any) => unknown): any;
 export function lift(output: object, key: string): any;
 export function withSecrecy(output: object, secret: boolean): any;
-/** Makes an Output secret without having its text masked elsewhere, as withSecrecy does. */
-export function conceal(output: object): any;
+/** Makes an Output secret. Unlike withSecrecy, it does not have the same text masked elsewhere. */
+export function asUnscrubbedSecret(output: object): any;
 /** Calls back when the Output has settled, even if it is unknown. */
 export function observe(output: object, callback: (state: State) => void): void;
 /** Returns undefined until the Output has settled. */

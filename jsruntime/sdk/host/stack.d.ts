@@ -10,7 +10,7 @@ export const root: string;
 export const directory: string;
 
 export function configKeys(): string[];
-/** The text of a list or a map is JSON. Tracked promises that the program gets it only in a secret Output. */
+/** The text of a list or a map is JSON. `tracked` says that the program gets it only in a secret Output. */
 export function config(key: string, tracked?: boolean): { text: string; secret: boolean } | undefined;
 export function log(severity: "debug" | "info" | "warning" | "error", message: string, resource?: object): void;
 /** Throws unless the version of Pulumi that the SDK follows is in a range. */

@@ -88,7 +88,7 @@ export default {
   ...missingMembers(
     "crypto",
     "createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey createSecretKey " +
-      "createSign createVerify generateKeyPair generateKeyPairSync hkdfSync pbkdf2 privateDecrypt publicEncrypt scrypt " +
-      "scryptSync sign verify X509Certificate",
+      "createSign createVerify generateKeyPair generateKeyPairSync hkdfSync pbkdf2 privateDecrypt publicEncrypt " +
+      "scrypt scryptSync sign verify X509Certificate",
   ),
 };

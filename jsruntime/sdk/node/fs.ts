@@ -17,7 +17,7 @@ export default {
   ...inForm("", withCallback),
   ...missingMembers(
     "fs",
-    "chownSync close closeSync createReadStream createWriteStream fstatSync globSync linkSync open opendirSync openSync " +
-      "read readSync truncateSync utimesSync watch watchFile write writeSync",
+    "chownSync close closeSync createReadStream createWriteStream fstatSync globSync linkSync open opendirSync " +
+      "openSync read readSync truncateSync utimesSync watch watchFile write writeSync",
   ),
 };

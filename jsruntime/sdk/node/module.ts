@@ -2,7 +2,7 @@ import { boundaryError } from "../globals/missing";
 
 declare const require: (path: string) => unknown;
 
-/** ES modules use this to reach CommonJS. The result loads only what the runtime provides, since the rest is bundled. */
+/** ES modules use this to reach CommonJS. The result loads only the runtime's modules, as the rest is bundled. */
 export function createRequire(): (path: string) => unknown {
   return (path) => {
     if (path.startsWith(".")) {

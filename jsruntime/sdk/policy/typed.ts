@@ -47,7 +47,7 @@ export function remediateResourceOfType<Args>(
   );
 }
 
-/** Makes both checks of one function, which reports what is wrong and returns the mended inputs. */
+/** Makes a validation and a remediation from one function, which reports problems and returns the fixed inputs. */
 export function validateRemediateResourceOfType<Args>(
   type: ResourceClass<Args>,
   both: (props: InputsOf<Args>, args: ResourceValidationArgs, report: ReportViolation) => Remedy,

@@ -74,7 +74,7 @@ function addedProps(facts: ClassFacts, props: Inputs, isRead: boolean): Inputs {
   }
   for (const key of facts.inputs) {
     if (facts.secrets.includes(key) && props[key]) {
-      added[key] = outputs.conceal(outputs.unwrap(props[key]));
+      added[key] = outputs.asUnscrubbedSecret(outputs.unwrap(props[key]));
     } else if ((props[key] ?? undefined) === undefined && facts.defaults[key] !== undefined) {
       added[key] = facts.defaults[key];
     }

@@ -74,7 +74,7 @@ function fault(rule: string, message: string): void {
   stack.notice(rule, message);
 }
 
-/** Reads one key. A getter is named if it returns a plain value, which cannot carry the mark of a secret. */
+/** Reads one key. `getter` is the method's name, such as "get", if it returns a plain value and not a secret Output. */
 function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: string): any {
   let found = stack.config(key, !getter);
   if (!found) {
@@ -82,16 +82,15 @@ function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: stri
       return undefined;
     }
     const typed = key.startsWith(`${stack.project}:`) ? key.slice(stack.project.length + 1) : key;
-    fault(
-      "missing-config",
-      `missing required configuration "${key}": set it with \`cairn config set ${getter ? "" : "--secret "}${typed} <value>\``,
-    );
+    const command = `cairn config set ${getter ? "" : "--secret "}${typed} <value>`;
+    fault("missing-config", `missing required configuration "${key}": set it with \`${command}\``);
     found = { text: "1", secret: true };
   }
   const { text, secret: hidden } = found;
   const value = parse(text, (wanted) => {
-    const message = `configuration "${key}" must be ${wanted}, and ${hidden || !getter ? "its value" : JSON.stringify(text)} is not`;
-    // Lint has only stand-ins for secrets, which it cannot judge.
+    const shown = hidden || !getter ? "its value" : JSON.stringify(text);
+    const message = `configuration "${key}" must be ${wanted}, and ${shown} is not`;
+    // Under lint a secret is a placeholder, so its type cannot be checked.
     return (stack.notice && hidden ? undefined : fault("invalid-config", message)) as never;
   });
   if (!getter) {
@@ -102,7 +101,8 @@ function read<T>(key: string, parse: Parser<T>, required: boolean, getter?: stri
     const better = getter.replace(/^get|^require/, "$&Secret");
     stack.log(
       "warning",
-      `${stack.caller()}: configuration "${key}" is a secret, read with ${getter}. Use ${better}, so that what is computed from it stays secret too`,
+      `${stack.caller()}: configuration "${key}" is a secret, read with ${getter}. ` +
+        `Use ${better}, so that what is computed from it stays secret too`,
     );
   }
   return value;

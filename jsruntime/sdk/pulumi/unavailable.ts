@@ -16,7 +16,8 @@ export function unavailable(name: string, why: string): never {
 export function needsClosures(name: string): never {
   return unavailable(
     name,
-    "it does not serialise closures. Put the code in a file, give that to a function resource as an archive, and declare its trigger directly",
+    "it does not serialise closures. " +
+      "Put the code in a file, give that to a function resource as an archive, and declare its trigger directly",
   );
 }
 

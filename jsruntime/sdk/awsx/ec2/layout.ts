@@ -86,7 +86,8 @@ function requestedMask(tier: Tier): number | undefined {
   const mask = tier.cidrMask ?? (tier.size === undefined ? undefined : 32 - Math.log2(tier.size));
   if (mask !== undefined && (!Number.isInteger(mask) || mask > 30 || sizeOf(mask) !== (tier.size ?? sizeOf(mask)))) {
     throw new Error(
-      `the ${labelOf(tier)} subnets need a cidrMask up to 30, or a size that is a power of two; if both, they must agree`,
+      `the ${labelOf(tier)} subnets need a cidrMask up to 30, or a size that is a power of two; ` +
+        "if both, they must agree",
     );
   }
   return mask;
@@ -128,7 +129,8 @@ function explicitZone(plan: Plan, tiers: Tier[], zone: number): Block[] {
   return tiers.map((tier) => {
     if (tier.cidrBlocks?.length !== plan.zones || plan.strategy === "AutoMerge") {
       throw new Error(
-        `cidrBlocks needs the strategy Auto or Exact, and one block for each of the ${plan.zones} zones in every subnet spec`,
+        "cidrBlocks needs the strategy Auto or Exact, " +
+          `and one block for each of the ${plan.zones} zones in every subnet spec`,
       );
     }
     const block = parse(tier.cidrBlocks[zone]);
@@ -156,7 +158,8 @@ function check(plan: Plan, vpc: Block, blocks: Block[], explicit: boolean): void
   const used = blocks.reduce((sum, block) => sum + sizeOf(block.mask), 0);
   if (plan.strategy === "Exact" && used !== sizeOf(vpc.mask)) {
     throw new Error(
-      `the strategy Exact leaves no gaps, and the subnets cover ${used} of ${sizeOf(vpc.mask)} addresses. Fill the rest with specs of type Unused`,
+      `the strategy Exact leaves no gaps, and the subnets cover ${used} of ${sizeOf(vpc.mask)} addresses. ` +
+        "Fill the rest with specs of type Unused",
     );
   }
 }

@@ -100,7 +100,8 @@ export class Vpc extends Component {
     this.atMostOne({ availabilityZoneNames, numberOfAvailabilityZones });
     if (vpcEndpointStrategy && vpcEndpointStrategy !== "Legacy") {
       this.refuse(
-        `vpcEndpointStrategy "${vpcEndpointStrategy}" is not available in Cairn: give each endpoint its subnets or route tables`,
+        `vpcEndpointStrategy "${vpcEndpointStrategy}" is not available in Cairn: ` +
+          "give each endpoint its subnets or route tables",
       );
     }
 
@@ -167,7 +168,8 @@ export class Vpc extends Component {
     }
     if (gateways > 0 && new Set(used.map((tier) => tier.type === "Public")).size < 2) {
       this.refuse(
-        `NAT gateways need public subnets, and private or isolated ones. For none, set natGateways: { strategy: "None" }`,
+        "NAT gateways need public subnets, and private or isolated ones. " +
+          `For none, set natGateways: { strategy: "None" }`,
       );
     }
     if (addresses && addresses !== gateways) {

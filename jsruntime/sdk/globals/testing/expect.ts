@@ -90,9 +90,8 @@ function expectation(assert: Asserter, members: Record<string, () => unknown> = 
           return members[name]();
         }
         if (!known[name]) {
-          throw new Error(
-            `expect(…).${name} is not available in Cairn${name === "to" ? ": for Chai's style, install and import chai" : ""}`,
-          );
+          const hint = name === "to" ? ": for Chai's style, install and import chai" : "";
+          throw new Error(`expect(…).${name} is not available in Cairn${hint}`);
         }
         return (...args: unknown[]) => assert(name, negated, args, new Error());
       },

@@ -25,7 +25,7 @@ export function equals(actual: any, expected: any, how: Strictness = "loose", ab
   return (how !== "strict" || alike) && keys.every((key) => same(actual[key], expected[key]));
 }
 
-/** Returns expected as a diff should show it: like actual wherever that is no fault. */
+/** Returns expected as a diff should show it: where it matches actual loosely, as expect.any does, it copies actual. */
 function against(actual: any, expected: any, how: Strictness): unknown {
   if (equals(actual, expected, how)) {
     return actual;

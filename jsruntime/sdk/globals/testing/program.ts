@@ -37,9 +37,8 @@ export function runProgram({ mocks, ...settings }: RunOptions = {}): Promise<Dep
       const found = ofType(type).filter((resource) => name === undefined || resource.name === name);
       if (found.length !== 1) {
         const all = ofType(type).map((resource) => resource.name);
-        throw new Error(
-          `expected one ${token(type)}${name ? ` named "${name}"` : ""}; the program declares ${all.join(", ") || "none"}`,
-        );
+        const named = name ? ` named "${name}"` : "";
+        throw new Error(`expected one ${token(type)}${named}; the program declares ${all.join(", ") || "none"}`);
       }
       return found[0];
     };

@@ -240,7 +240,7 @@ const nameOf = (path: Test[]) =>
     .join(" ")
     .trim();
 
-/** Says what becomes of a test: the name filter drops it, and skip or another's only leaves it listed. */
+/** Says whether a test runs. The name filter drops it. A `skip`, or an `only` elsewhere, lists it as skipped. */
 function fate(path: Test[], focused: boolean): "drop" | "skip" | "run" {
   const modes = path.map((member) => member.mode);
   return !host.matches(nameOf(path))
@@ -271,7 +271,7 @@ async function runTest(test: Test, suites: Suite[]): Promise<unknown[]> {
   ];
 }
 
-/** Broken has what an outer beforeAll threw, which is then the result of every test below it. */
+/** `broken` has what an outer beforeAll threw. Every test in the suite then fails with that. */
 async function runSuite(suites: Suite[], focused: boolean, broken: unknown[]): Promise<void> {
   const suite = suites.at(-1)!;
   const hooked = broken.length === 0 && anyRuns(suites, focused);

@@ -33,9 +33,8 @@ function fn(behaviour?: Behaviour, restore?: () => void) {
 
 function absent(name: string): () => never {
   return () => {
-    throw new Error(
-      `jest.${name} is not available in Cairn${name.includes("Modules") ? "; runProgram runs the program afresh each time" : ""}`,
-    );
+    const hint = name.includes("Modules") ? "; runProgram runs the program afresh each time" : "";
+    throw new Error(`jest.${name} is not available in Cairn${hint}`);
   };
 }
 

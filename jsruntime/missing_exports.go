@@ -16,10 +16,10 @@ const (
 	onlyTypes        = "it has that module's types, and none of its functions"
 )
 
-// lackingExports returns the name by which a program knows one of the SDK's modules, and the exports that it lacks.
+// missingExportsOf returns the name by which a program knows one of the SDK's modules, and the exports that it lacks.
 // Those that programs are likely to want are not listed here: the module itself has stand-ins for them. Package
 // differential compares both kinds with the real packages.
-func lackingExports(file string) (label string, missing []missingExports) {
+func missingExportsOf(file string) (label string, missing []missingExports) {
 	switch file {
 	case "pulumi/index":
 		return "pulumi", []missingExports{
@@ -85,9 +85,9 @@ type refusedMembers struct {
 }
 
 func (m refusedMembers) Get(name string) goja.Value {
-	for _, l := range m.missing {
-		if strings.Contains(l.names, name) && slices.Contains(strings.Fields(l.names), name) {
-			m.boundary.refuse(fmt.Errorf("%s.%s is not available in Cairn: %s", m.label, name, l.reason))
+	for _, group := range m.missing {
+		if strings.Contains(group.names, name) && slices.Contains(strings.Fields(group.names), name) {
+			m.boundary.refuse(fmt.Errorf("%s.%s is not available in Cairn: %s", m.label, name, group.reason))
 		}
 	}
 	return nil
