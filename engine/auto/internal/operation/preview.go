@@ -130,9 +130,7 @@ func (r *Runner) PreviewRollback(ctx context.Context, version int, request Previ
 	if err != nil {
 		return nil, err
 	}
-	if err := target.MakeComparable(r.Key); err != nil {
-		return nil, err
-	}
+	target.TryToOpen(r.Key)
 	p, err := r.Preview(ctx, request)
 	if p == nil {
 		return nil, err

@@ -18,7 +18,7 @@ type Target struct {
 	Version int
 	// Deploy ran the program that is to run again. It is older than Version if that was, say, a refresh.
 	Deploy history.Update
-	// State is what the stack held at Version.
+	// State is what the stack held at Version. Its URNs have the name that the stack has today.
 	State *state.Snapshot
 }
 
@@ -33,6 +33,10 @@ func Find(ctx context.Context, stored *state.Stack, version int) (*Target, error
 		return nil, err
 	}
 	if found && deploy.Bundle != "" {
+		then, err := edit.Rehome(then, stored.Ref().Project, stored.Ref().Name)
+		if err != nil {
+			return nil, err
+		}
 		return &Target{Version: version, Deploy: deploy, State: then}, nil
 	}
 	missing := fmt.Sprintf("history holds no program for version %d of %s", version, stored.Ref())
@@ -71,18 +75,11 @@ func (t *Target) Config(key *stackkey.Key) (map[string]resource.Value, error) {
 	return config, nil
 }
 
-// MakeComparable gives State the URNs of the stack's present name, in case it was renamed since, and opens its secrets.
-// Secrets that do not open are not compared.
-func (t *Target) MakeComparable(key *stackkey.Key) error {
-	renamed, err := edit.Rehome(t.State, key.Stack.Project, key.Stack.Name)
-	if err != nil {
-		return err
-	}
-	t.State = renamed
-	if opened, err := key.OpenSnapshot(renamed); err == nil {
+// TryToOpen opens the secrets of State. If they do not open, StillDifferent does not compare them.
+func (t *Target) TryToOpen(key *stackkey.Key) {
+	if opened, err := key.OpenSnapshot(t.State); err == nil {
 		t.State = opened
 	}
-	return nil
 }
 
 // Caveats says what applying p cannot bring back.
