@@ -17,13 +17,20 @@ type Settings struct {
 type DeployedWith struct {
 	ConfigKeys   []string `json:"configKeys,omitempty"`
 	Environments []string `json:"environments,omitempty"`
+	// ConfigFile is the file that --config-file named, relative to the project. It is empty for the stack's own.
+	ConfigFile string `json:"configFile,omitempty"`
+	// NoVariables says that Environments are known to have set no variable and no file.
+	NoVariables bool `json:"noVariables,omitempty"`
+	// Doubtful says that there may have been no file: ConfigKeys may be defaults that the project had then.
+	Doubtful bool `json:"doubtful,omitempty"`
 }
 
 func (d *DeployedWith) equal(other *DeployedWith) bool {
 	if d == nil || other == nil {
 		return d == other
 	}
-	return slices.Equal(d.ConfigKeys, other.ConfigKeys) && slices.Equal(d.Environments, other.Environments)
+	return slices.Equal(d.ConfigKeys, other.ConfigKeys) && slices.Equal(d.Environments, other.Environments) &&
+		d.ConfigFile == other.ConfigFile && d.NoVariables == other.NoVariables && d.Doubtful == other.Doubtful
 }
 
 // Settings returns what the backend remembers. For a stack whose head is damaged, that is what its history holds.

@@ -39,7 +39,7 @@ func (s *Stack) PreviewImport(
 	if err != nil {
 		return nil, err
 	}
-	stack, err := newRunner(s, open).ForReading(sealed, options.Events)
+	stack, err := newRunner(s, open).ForReading(ctx, sealed, options.Events)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (s *Stack) PreviewImportTerraform(
 	if err := adopt.CheckEmpty(s.ref(), sealed); err != nil {
 		return nil, err
 	}
-	stack, err := newRunner(s, open).ForReading(sealed, options.Events)
+	stack, err := newRunner(s, open).ForReading(ctx, sealed, options.Events)
 	if err != nil {
 		return nil, err
 	}

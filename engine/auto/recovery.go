@@ -63,7 +63,7 @@ func openInterrupted(ctx context.Context, s *Stack) (stack engine.Stack, interru
 	if err != nil || len(sealed.Open) == 0 {
 		return engine.Stack{}, false, err
 	}
-	stack, err = newRunner(s, open).ForReading(sealed, nil)
+	stack, err = newRunner(s, open).ForReading(ctx, sealed, nil)
 	return stack, true, err
 }
 

@@ -6,6 +6,7 @@
 // A command such as `cairn config set` would make a new file and hide the loss. It therefore lists in that file, under
 // `unrestored`, what has yet to be set again. A pipeline that sets its config in each fresh checkout empties the list
 // as it goes, but for a key that it has dropped. So a file with such a list stops only a deploy that deletes something.
+// The backend forgets such a key once a deploy has reached every resource without it.
 package lostfile
 
 import (
@@ -74,6 +75,14 @@ func (c contents) stored() *state.DeployedWith {
 	return &state.DeployedWith{ConfigKeys: c.Config, Environments: c.Environment}
 }
 
+func (c contents) with(other contents) contents {
+	more := other.without(c)
+	return contents{
+		Config:      slices.Concat(c.Config, more.Config),
+		Environment: slices.Concat(c.Environment, more.Environment),
+	}
+}
+
 func (c contents) without(other contents) contents {
 	subtract := func(names, others []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
@@ -133,15 +142,4 @@ func WithFirstContents(settings state.Settings, file *project.StackFile) state.S
 		settings.Deployed = present.stored()
 	}
 	return settings
-}
-
-// NoteDeploy has the backend remember what the stack file gives a deploy that is about to start.
-func NoteDeploy(lock *state.Lock, file *project.StackFile) error {
-	present, err := contentsOf(file)
-	if err != nil {
-		return err
-	}
-	settings := lock.Settings()
-	settings.Deployed = present.stored()
-	return lock.Remember(settings)
 }

@@ -3,6 +3,7 @@ package lostfile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/engine/auto/internal/stackconfig"
@@ -34,17 +35,68 @@ func (g Guard) FindLoss(ctx context.Context, file *project.StackFile, config *st
 	}
 	setByEnvironment := func(key string) bool { return config.Origin(key) != "" }
 	lost.Config = slices.DeleteFunc(slices.Clone(lost.Config), setByEnvironment)
-	return Loss{at: g.Location, file: file, lost: lost, total: present.isEmpty() && !doubtful}, err
+	return Loss{at: g.Location, file: file, lost: lost, doubtful: doubtful, total: present.isEmpty() && !doubtful}, err
+}
+
+// CheckVariables refuses to reach a stack's objects without environments that may have set variables. Those can say
+// where the objects are, as AWS_PROFILE does. In another account a provider finds nothing, so a destroy or a refresh
+// would drop the records and leave the objects running.
+func (g Guard) CheckVariables(ctx context.Context, file *project.StackFile) error {
+	blank := stackfile.IsBlank(file)
+	lost, _ := unrestoredIn(file) // a deploy reports a fault in the list
+	if !blank && len(lost.Environment) == 0 {
+		return nil
+	}
+	summary, err := g.Stored.Summary(ctx)
+	if err != nil {
+		return err
+	}
+	last := summary.Settings.Deployed
+	if summary.Resources+summary.Open == 0 || last == nil || last.NoVariables {
+		return nil
+	}
+	if blank {
+		lost.Environment = last.Environments
+	}
+	if len(lost.Environment) == 0 {
+		return nil
+	}
+	loss := Loss{at: g.Location, file: file, lost: contents{Environment: lost.Environment}}
+	return fmt.Errorf("%s. Without those variables a provider could look for the objects in another place. %s",
+		loss.problem(), loss.advice())
+}
+
+// Deploy is what the backend is to remember of a deploy.
+type Deploy struct {
+	File *project.StackFile
+	// HasVariables says that the file's environments set a variable or a file.
+	HasVariables bool
+	// Loss is remembered as if File still gave it. Without that, `up --target` would make the backend forget a key
+	// that only the other resources need.
+	Loss Loss
+}
+
+// NoteDeploy has the backend remember what the stack file gives a deploy.
+func (g Guard) NoteDeploy(lock *state.Lock, deploy Deploy) error {
+	present, err := contentsOf(deploy.File)
+	if err != nil {
+		return err
+	}
+	settings := lock.Settings()
+	lost := deploy.Loss.lost
+	lostHadVariables := len(lost.Environment) > 0 && (settings.Deployed == nil || !settings.Deployed.NoVariables)
+	with := present.with(lost).stored()
+	with.ConfigFile = g.Location.RelativeOverride()
+	with.NoVariables = len(with.Environments) > 0 && !deploy.HasVariables && !lostHadVariables
+	with.Doubtful = deploy.Loss.doubtful && !lost.isEmpty()
+	settings.Deployed = with
+	return lock.Remember(settings)
 }
 
 // Edit makes an edit of a stack file, and keeps the file's list of what is unrestored up to date.
 func (g Guard) Edit(ctx context.Context, file *project.StackFile, change func(*project.StackFile) error) error {
-	if stackfile.IsBlank(file) && g.Location.Override == "" { // a new file for --config-file is no sign of a loss
-		lost, _, err := g.lastDeployed(ctx)
-		if err != nil {
-			return err
-		}
-		if err := setUnrestored(file, lost); err != nil {
+	if stackfile.IsBlank(file) {
+		if err := g.listLoss(ctx, file); err != nil {
 			return err
 		}
 	}
@@ -66,6 +118,22 @@ func (g Guard) Edit(ctx context.Context, file *project.StackFile, change func(*p
 	return nil
 }
 
+// listLoss lists as unrestored, in a blank file, what the last deploy had. A new file for --config-file is no sign of a
+// loss, unless that deploy used a file of the same name.
+func (g Guard) listLoss(ctx context.Context, file *project.StackFile) error {
+	if g.Location.Override != "" {
+		settings, err := g.Stored.Settings(ctx)
+		if err != nil || settings.Deployed == nil || settings.Deployed.ConfigFile != g.Location.RelativeOverride() {
+			return err
+		}
+	}
+	lost, _, err := g.lastDeployed(ctx)
+	if err != nil {
+		return err
+	}
+	return setUnrestored(file, lost)
+}
+
 // lastDeployed returns what the stack file gave the last deploy. It is empty for a stack with nothing to lose.
 // Doubtful says that there may have been no stack file, and that the project's defaults have changed instead.
 func (g Guard) lastDeployed(ctx context.Context) (deployed contents, doubtful bool, err error) {
@@ -77,7 +145,7 @@ func (g Guard) lastDeployed(ctx context.Context) (deployed contents, doubtful bo
 		return contents{}, false, err
 	}
 	if with := summary.Settings.Deployed; with != nil {
-		return contents{Config: with.ConfigKeys, Environment: with.Environments}, false, nil
+		return contents{Config: with.ConfigKeys, Environment: with.Environments}, with.Doubtful, nil
 	}
 	return g.guessFromHistory(ctx, summary.Last)
 }

@@ -16,6 +16,8 @@ type Loss struct {
 	at   stackfile.Location
 	file *project.StackFile
 	lost contents
+	// doubtful says that there may have been no file, and that the project's defaults have changed instead.
+	doubtful bool
 	// total says that the file is certainly lost, and that nothing has been set since.
 	total bool
 }

@@ -40,7 +40,7 @@ type Result struct {
 // Deploy changes the objects of a locked stack, and finishes c. Once the engine has begun, a Result comes beside an
 // error too.
 func (r *Runner) Deploy(ctx context.Context, c *change.Change, request DeployRequest) (*Result, error) {
-	in, err := r.checkDeploy(ctx, request)
+	in, loss, err := r.checkDeploy(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -65,10 +65,8 @@ func (r *Runner) Deploy(ctx context.Context, c *change.Change, request DeployReq
 	if in.HasProgram() {
 		op.Program = keeper.watch(op.Program)
 	}
-	if !request.Destroy && !in.fromHistory { // a rollback does not take its config from the file
-		if err := lostfile.NoteDeploy(c.Lock, r.File); err != nil {
-			return nil, err
-		}
+	if err := r.noteFile(c.Lock, in, request.Destroy, loss); err != nil {
+		return nil, err
 	}
 	outcome, runErr := engine.Up(ctx, op.Stack, c.Lock, op.Program, request.Deploy)
 	if runErr != nil && outcome.Outputs.IsNull() {
@@ -87,6 +85,11 @@ func (r *Runner) Deploy(ctx context.Context, c *change.Change, request DeployReq
 	if in.HasProgram() {
 		keeper.record(&c.Update, r.Assembler.Project.Runtime, finished, request.Events)
 	}
+	if finished && !loss.IsEmpty() { // no resource needs what is lost
+		if err := r.noteFile(c.Lock, in, request.Destroy, lostfile.Loss{}); err != nil {
+			sinks.Warn(request.Events, "the backend still remembers the config that is lost: "+err.Error())
+		}
+	}
 	if err := waitForLinks(); err != nil {
 		sinks.Warn(request.Events, "the list of stacks that this one reads was not saved: "+err.Error())
 	}
@@ -98,45 +101,55 @@ func isHeld(c *plan.Change) bool { return c.Held != "" }
 
 func storesSecret(c *plan.Change) bool { return c.IsStep() && c.After.HasSecret() }
 
-// checkDeploy refuses a deploy without the stack file, and a destroy of a stack that others read. It returns the inputs.
-func (r *Runner) checkDeploy(ctx context.Context, request DeployRequest) (in *Inputs, err error) {
+// checkDeploy refuses a deploy or a destroy that must not start. It returns the inputs, and the lost config that a
+// deploy may go on without.
+func (r *Runner) checkDeploy(ctx context.Context, request DeployRequest) (in *Inputs, loss lostfile.Loss, err error) {
 	if !request.Destroy {
-		if err := r.checkFileIsThere(ctx, request); err != nil {
-			return nil, err
+		if loss, err = r.checkFileLoss(ctx, request); err != nil {
+			return nil, loss, err
 		}
 	}
 	in = request.Inputs
 	if in == nil {
 		if in, err = r.Loader.load(ctx, !request.Destroy, request.Events); err != nil {
-			return nil, err
+			return nil, loss, err
 		}
 	}
 	if request.Destroy {
-		return in, r.checkUnread(ctx, request.Scope)
+		err = r.checkDestroy(ctx, request.Scope)
 	}
-	return in, nil
+	return in, loss, err
 }
 
-// checkFileIsThere makes a preview's checks for lost config. A deploy that has no plan is previewed if some is lost.
-func (r *Runner) checkFileIsThere(ctx context.Context, request DeployRequest) error {
+// checkFileLoss makes a preview's checks for lost config. A deploy that has no plan is previewed if some is lost.
+func (r *Runner) checkFileLoss(ctx context.Context, request DeployRequest) (lostfile.Loss, error) {
 	loss, err := r.findFileLoss(ctx)
 	if err != nil {
-		return err
+		return loss, err
 	}
 	if request.Inputs != nil && request.Inputs.fromHistory {
 		loss = loss.ForRollback()
 	}
 	if err := loss.CheckBeforeRun(); err != nil || loss.IsEmpty() {
-		return err
+		return loss, err
 	}
 	if request.Plan != nil {
-		return loss.CheckPlan(request.Plan, nil) // its preview has warned
+		return loss, loss.CheckPlan(request.Plan, nil) // its preview has warned
 	}
 	p, err := r.Preview(ctx, PreviewRequest{Options: request.Options})
 	if err != nil {
-		return err
+		return loss, err
 	}
-	return loss.CheckPlan(p.Plan, request.Events)
+	return loss, loss.CheckPlan(p.Plan, request.Events)
+}
+
+// noteFile has the backend remember the stack file, together with what is lost of it. A destroy takes nothing from the
+// file, and a rollback takes its config from history, so they note nothing.
+func (r *Runner) noteFile(lock *state.Lock, in *Inputs, destroy bool, loss lostfile.Loss) error {
+	if destroy || in.fromHistory {
+		return nil
+	}
+	return r.LostFile.NoteDeploy(lock, lostfile.Deploy{File: r.File, HasVariables: in.hasVariables(), Loss: loss})
 }
 
 // startRecordingLinks writes in the background, and returns a function that waits for the write.

@@ -50,6 +50,16 @@ func (in *Inputs) Files() []string {
 	return in.program.Files()
 }
 
+// hasVariables reports whether the stack's environments set a variable or a file.
+func (in *Inputs) hasVariables() bool {
+	for _, group := range in.variables.Items() {
+		if group.Len() > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (in *Inputs) programDigest() string {
 	if in.program == nil {
 		return ""

@@ -49,7 +49,7 @@ func (r *Runner) Preview(ctx context.Context, request PreviewRequest) (*Preview,
 		return nil, err
 	}
 	if request.Destroy {
-		if err := r.checkUnread(ctx, request.Scope); err != nil {
+		if err := r.checkDestroy(ctx, request.Scope); err != nil {
 			return nil, err
 		}
 	}

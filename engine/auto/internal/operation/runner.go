@@ -59,7 +59,10 @@ func (r *Runner) announce(kind string, sink event.Sink) event.Sink {
 }
 
 // ForReading returns the engine's view of a stack, for an operation that only reads objects.
-func (r *Runner) ForReading(sealed *state.Snapshot, events event.Sink) (engine.Stack, error) {
+func (r *Runner) ForReading(ctx context.Context, sealed *state.Snapshot, events event.Sink) (engine.Stack, error) {
+	if err := r.LostFile.CheckVariables(ctx, r.File); err != nil {
+		return engine.Stack{}, err
+	}
 	snapshot, err := r.Key.OpenSnapshot(sealed)
 	if err != nil {
 		return engine.Stack{}, err
@@ -78,7 +81,7 @@ func (r *Runner) ReadDrift(
 	if len(sealed.Records) == 0 {
 		return nil, nil
 	}
-	stack, err := r.ForReading(sealed, drift.HideSnoozed(r.announce("drift", events), r.File.Snoozes))
+	stack, err := r.ForReading(ctx, sealed, drift.HideSnoozed(r.announce("drift", events), r.File.Snoozes))
 	if err != nil {
 		return nil, err
 	}
@@ -121,9 +124,12 @@ func (r *Runner) prepare(ctx context.Context, parts assembly, approved *plan.Pla
 	return op, parts.inputs.guardrails.Start(ctx, &op.Stack, parts.previewing, approved)
 }
 
-// checkUnread refuses to destroy outputs that other stacks read. A destroy of some targets leaves the outputs.
-func (r *Runner) checkUnread(ctx context.Context, scope plan.Scope) error {
-	if len(scope.Targets) > 0 {
+// checkDestroy refuses a destroy without the stack's variables, or of outputs that other stacks read.
+func (r *Runner) checkDestroy(ctx context.Context, scope plan.Scope) error {
+	if err := r.LostFile.CheckVariables(ctx, r.File); err != nil {
+		return err
+	}
+	if len(scope.Targets) > 0 { // that leaves the outputs
 		return nil
 	}
 	return r.Links.CheckUnread(ctx, r.Stored.Ref(), r.Batch.PlansToDestroy)

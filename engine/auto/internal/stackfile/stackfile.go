@@ -23,6 +23,14 @@ type Location struct {
 // OwnPath returns the path of the stack's own file, which need not exist.
 func (l Location) OwnPath() string { return l.Project.StackPath(l.Stack.Name) }
 
+// RelativeOverride returns Override in a form that is the same in every checkout of the project.
+func (l Location) RelativeOverride() string {
+	if relative, err := filepath.Rel(l.Project.Dir(), l.Override); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return l.Override // it is empty, or on another drive
+}
+
 // LoadOwn reads the stack's own file, whatever Override says.
 func (l Location) LoadOwn() (*project.StackFile, error) { return l.Project.LoadStack(l.Stack.Name) }
 
