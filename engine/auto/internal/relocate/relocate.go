@@ -24,7 +24,6 @@ func Rename(ctx context.Context, c *change.Change, file stackfile.Location, to *
 	if err != nil {
 		return false, err
 	}
-	oldFile := file.OwnPath()
 	newFile, err := file.CopyFor(to.Ref().Name)
 	if err != nil {
 		return false, err
@@ -40,7 +39,7 @@ func Rename(ctx context.Context, c *change.Change, file stackfile.Location, to *
 	if newFile == "" {
 		return true, nil
 	}
-	return true, os.Remove(oldFile)
+	return true, file.RemoveOriginal(newFile)
 }
 
 // Migrate moves a locked stack to another backend, and returns that backend's URL once it has.

@@ -46,6 +46,17 @@ func (l Location) CopyFor(name string) (string, error) {
 	return to, os.Chmod(to, info.Mode())
 }
 
+// RemoveOriginal removes the stack's own file, given the path that CopyFor returned. It keeps a file that has been
+// edited since, as by a `cairn config set` during the rename, because the copy lacks that edit.
+func (l Location) RemoveOriginal(copyPath string) error {
+	original := l.OwnPath()
+	if !isCopy(original, copyPath) {
+		return fmt.Errorf("the stack was renamed, but %s changed meanwhile; make that change in %s, and remove it",
+			original, copyPath)
+	}
+	return os.Remove(original)
+}
+
 // isCopy reports whether to has the content of from, and would keep it once from is removed. It would not if it is a
 // link to from, or the same file on a disk that ignores case.
 func isCopy(from, to string) bool {
