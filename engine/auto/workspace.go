@@ -42,7 +42,8 @@ type Options struct {
 	ReadOnly bool
 	// Parallel is how many provider calls each stack runs at once.
 	Parallel int
-	// RunProgram makes a drift check or a destroy run the program first, for today's settings of its explicit providers.
+	// RunProgram makes a drift check or a destroy run the program first, for today's settings of its explicit
+	// providers.
 	RunProgram bool
 	// LockTimeout is how long a change waits for another's lock.
 	LockTimeout time.Duration

@@ -11,7 +11,8 @@ const (
 	indentation = "    "
 	// shortList is the longest list that is written on one line.
 	shortList = 72
-	// minEmbedded is the length below which an output found inside other text is taken for chance.
+	// minEmbedded is the length of the shortest output that is looked for inside other text. A shorter one could be
+	// there by chance.
 	minEmbedded = 12
 )
 
@@ -28,29 +29,23 @@ type reference struct {
 	code string
 }
 
-// newScope offers what identifies each resource, and what its provider worked out. Other outputs only repeat inputs.
+// newScope offers the outputs that identify each resource, and then those that its provider computed. Any other output
+// only repeats an input. Of two outputs with the same text, the first is used.
 func newScope(declarations []*declaration) *scope {
 	s := &scope{byText: map[string]reference{}, used: map[*declaration]bool{}}
-	offer := func(d *declaration, name string, v resource.Value) {
-		if _, taken := s.byText[v.Text()]; taken || v.Kind() != resource.KindString || v.Text() == "" || !isIdentifier(name) {
-			return
-		}
-		s.byText[v.Text()] = reference{d, d.variable + "." + name}
-		if len(v.Text()) >= minEmbedded && !v.IsSecret() {
-			s.longestFirst = append(s.longestFirst, v.Text())
-		}
-	}
 	for _, d := range declarations {
-		offer(d, "name", d.record.Outputs.Field("name"))
-		offer(d, "arn", d.record.Outputs.Field("arn"))
-		if id := d.record.ID; id.Text() != "none" && id.Text() != "-" {
-			offer(d, "id", id)
+		s.offer(d, "name", d.record.Outputs.Field("name"))
+		s.offer(d, "arn", d.record.Outputs.Field("arn"))
+		if id := d.record.ID; id.Text() != "none" && id.Text() != "-" { // those stand for no id at all
+			s.offer(d, "id", id)
 		}
 	}
 	for _, d := range declarations {
 		for name, v := range d.record.Outputs.Fields() {
-			if d.record.Inputs.Field(name).IsNull() && (v.IsSecret() || len(v.Text()) >= minEmbedded) && name != "region" {
-				offer(d, name, v)
+			computed := d.record.Inputs.Field(name).IsNull() && name != "region"
+			distinctive := v.IsSecret() || len(v.Text()) >= minEmbedded
+			if computed && distinctive {
+				s.offer(d, name, v)
 			}
 		}
 	}
@@ -58,6 +53,20 @@ func newScope(declarations []*declaration) *scope {
 	return s
 }
 
+// offer lets expressions refer to one output of a resource, if it is text.
+func (s *scope) offer(d *declaration, name string, v resource.Value) {
+	text := v.Text()
+	_, taken := s.byText[text]
+	if taken || v.Kind() != resource.KindString || text == "" || !isIdentifier(name) {
+		return
+	}
+	s.byText[text] = reference{to: d, code: d.variable + "." + name}
+	if len(text) >= minEmbedded && !v.IsSecret() {
+		s.longestFirst = append(s.longestFirst, text)
+	}
+}
+
+// refer returns the code for the output that has this text, and notes that its resource is used.
 func (s *scope) refer(text string) (code string, ok bool) {
 	r, ok := s.byText[text]
 	if ok {
@@ -66,7 +75,7 @@ func (s *scope) refer(text string) (code string, ok bool) {
 	return r.code, ok
 }
 
-// expression returns the code for v. A secret is read from the config, under a key that starts as label.
+// expression returns the code for v. A secret is read from the config, under a key that starts with label.
 func (w *writer) expression(v resource.Value, in *scope, label, indent string) string {
 	if v.Kind() == resource.KindString {
 		if code, ok := in.refer(v.Text()); ok {
@@ -87,8 +96,12 @@ func (w *writer) expression(v resource.Value, in *scope, label, indent string) s
 	}
 }
 
+// secret returns code that reads v from a new config key.
 func (w *writer) secret(v resource.Value, label string) string {
-	name := unique(label, func(name string) bool { _, taken := w.secrets[name]; return taken })
+	name := unique(label, func(name string) bool {
+		_, taken := w.secrets[name]
+		return taken
+	})
 	if v.Kind() == resource.KindString {
 		w.secrets[name] = v.Text()
 		return w.config + ".requireSecret(" + quote(name) + ")"
@@ -97,6 +110,7 @@ func (w *writer) secret(v resource.Value, label string) string {
 	return w.config + ".requireSecretObject<any>(" + quote(name) + ")"
 }
 
+// text returns a string literal, or a pulumi.interpolate if the text holds outputs of other resources.
 func (w *writer) text(text string, in *scope) string {
 	var pairs []string
 	for _, part := range in.longestFirst {
@@ -109,7 +123,7 @@ func (w *writer) text(text string, in *scope) string {
 		return quote(text)
 	}
 	w.imports[pulumiImport] = "pulumi"
-	// An escape stands for itself, so that no match starts in the middle of one.
+	// Each escape is replaced by itself, so that an output which starts with "n" does not match the end of "\n".
 	pairs = append(pairs, `\\`, `\\`, `\n`, `\n`, `\r`, `\r`, `\t`, `\t`, `\b`, `\b`, `\f`, `\f`, `\u`, `\u`)
 	return "pulumi.interpolate`" + strings.NewReplacer(pairs...).Replace(inTemplate(text)) + "`"
 }
@@ -117,7 +131,8 @@ func (w *writer) text(text string, in *scope) string {
 func (w *writer) fields(v resource.Value, in *scope, label, indent string) string {
 	var lines []string
 	for name, field := range v.Fields() {
-		lines = append(lines, property(name)+": "+w.expression(field, in, identifier(label+" "+name), indent+indentation))
+		code := w.expression(field, in, identifier(label+" "+name), indent+indentation)
+		lines = append(lines, property(name)+": "+code)
 	}
 	return block("{", lines, "}", indent)
 }
@@ -131,7 +146,9 @@ func (w *writer) items(v resource.Value, in *scope, label, indent string) string
 	for _, item := range v.Items() {
 		lines = append(lines, w.expression(item, in, label, inner))
 	}
-	if line := strings.Join(lines, ", "); v.Len() == 1 || len(line) <= shortList && !strings.Contains(line, "\n") {
+	line := strings.Join(lines, ", ")
+	fitsOneLine := len(line) <= shortList && !strings.Contains(line, "\n")
+	if v.Len() == 1 || fitsOneLine {
 		return "[" + line + "]"
 	}
 	return block("[", lines, "]", indent)

@@ -24,7 +24,8 @@ type writer struct {
 	// config is the expression for the stack's config.
 	config string
 	// imports maps each import path to its name in the program.
-	imports  map[string]string
+	imports map[string]string
+	// taken has the names that a new variable cannot have.
 	taken    map[string]bool
 	declared map[resource.Instance]*declaration
 	secrets  map[string]string
@@ -34,7 +35,7 @@ type writer struct {
 type declaration struct {
 	record   *resource.Record
 	variable string
-	// upstream holds everything that it is declared after, directly or not.
+	// upstream holds everything that it depends on, directly or not.
 	upstream map[*declaration]bool
 }
 
@@ -68,10 +69,11 @@ type Addition struct {
 // be there already, in a variable named after it.
 func Declare(additions ...Addition) Program {
 	w := newWriter("new pulumi.Config()")
-	classes, variables := make([]string, len(additions)), map[resource.URN]string{}
+	classes := make([]string, len(additions))
 	for i, a := range additions {
 		classes[i] = w.class(a.Record.URN.Type())
 	}
+	variables := map[resource.URN]string{}
 	option := func(name string, urn resource.URN, qualifier string) []string {
 		if urn == "" {
 			return nil
@@ -117,9 +119,11 @@ func (w *writer) program() Program {
 
 // class returns the expression for a type's class, and imports its package.
 func (w *writer) class(t resource.Type) string {
-	from, module := names.DerivedPrefix+t.Package(), strings.ToLower(names.ModuleOf(string(t)))
-	if table := names.ByName(t.Package()); table != nil && !isDerived(table, t) {
-		if from = table.Import; module == table.Root {
+	from := names.DerivedPrefix + t.Package()
+	module := strings.ToLower(names.ModuleOf(string(t)))
+	if table := names.ByName(t.Package()); table != nil && isInTable(table, t) {
+		from = table.Import
+		if module == table.Root {
 			module = ""
 		}
 	}
@@ -132,15 +136,18 @@ func (w *writer) class(t resource.Type) string {
 	return w.imports[from] + "." + module + className(t)
 }
 
-func isDerived(table *names.Package, t resource.Type) bool {
+// isInTable is false for a type that has the name from its provider's schema, and not Pulumi's.
+func isInTable(table *names.Package, t resource.Type) bool {
 	_, err := table.Entry(string(t))
-	return err != nil
+	return err == nil
 }
 
 func className(t resource.Type) string { return string(t[strings.LastIndexByte(string(t), ':')+1:]) }
 
+// declare writes one resource. Options has resource options as code, such as "parent: network".
 func (w *writer) declare(record *resource.Record, class string, options []string) *declaration {
-	d := &declaration{record: record, variable: w.variable(record.URN.Name(), className(record.URN.Type())), upstream: map[*declaration]bool{}}
+	variable := w.variable(record.URN.Name(), className(record.URN.Type()))
+	d := &declaration{record: record, variable: variable, upstream: map[*declaration]bool{}}
 	var dependencies []*declaration
 	for _, instance := range record.Dependencies {
 		if on := w.declared[instance]; on != nil {
@@ -150,11 +157,14 @@ func (w *writer) declare(record *resource.Record, class string, options []string
 		}
 	}
 	in := newScope(dependencies)
-	fmt.Fprintf(&w.body, "const %s = new %s(%s, %s", d.variable, class, quote(record.URN.Name()), w.fields(record.Inputs, in, d.variable, ""))
+	inputs := w.fields(record.Inputs, in, variable, "")
+	fmt.Fprintf(&w.body, "const %s = new %s(%s, %s", variable, class, quote(record.URN.Name()), inputs)
 
+	// A dependency needs dependsOn only if no input refers to it, and no other dependency leads to it.
 	var after []string
 	for _, on := range dependencies {
-		if !in.used[on] && !slices.ContainsFunc(dependencies, func(other *declaration) bool { return other.upstream[on] }) {
+		implied := slices.ContainsFunc(dependencies, func(other *declaration) bool { return other.upstream[on] })
+		if !in.used[on] && !implied {
 			after = append(after, on.variable)
 		}
 	}

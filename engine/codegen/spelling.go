@@ -13,8 +13,8 @@ import (
 // reserved is what a variable cannot be called: JavaScript's own words, and the names that generated code uses.
 const reserved = `arguments await break case catch class const continue debugger default delete do else enum eval export
 	exports extends false finally for function if implements import in instanceof interface let module new null package
-	private protected public require return static super switch this throw true try typeof undefined var void while with yield
-	config pulumi`
+	private protected public require return static super switch this throw true try typeof undefined var void while with
+	yield config pulumi`
 
 var (
 	isIdentifier = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$]*$`).MatchString
@@ -31,7 +31,7 @@ func identifier(text string) string {
 	return name
 }
 
-// variable returns an unused name: the one wanted, or that with a word that tells it apart.
+// variable returns an unused name. If the wanted one is taken it adds the qualifier, as in logsBucket.
 func (w *writer) variable(wanted, qualifier string) string {
 	name := identifier(wanted)
 	if w.taken[name] {
@@ -41,6 +41,7 @@ func (w *writer) variable(wanted, qualifier string) string {
 	return name
 }
 
+// unique returns base, with a number after it if need be.
 func unique(base string, taken func(string) bool) string {
 	name := base
 	for n := 2; taken(name); n++ {
@@ -56,6 +57,7 @@ func quote(text string) string {
 	})
 }
 
+// key spells the name of an export or a property, in quotes only if it needs them.
 func key(name string) string {
 	if isIdentifier(name) {
 		return name

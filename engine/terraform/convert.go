@@ -38,9 +38,10 @@ type converter struct {
 	stack   engine.Stack
 	host    *stateHost
 	classes map[*block]resource.Type
-	// blocks and made are keyed by a block's address, which the instances of one module share.
-	blocks map[string][]*block
-	made   map[string][]resource.Instance
+	// pending has the blocks that are yet to be converted, and converted the records of the rest. Both are keyed by a
+	// block's address. A module with count or for_each has several blocks at one address.
+	pending   map[string][]*block
+	converted map[string][]resource.Instance
 }
 
 // Convert reads a state file for a stack that has no records. Providers take their settings from the stack's config.
@@ -51,12 +52,18 @@ func Convert(ctx context.Context, stack engine.Stack, data []byte, options Optio
 	}
 	c := &converter{
 		Conversion: Conversion{Addresses: map[resource.URN]string{}},
-		stack:      stack, host: &stateHost{Host: stack.Host, opened: map[string]providers.Provider{}},
-		classes: map[*block]resource.Type{}, blocks: map[string][]*block{}, made: map[string][]resource.Instance{},
+		stack:      stack,
+		host:       &stateHost{Host: stack.Host, opened: map[string]providers.Provider{}},
+		classes:    map[*block]resource.Type{},
+		pending:    map[string][]*block{},
+		converted:  map[string][]resource.Instance{},
 	}
 	defer c.host.close()
-	c.stack.Host, c.stack.Snapshot = c.host, &state.Snapshot{}
-	if err := c.survey(ctx, file, &typeIndex{options: options, tokens: map[string]map[string]string{}}); err != nil {
+	c.stack.Host = c.host
+	c.stack.Snapshot = &state.Snapshot{}
+	c.learnSecrets(file)
+	types := &typeIndex{options: options, tokens: map[string]map[string]string{}}
+	if err := c.chooseBlocks(ctx, file, types); err != nil {
 		return nil, err
 	}
 	for _, b := range file.Resources {
@@ -75,37 +82,46 @@ func Convert(ctx context.Context, stack engine.Stack, data []byte, options Optio
 	return &c.Conversion, nil
 }
 
-// survey learns the state's secrets and classes, and reports together all that stands in the way.
-func (c *converter) survey(ctx context.Context, file *stateFile, types *typeIndex) error {
-	var faults []error
-	var dataSources int
+// learnSecrets notes the state's sensitive values before any record is made, since an earlier resource may hold a copy.
+func (c *converter) learnSecrets(file *stateFile) {
 	for _, output := range file.Outputs {
-		c.host.secrets.Add(resource.From(output.Value).SecretIf(output.Sensitive && resource.From(output.Value).Len() == 0))
+		// A list or map is sensitive as soon as one part is, so its other parts are not looked for elsewhere.
+		value := resource.From(output.Value)
+		c.host.secrets.Add(value.SecretIf(output.Sensitive && value.Len() == 0))
 	}
 	for _, b := range file.Resources {
 		for _, in := range b.Instances {
 			c.host.secrets.Add(in.secrets())
-			if in.Deposed != "" {
-				faults = append(faults, fmt.Errorf("%s: a replace of it is half done; finish it with `terraform apply` first", b.addressOf(in)))
-			} else if in.Attributes == nil {
-				faults = append(faults, fmt.Errorf("%s: it is stored in an old form; run `terraform apply -refresh-only` first", b.addressOf(in)))
+		}
+	}
+}
+
+// chooseBlocks finds the blocks to convert and the class of each. It reports every fault together.
+func (c *converter) chooseBlocks(ctx context.Context, file *stateFile, types *typeIndex) error {
+	var faults []error
+	hasDataSources := false
+	for _, b := range file.Resources {
+		for _, in := range b.Instances {
+			if err := in.check(); err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", b.addressOf(in), err))
 			}
 		}
 		switch {
 		case len(b.Instances) == 0:
 		case b.Mode != "managed":
-			dataSources++
+			hasDataSources = true
 		case b.Type == "terraform_data":
 			c.Notes = append(c.Notes, b.address()+" is left out: it exists only inside Terraform")
 		default:
-			var err error
-			if c.classes[b], err = types.classOf(ctx, b); err != nil {
+			class, err := types.classOf(ctx, b)
+			if err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", b.address(), err))
 			}
-			c.blocks[b.address()] = append(c.blocks[b.address()], b)
+			c.classes[b] = class
+			c.pending[b.address()] = append(c.pending[b.address()], b)
 		}
 	}
-	if dataSources > 0 {
+	if hasDataSources {
 		c.Notes = append(c.Notes, "data sources are left out: the program holds the values that they gave")
 	}
 	return errors.Join(faults...)
@@ -113,8 +129,8 @@ func (c *converter) survey(ctx context.Context, file *stateFile, types *typeInde
 
 // convert records the instances at an address, after those that they depend on.
 func (c *converter) convert(ctx context.Context, address string) error {
-	blocks := c.blocks[address]
-	delete(c.blocks, address)
+	blocks := c.pending[address]
+	delete(c.pending, address)
 	for _, b := range blocks {
 		for _, in := range b.Instances {
 			var after []resource.Instance
@@ -122,24 +138,33 @@ func (c *converter) convert(ctx context.Context, address string) error {
 				if err := c.convert(ctx, dependency); err != nil {
 					return err
 				}
-				after = append(after, c.made[dependency]...)
+				after = append(after, c.converted[dependency]...)
 			}
 			record, err := c.record(ctx, b, in)
 			if err != nil {
 				return fmt.Errorf("%s: %s", b.addressOf(in), c.host.secrets.Scrub(err.Error()))
 			}
-			record.Dependencies, c.made[address] = after, append(c.made[address], record.Instance)
+			record.Dependencies = after
+			c.converted[address] = append(c.converted[address], record.Instance)
 		}
 	}
 	return nil
 }
 
-func (c *converter) record(ctx context.Context, b *block, in *instance) (*resource.Record, error) {
-	spec := engine.ImportSpec{Type: c.classes[b], Name: b.nameOf(in), ID: b.addressOf(in)}
-	for n := 2; c.Addresses[resource.NewURN(c.stack.Name, c.stack.Project, "", spec.Type, spec.Name)] != ""; n++ {
-		spec.Name = fmt.Sprintf("%s-%d", b.nameOf(in), n)
+// unusedName adds a number to a name that another resource of the class has.
+func (c *converter) unusedName(class resource.Type, wanted string) string {
+	name := wanted
+	for n := 2; c.Addresses[resource.NewURN(c.stack.Name, c.stack.Project, "", class, name)] != ""; n++ {
+		name = fmt.Sprintf("%s-%d", wanted, n)
 	}
-	c.host.next = in
+	return name
+}
+
+// record makes one instance's record by the engine's own import, which the host answers from the state file.
+func (c *converter) record(ctx context.Context, b *block, in *instance) (*resource.Record, error) {
+	class := c.classes[b]
+	spec := engine.ImportSpec{Type: class, Name: c.unusedName(class, b.nameOf(in)), ID: b.addressOf(in)}
+	c.host.importing = in
 	adoption, err := engine.Import(ctx, c.stack, spec)
 	if err != nil {
 		return nil, err
@@ -148,7 +173,8 @@ func (c *converter) record(ctx context.Context, b *block, in *instance) (*resour
 	// The next import needs only the root and the providers, so each costs the same however many came before.
 	shared := slices.DeleteFunc(slices.Clone(adoption.Entry.Put), func(r *resource.Record) bool { return r == record })
 	c.stack.Snapshot = &state.Snapshot{Records: slices.Concat(c.stack.Snapshot.Records, shared)}
-	c.Records, c.Addresses[record.URN] = append(c.Records, adoption.Entry.Put...), b.addressOf(in)
+	c.Records = append(c.Records, adoption.Entry.Put...)
+	c.Addresses[record.URN] = b.addressOf(in)
 	if strings.EqualFold(in.Status, "tainted") {
 		record.Status = resource.Tainted
 		c.Notes = append(c.Notes, b.addressOf(in)+" is tainted, so the next up replaces it")

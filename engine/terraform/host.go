@@ -14,8 +14,9 @@ import (
 type stateHost struct {
 	providers.Host
 	opened map[string]providers.Provider
-	// next is the instance that is being imported.
-	next    *instance
+	// importing is the instance that the engine's next import is answered with.
+	importing *instance
+	// secrets has every sensitive value of the state, so that a copy of one in any resource is marked too.
 	secrets resource.SecretTexts
 }
 
@@ -36,11 +37,13 @@ func (h *stateHost) close() {
 	}
 }
 
+// stateProvider is a real provider whose Import reads the state file.
 type stateProvider struct {
 	providers.Provider
 	host *stateHost
 }
 
+// Close leaves the provider running for the next import. The host closes it at the end.
 func (stateProvider) Close() error { return nil }
 
 func (p stateProvider) Import(ctx context.Context, req providers.ImportRequest) (*resource.Object, error) {
@@ -48,13 +51,15 @@ func (p stateProvider) Import(ctx context.Context, req providers.ImportRequest) 
 	if !ok {
 		return nil, fmt.Errorf("%s is not served by a Terraform provider", req.URN.Type().Short())
 	}
-	o, err := adopter.Adopt(ctx, req.URN, p.host.next.state())
+	o, err := adopter.Adopt(ctx, req.URN, p.host.importing.state())
 	if err != nil {
 		return nil, err
 	}
 	secrets := &p.host.secrets
 	secrets.Add(o.Outputs)
-	o.ID, o.Inputs, o.Outputs = secrets.Mark(o.ID), secrets.Mark(o.Inputs), secrets.Mark(o.Outputs)
+	o.ID = secrets.Mark(o.ID)
+	o.Inputs = secrets.Mark(o.Inputs)
+	o.Outputs = secrets.Mark(o.Outputs)
 	o.Native = o.Native.SecretIf(o.HasSecret())
 	return o, nil
 }

@@ -53,20 +53,23 @@ func parse(data []byte) (*stateFile, error) {
 	decoder := json.NewDecoder(userfile.UTF8(bytes.NewReader(data)))
 	decoder.UseNumber()
 	var file stateFile
-	const next = "give the file that `terraform state pull` prints"
-	switch err := decoder.Decode(&file); {
+	const advice = "give the file that `terraform state pull` prints"
+	err := decoder.Decode(&file)
+	switch {
 	case errors.Is(err, io.EOF):
-		return nil, errors.New("the file is empty; " + next)
+		return nil, errors.New("the file is empty; " + advice)
 	case err != nil:
-		return nil, fmt.Errorf("this is not a Terraform state (%w); %s", err, next)
+		return nil, fmt.Errorf("this is not a Terraform state (%w); %s", err, advice)
 	case file.EncryptionVersion != "":
 		return nil, errors.New("the state is encrypted; give the file that `tofu state pull` prints")
 	case file.FormatVersion != "":
-		return nil, errors.New("this is what `terraform show -json` prints, which leaves out the providers' private data; " + next)
+		return nil, errors.New("this is what `terraform show -json` prints, " +
+			"which leaves out the providers' private data; " + advice)
 	case file.Version == 0:
-		return nil, errors.New("this is not a Terraform state; " + next)
+		return nil, errors.New("this is not a Terraform state; " + advice)
 	case file.Version != stateFormat:
-		return nil, fmt.Errorf("the state has format %d, and Cairn reads format %d, which Terraform 0.12 and later write", file.Version, stateFormat)
+		return nil, fmt.Errorf("the state has format %d, and Cairn reads format %d, "+
+			"which Terraform 0.12 and later write", file.Version, stateFormat)
 	}
 	for _, b := range file.Resources {
 		if b == nil || slices.Contains(b.Instances, nil) {
@@ -82,12 +85,12 @@ var (
 	providerAddress = regexp.MustCompile(`provider\["([^"]+)"\](?:\.(.+))?$`)
 )
 
-// address is how dependencies name b.
+// address is how dependencies name the block, without the keys of its modules: module.net.aws_subnet.private.
 func (b *block) address() string {
 	return strings.TrimPrefix(moduleKey.ReplaceAllString(b.Module, "")+"."+b.Type+"."+b.Name, ".")
 }
 
-// addressOf spells an instance as Terraform does.
+// addressOf names one instance as Terraform does: module.net["a"].aws_subnet.private[0].
 func (b *block) addressOf(in *instance) string {
 	address := strings.TrimPrefix(b.Module+"."+b.Type+"."+b.Name, ".")
 	if in.IndexKey != nil {
@@ -110,6 +113,18 @@ func (b *block) nameOf(in *instance) string {
 	return punctuation.Replace(name)
 }
 
+// check refuses an instance that Terraform must bring up to date first.
+func (in *instance) check() error {
+	switch {
+	case in.Deposed != "":
+		return errors.New("a replace of it is half done; finish it with `terraform apply` first")
+	case in.Attributes == nil:
+		return errors.New("it is stored in an old form; run `terraform apply -refresh-only` first")
+	default:
+		return nil
+	}
+}
+
 func (in *instance) state() *plugin.State {
 	return &plugin.State{
 		Attributes: resource.From(in.Attributes), Version: in.SchemaVersion, Private: in.Private,
@@ -124,7 +139,7 @@ func (in *instance) secrets() resource.Value {
 	for _, path := range in.Sensitive {
 		v := attributes
 		for _, raw := range path {
-			// An attribute's step is its name, and an element's is a typed value.
+			// The step to an attribute is its name. The step to an element looks like {"value": 0, "type": "number"}.
 			step := resource.From(raw.Value)
 			key := cmp.Or(step.Field("value"), step)
 			if v.Kind() == resource.KindMap {

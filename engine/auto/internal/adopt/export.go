@@ -73,7 +73,8 @@ func (e Export) checkTakeover(ctx context.Context, c *change.Change, from state.
 	other, err := e.Store.Stack(from).Summary(ctx)
 	stillOwned := err == nil && other.Resources > 0
 	if stillOwned || len(c.Lock.Snapshot().Records) > 0 {
-		return fmt.Errorf("the export is of another stack, %s; pass --force to give its resources to %s", from, c.Stack())
+		return fmt.Errorf("the export is of another stack, %s; pass --force to give its resources to %s",
+			from, c.Stack())
 	}
 	return nil
 }

@@ -61,8 +61,9 @@ func (r TerraformReader) Read(ctx context.Context, data []byte) (*TerraformState
 	for _, key := range found.Secrets {
 		present, isSet := r.Stack.Config[r.Stack.Project+":"+key]
 		if isSet && present.Text() != program.Secrets[key] {
-			return nil, fmt.Errorf("the program needs the config key %s for a secret, and %s/%s has another value there; "+
-				"remove it with `cairn config rm %[1]s`", key, r.Stack.Project, r.Stack.Name)
+			return nil, fmt.Errorf("the program needs the config key %s for a secret, "+
+				"and %s/%s has another value there; remove it with `cairn config rm %[1]s`",
+				key, r.Stack.Project, r.Stack.Name)
 		}
 		found.config = append(found.config, stackconfig.Value{Key: key, Value: program.Secrets[key], Secret: true})
 	}

@@ -1,5 +1,5 @@
-// Package change brackets every change of a stack's state: it checks protection and takes the lock, and at the end
-// writes a version to history.
+// Package change begins and ends every change of a stack's state: it checks protection and takes the lock, and at the
+// end writes a version to history.
 package change
 
 import (
@@ -111,7 +111,9 @@ func (c *Change) OpenSnapshot() (*state.Snapshot, error) {
 func (c *Change) OpenStack() (engine.Stack, error) {
 	snapshot, err := c.OpenSnapshot()
 	ref := c.Stack()
-	return engine.Stack{Organization: stackname.Organization, Project: ref.Project, Name: ref.Name, Snapshot: snapshot}, err
+	return engine.Stack{
+		Organization: stackname.Organization, Project: ref.Project, Name: ref.Name, Snapshot: snapshot,
+	}, err
 }
 
 // OpenKeyFor opens the key if records hold a secret, so that its absence is found before the journal is written.

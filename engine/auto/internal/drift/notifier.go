@@ -37,7 +37,7 @@ type notice struct {
 }
 
 // compare returns what a report adds to the notice, and the notice's next Drifted. A resource that could not be read is
-// neither new nor cleared, and one that is snoozed is dropped without a word.
+// neither new nor cleared, and one that is snoozed is dropped with no message.
 func (n notice) compare(report *Report) (news notify.News, drifted []resource.URN) {
 	told := map[resource.URN]bool{}
 	for _, urn := range n.Drifted {

@@ -13,7 +13,7 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// Report is how a stack's live objects stand to their records.
+// Report says how a stack's live objects differ from their records.
 type Report struct {
 	Checked time.Time
 	// Read is the number of objects read.

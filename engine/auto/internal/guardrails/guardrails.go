@@ -65,8 +65,8 @@ func (s Source) Read(withPacks bool) (*Set, error) {
 	return set, nil
 }
 
-// Start starts the packs afresh, and makes them the policy of one run. Approved is the plan that an up applies, if there
-// is one.
+// Start starts the packs afresh, and makes them the policy of one run. Approved is the plan that an up applies, if
+// there is one.
 func (s *Set) Start(ctx context.Context, stack *engine.Stack, preview bool, approved *plan.Plan) error {
 	info := engine.Info{
 		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name,
@@ -95,8 +95,8 @@ func checkPacksPresent(approved *plan.Plan, bindings []policy.Binding) error {
 		for _, v := range c.Violations {
 			bound := slices.ContainsFunc(bindings, func(b policy.Binding) bool { return b.Pack.Name == v.Pack })
 			if !bound && (v.Level == plan.Deferred || v.Level == plan.Remediated) {
-				return fmt.Errorf("the plan needs %s/%s to run during up; pass the same --policy-pack as to the preview",
-					v.Pack, v.Policy)
+				return fmt.Errorf("the plan needs %s/%s to run during up; "+
+					"pass the same --policy-pack as to the preview", v.Pack, v.Policy)
 			}
 		}
 	}

@@ -170,8 +170,8 @@ func finishDeploy(ctx context.Context, c *change.Change, outcome *engine.Outcome
 	return &Result{Update: *update, Changes: outcome.Changes, Outputs: outcome.Outputs, Missing: outcome.Missing}, err
 }
 
-// publishingProgress returns a Sink that passes events on to sink, which may be nil, and also tells whoever looks at the
-// lock how far the run has come.
+// publishingProgress returns a Sink that passes events on to sink, which may be nil, and also tells whoever looks at
+// the lock how far the run has come.
 func publishingProgress(lock *state.Lock, approved *plan.Plan, sink event.Sink) event.Sink {
 	var expected []*plan.Change
 	if approved != nil {

@@ -32,8 +32,9 @@ type Inputs struct {
 	guardrails *guardrails.Set
 	// environ is what the program and providers get.
 	environ []string
-	// variables has the values of the variables and files that environments set, and variableNames the variables' names.
-	variables     resource.Value
+	// variables is a list of two maps: the variables that environments set, and their files.
+	variables resource.Value
+	// variableNames lists the keys of the first.
 	variableNames []string
 	// fromHistory says that the program and config are those of an earlier version.
 	fromHistory bool
@@ -67,8 +68,8 @@ func (in *Inputs) programDigest() string {
 	return in.program.Digest()
 }
 
-// needGuardrails reads the packs and prices, unless an earlier run with these inputs has.
-func (in *Inputs) needGuardrails(source guardrails.Source, withPacks bool) (err error) {
+// loadGuardrails reads the packs and prices, unless an earlier run with these inputs has.
+func (in *Inputs) loadGuardrails(source guardrails.Source, withPacks bool) (err error) {
 	if in.guardrails == nil {
 		in.guardrails, err = source.Read(withPacks)
 	}

@@ -29,7 +29,8 @@ type bundleKeeper struct {
 }
 
 func newBundleKeeper(c *change.Change, in *Inputs) *bundleKeeper {
-	return &bundleKeeper{lock: c.Lock, key: c.Key, program: in.program, secretConfig: resource.Map(in.config).HasSecret()}
+	secretConfig := resource.Map(in.config).HasSecret()
+	return &bundleKeeper{lock: c.Lock, key: c.Key, program: in.program, secretConfig: secretConfig}
 }
 
 // keep stores the bundle, and returns its name. The name is empty if the program has no bundle.
@@ -55,7 +56,8 @@ func (k *bundleKeeper) record(update *state.Update, runtime string, finished boo
 	name, err := k.keep()
 	switch {
 	case err != nil:
-		sinks.Warn(events, "the program was not kept in history, so this version cannot be rolled back to: "+err.Error())
+		const warning = "the program was not kept in history, so this version cannot be rolled back to: "
+		sinks.Warn(events, warning+err.Error())
 	case name == "":
 		update.Details[history.UnkeptProgram] = runtime
 	default:

@@ -160,7 +160,7 @@ func (r *Runner) LoadPlan(ctx context.Context, file *planfile.File) (*Preview, e
 	if err != nil {
 		return nil, r.Key.Explain(err)
 	}
-	if err := in.needGuardrails(r.Guardrails, !file.Destroy); err != nil {
+	if err := in.loadGuardrails(r.Guardrails, !file.Destroy); err != nil {
 		return nil, err
 	}
 	return &Preview{Plan: saved, Inputs: in}, nil

@@ -118,7 +118,7 @@ func (r *Runner) prepare(ctx context.Context, parts assembly, approved *plan.Pla
 			return nil, err
 		}
 	}
-	if err := parts.inputs.needGuardrails(r.Guardrails, op.Program != nil); err != nil {
+	if err := parts.inputs.loadGuardrails(r.Guardrails, op.Program != nil); err != nil {
 		return nil, err
 	}
 	return op, parts.inputs.guardrails.Start(ctx, &op.Stack, parts.previewing, approved)

@@ -71,7 +71,8 @@ func (f Facts) BeingChanged() bool { return f.holder != nil }
 func (f Facts) Warning(file *project.StackFile, snapshot *state.Snapshot) string {
 	switch {
 	case f.BeingChanged():
-		return fmt.Sprintf("%s is being changed by %s, so this preview may not hold", f.stack, failure.LockOf(*f.holder))
+		return fmt.Sprintf("%s is being changed by %s, so this preview may not hold",
+			f.stack, failure.LockOf(*f.holder))
 	case f.awaitsImport:
 		return fmt.Sprintf("%s is Pulumi's, but this stack is empty here. If Pulumi has deployed it, "+
 			"an up would create everything again; first run `%s`",

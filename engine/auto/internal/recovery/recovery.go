@@ -27,8 +27,8 @@ func TakeInRescued(ctx context.Context, stored *state.Stack, wait time.Duration)
 	return lock.Notes(), lock.Unlock()
 }
 
-// LoadInterrupted returns a stack's sealed state. It refuses one that is locked, since the open operations of a run that
-// is alive are not interrupted.
+// LoadInterrupted returns a stack's sealed state. It refuses one that is locked, since the open operations of a run
+// that is alive are not interrupted.
 func LoadInterrupted(ctx context.Context, stored *state.Stack) (*state.Snapshot, error) {
 	summary, err := stored.Summary(ctx)
 	if err != nil {

@@ -1,4 +1,5 @@
-// Package sinks sends and wraps events, and wraps the debug log. Every function accepts a nil Sink, which hears nothing.
+// Package sinks sends and wraps events, and wraps the debug log. Every function accepts a nil Sink, which hears
+// nothing.
 package sinks
 
 import (
