@@ -26,12 +26,12 @@ func manifestWarning(dir string) string {
 	maps.Copy(ranges, manifest.DevDependencies)
 	maps.Copy(ranges, manifest.Dependencies)
 
-	var asked, carried []string
+	var asked, builtIn []string
 	for _, name := range slices.Sorted(maps.Keys(ranges)) {
-		version := language.CarriedVersion(name)
+		version := language.BuiltInVersion(name)
 		if version != nil && !language.AdmitsMajor(ranges[name], version.Major()) {
 			asked = append(asked, name+" "+ranges[name])
-			carried = append(carried, fmt.Sprintf("%s %d", name, version.Major()))
+			builtIn = append(builtIn, fmt.Sprintf("%s %d", name, version.Major()))
 		}
 	}
 	if len(asked) == 0 {
@@ -39,7 +39,7 @@ func manifestWarning(dir string) string {
 	}
 	return fmt.Sprintf("%s asks for %s, but Cairn runs the program with the names and defaults of %s. "+
 		"Check the program against Pulumi's migration guide and the preview for replaces, then change the version there",
-		path, strings.Join(asked, " and "), strings.Join(carried, " and "))
+		path, strings.Join(asked, " and "), strings.Join(builtIn, " and "))
 }
 
 const maxManifest = 16 << 20

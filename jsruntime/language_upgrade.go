@@ -13,10 +13,9 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// The first release ran JavaScript otherwise than Node does: it hoisted imports, called a second class Db2, and
-// ignored a locale. It also gave transformations and transforms other arguments than Pulumi does. A stack that it
-// deployed may hold those results, so the same program could now delete or replace objects. Until a stack has been
-// deployed whole in the present way, its program is therefore previewed both ways.
+// The first release ran JavaScript differently from Node (upgrade.go lists how). For example, it named a second class
+// Db "Db2", and a stack that it deployed may have that name in a URN. The same program could now delete or replace
+// that object. So until a stack has had one complete deploy in the present way, its program is previewed both ways.
 // A resource whose URN differs gets an alias. If that is not enough, the program runs the old way, with a warning.
 
 // upgradedDetail marks an update in history after which the stack holds nothing of the old way.
@@ -66,7 +65,8 @@ func isUpgraded(ctx context.Context, stack *state.Stack) (bool, error) {
 	if empty || summary.Last != nil && summary.Last.Details[upgradedDetail] != "" {
 		return true, nil
 	}
-	// Edits of state and refreshes do not have the mark. An import may bring in any state.
+	// A state edit or a refresh has no mark, so look back to the last deploy. An import ends the search, since it may
+	// bring in any state.
 	const recent = 50
 	updates, _ := stack.History(ctx, recent) // without history the program is only previewed both ways again
 	for _, u := range updates {
@@ -85,13 +85,13 @@ func (p builtProgram) HistoryDetails(complete bool) map[string]string {
 	return nil
 }
 
-// chooseBundle returns present, with aliases, unless that harms the stack where former does not. It then returns
-// former, and the harm in words.
+// chooseBundle returns present, with the aliases that it needs. If present would fail or destroy an object and former
+// would not, it returns former, and says what would have happened.
 func chooseBundle(
 	present, former *Bundle, preview func(*Bundle) (*plan.Plan, error),
 ) (chosen *Bundle, harm string) {
 	now, err := preview(present)
-	if err == nil && !slices.ContainsFunc(now.Changes, endsRecord) {
+	if err == nil && !slices.ContainsFunc(now.Changes, mayDestroy) {
 		return present, ""
 	}
 	before, formerErr := preview(former)
@@ -110,13 +110,14 @@ func chooseBundle(
 		now, err = preview(present.WithAliases(aliases))
 	}
 	switch {
-	case err != nil && slices.ContainsFunc(before.Changes, endsRecord):
+	case err != nil && slices.ContainsFunc(before.Changes, mayDestroy):
 		return present, "" // an error is better than a delete
 	case err != nil:
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
 		return former, "it would fail (" + firstLine + ")"
 	}
-	// Where the old way has losses of its own, the stack has moved on already, and the harm comes from an edit.
+	// If the old way would destroy something that the present way keeps, the stack already follows the present way, and
+	// the losses come from an edit of the program.
 	losses := extraLosses(before.Changes, now.Changes)
 	if len(losses) > 0 && len(extraLosses(now.Changes, before.Changes)) == 0 {
 		return former, "it would " + strings.Join(losses, ", ")
@@ -124,7 +125,7 @@ func chooseBundle(
 	return present.WithAliases(aliases), ""
 }
 
-func endsRecord(c *plan.Change) bool {
+func mayDestroy(c *plan.Change) bool {
 	return c.Op == plan.Delete || c.Op == plan.Replace || c.Op == plan.Undetermined
 }
 
@@ -136,15 +137,15 @@ func recordURN(c *plan.Change) resource.URN {
 	return c.URN
 }
 
-// extraLosses words what now does to an object, and before does not.
+// extraLosses describes the deletes and replaces that are in the plan now, and not in the plan before.
 func extraLosses(before, now []*plan.Change) []string {
 	ended := map[resource.URN]bool{}
 	for _, c := range before {
-		ended[recordURN(c)] = ended[recordURN(c)] || endsRecord(c)
+		ended[recordURN(c)] = ended[recordURN(c)] || mayDestroy(c)
 	}
 	var losses []string
 	for _, c := range now {
-		if c.Role == plan.Object && endsRecord(c) && !ended[recordURN(c)] {
+		if c.Role == plan.Object && mayDestroy(c) && !ended[recordURN(c)] {
 			verb := "delete"
 			if c.Op == plan.Replace {
 				verb = "replace"
@@ -159,8 +160,9 @@ func extraLosses(before, now []*plan.Change) []string {
 	return losses
 }
 
-// renames pairs what only now creates with the records that only before declares, and returns the recorded URNs by
-// the new ones. A pair is declared at one place in the source, and nothing else there can be mistaken for either.
+// renames finds the resources whose URN differs between the two plans, and maps each new URN to the recorded one. It
+// pairs a create that only now has with a record that only before declares. The two must come from the same place in
+// the source, and be the only ones there with their name, or else with their inputs, or else at all.
 func renames(before, now []*plan.Change) map[resource.URN]resource.URN {
 	declaredBefore, declaredNow := map[resource.URN]bool{}, map[resource.URN]bool{}
 	for _, c := range before {
@@ -177,13 +179,13 @@ func renames(before, now []*plan.Change) map[resource.URN]resource.URN {
 	})
 
 	found, taken := map[resource.URN]resource.URN{}, map[*plan.Change]bool{}
-	for _, likeness := range []func(*plan.Change) string{
+	for _, similarity := range []func(*plan.Change) string{
 		func(c *plan.Change) string { return c.URN.Name() },
 		func(c *plan.Change) string { return string(c.URN.Type()) + c.Declared.String() },
 		func(*plan.Change) string { return "" },
 	} {
-		olds := groupByPlace(left, taken, likeness)
-		for key, news := range groupByPlace(arrived, taken, likeness) {
+		olds := groupByPlace(left, taken, similarity)
+		for key, news := range groupByPlace(arrived, taken, similarity) {
 			if len(news) == 1 && len(olds[key]) == 1 {
 				found[news[0].URN] = recordURN(olds[key][0])
 				taken[news[0]], taken[olds[key][0]] = true, true
@@ -197,7 +199,7 @@ func isDeclared(c *plan.Change) bool { return c.Op != plan.Delete && c.Op != pla
 
 // groupByPlace groups the changes that are not taken. Within a group, only a type that the program makes up may differ.
 func groupByPlace(
-	changes []*plan.Change, taken map[*plan.Change]bool, likeness func(*plan.Change) string,
+	changes []*plan.Change, taken map[*plan.Change]bool, similarity func(*plan.Change) string,
 ) map[string][]*plan.Change {
 	groups := map[string][]*plan.Change{}
 	for _, c := range changes {
@@ -208,14 +210,14 @@ func groupByPlace(
 		if c.Role == plan.Component || kind.Package() == DynamicPackage {
 			kind = ""
 		}
-		key := fmt.Sprint(c.Source, c.Role, kind, " ", likeness(c))
+		key := fmt.Sprint(c.Source, c.Role, kind, " ", similarity(c))
 		groups[key] = append(groups[key], c)
 	}
 	return groups
 }
 
-// withLaterURNs lets a program of the first format, which history holds, find the records that an upgrade has since
-// renamed. Then is the state that the program left.
+// withLaterURNs serves a rollback to a program of the first release. It gives that program aliases for the records
+// that have been renamed since. Then is the state that the program left.
 func withLaterURNs(old *Bundle, then, now *state.Snapshot) *Bundle {
 	if !old.IsFirstFormat() {
 		return old

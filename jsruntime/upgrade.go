@@ -11,7 +11,7 @@ import (
 
 // The first release linked every program as an ES module, which hoists imports and renames classes, and its locale
 // functions ignored their arguments. Its transformations and transforms got other arguments than Pulumi's do. A stack
-// that it deployed may have those results in its URNs and inputs. This file has what engine/auto needs to move such a
+// that it deployed may have those results in its URNs and inputs. This file has what FitTo needs to move such a
 // stack on without losing an object.
 
 // IsFirstFormat reports whether the bundle runs as programs did in the first release.

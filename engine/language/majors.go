@@ -13,8 +13,8 @@ import (
 // Cairn has the names of one version of each of Pulumi's packages, whichever a project asks for. Between major versions
 // those names, their shapes and their defaults change, so a program or a state from another is worth a warning.
 
-// CarriedVersion returns the version of an npm package that Cairn follows, or nil.
-func CarriedVersion(npmName string) *semver.Version {
+// BuiltInVersion returns the version of an npm package whose names Cairn has built in, or nil.
+func BuiltInVersion(npmName string) *semver.Version {
 	text := names.ComponentVersion(strings.TrimPrefix(npmName, "@pulumi/"))
 	if pkg, _ := names.ByImport(npmName); pkg != nil {
 		text = pkg.SDK

@@ -63,14 +63,14 @@ func (p OptionParser) urn(v resource.Value) (resource.URN, error) {
 }
 
 func (p OptionParser) provider(v resource.Value) (resource.URN, error) {
-	urn, err := p.urn(v)
-	if err == nil && urn.Type().IsProvider() {
-		return urn, nil
-	}
 	if p.Resource != nil {
-		return urn, err // the engine names a resource that is no provider
+		return p.Resource(v) // its error shows the language's own syntax, and the engine refuses any other resource
 	}
-	return "", expected("a provider, such as new aws.Provider(…)", v)
+	urn, err := resource.ParseURN(v.Text())
+	if err != nil || !urn.Type().IsProvider() {
+		return "", expected("a provider, such as new aws.Provider(…)", v)
+	}
+	return urn, nil
 }
 
 func (p OptionParser) timeouts(v resource.Value) (resource.Timeouts, error) {
@@ -140,7 +140,8 @@ func (p OptionParser) setAliasPart(alias *engine.Alias, key string, v resource.V
 		alias.NoParent = v.IsTrue()
 	case "parent":
 		// The earlier parent may be gone from the program, so every language may give its URN.
-		if alias.Parent, err = resource.ParseURN(v.Text()); err != nil {
+		alias.Parent, err = resource.ParseURN(v.Text())
+		if err != nil {
 			alias.Parent, err = p.urn(v)
 		}
 	}

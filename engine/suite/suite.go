@@ -1,4 +1,4 @@
-// Package suite finds a project's unit tests, and holds their results. jsruntime runs them.
+// Package suite finds a project's unit tests, and holds their results. The project's language runs them.
 package suite
 
 import (
@@ -156,7 +156,10 @@ func WriteJUnit(w io.Writer, files []File) error {
 	for _, file := range files {
 		suite := junitSuite{Name: file.Path, junitTally: tally(file)}
 		for _, test := range file.Tests {
-			c := junitCase{Name: test.Name, Class: file.Path, Time: fmt.Sprintf("%.3f", test.Duration.Seconds()), Output: strings.Join(test.Logs, "\n")}
+			c := junitCase{
+				Name: test.Name, Class: file.Path, Time: fmt.Sprintf("%.3f", test.Duration.Seconds()),
+				Output: strings.Join(test.Logs, "\n"),
+			}
 			if test.Failure != nil {
 				headline, _, _ := strings.Cut(test.Failure.Message, "\n")
 				c.Failure = &junitFailure{headline, test.Failure.Error()}

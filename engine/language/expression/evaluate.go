@@ -58,6 +58,7 @@ func evaluate(e *Expr, s Scope) (resource.Value, error) {
 		if err != nil {
 			return argument, err
 		}
+		// These three only move items, so a resource among those stays a resource and does not become its id.
 		if name != "select" && name != "singleOrNone" && name != "concat" {
 			argument = s.Operand(argument)
 		}
@@ -91,11 +92,13 @@ func evaluate(e *Expr, s Scope) (resource.Value, error) {
 
 func interpolate(e *Expr, parts resource.Value) (resource.Value, error) {
 	for i, part := range parts.Items() {
-		switch at := e.Items[i]; part.Kind() {
+		at := e.Items[i]
+		switch part.Kind() {
 		case resource.KindNull:
 			return part, at.Errorf("${%s} has no value to put in the text", at.Path)
 		case resource.KindList, resource.KindMap:
-			return part, at.Errorf("${%s} is a %s, not text; turn it into text with fn::toJSON or fn::join", at.Path, part.Kind())
+			const advice = "turn it into text with fn::toJSON or fn::join"
+			return part, at.Errorf("${%s} is a %s, not text; %s", at.Path, part.Kind(), advice)
 		}
 	}
 	return Lift(parts, func(parts resource.Value) (resource.Value, error) { return joined(parts, "") })
@@ -110,7 +113,8 @@ func joined(parts resource.Value, separator string) (resource.Value, error) {
 		if i > 0 {
 			text.WriteString(separator)
 		}
-		if text.WriteString(part.Text()); text.Len() > MaxText {
+		text.WriteString(part.Text())
+		if text.Len() > MaxText {
 			return part, errTooLarge
 		}
 	}
@@ -137,7 +141,9 @@ func CheckSize(v resource.Value) error {
 	values, text := MaxValues, MaxText
 	var fits func(resource.Value) bool
 	fits = func(v resource.Value) bool {
-		if values, text = values-1, text-len(v.Text()); values < 0 || text < 0 {
+		values--
+		text -= len(v.Text())
+		if values < 0 || text < 0 {
 			return false
 		}
 		for _, item := range v.Items() {
@@ -146,7 +152,8 @@ func CheckSize(v resource.Value) error {
 			}
 		}
 		for key, field := range v.Fields() {
-			if text -= len(key); !fits(field) {
+			text -= len(key)
+			if !fits(field) {
 				return false
 			}
 		}
@@ -158,7 +165,7 @@ func CheckSize(v resource.Value) error {
 	return nil
 }
 
-// Step returns what one step leads to in v, which the reference spells as owner. A key that a map lacks is an error,
+// Step follows one step of a path into v. Owner is the path so far, for errors. A key that a map lacks is an error,
 // which names the nearest keys unless they are secret.
 func Step(v resource.Value, owner resource.Path, step resource.Step) (resource.Value, error) {
 	key, byKey := step.Key()

@@ -19,7 +19,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// function's errors follow its name, and quote no argument, which may be secret.
+// function is one `fn::`. Its errors are printed after its name, as in "fn::split takes two items". They quote no
+// argument, which may be secret.
 type function func(resource.Value) (resource.Value, error)
 
 var functions = map[string]function{
@@ -103,10 +104,12 @@ func toString(v resource.Value) string {
 func isPair(v resource.Value) bool { return v.Kind() == resource.KindList && v.Len() == 2 }
 
 func join(v resource.Value) (resource.Value, error) {
-	if separator := v.Index(0); !isPair(v) || v.Index(1).Kind() != resource.KindList || !isScalar(separator) && !separator.IsNull() {
+	separator, list := v.Index(0), v.Index(1)
+	isSeparator := isScalar(separator) || separator.IsNull()
+	if !isPair(v) || !isSeparator || list.Kind() != resource.KindList {
 		return v, errors.New("takes two items: the separator, and a list")
 	}
-	return joined(v.Index(1), v.Index(0).Text())
+	return joined(list, separator.Text())
 }
 
 func split(v resource.Value) (resource.Value, error) {

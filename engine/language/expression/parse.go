@@ -61,7 +61,7 @@ func (e *Expr) Errorf(format string, args ...any) error {
 	return &Error{Line: e.Line, Column: e.Column, Err: fmt.Errorf(format, args...)}
 }
 
-// Parse reads a node that project.ParseYAML has bounded.
+// Parse reads a node from project.ParseYAML, which limits its size and depth.
 func Parse(n *yaml.Node) (*Expr, error) {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
@@ -81,7 +81,8 @@ func Parse(n *yaml.Node) (*Expr, error) {
 	case yaml.MappingNode:
 		return e, e.parseMap(n)
 	}
-	if e.Value = project.Literal(n); !strings.Contains(e.Value.Text(), "$") {
+	e.Value = project.Literal(n)
+	if !strings.Contains(e.Value.Text(), "$") {
 		return e, nil
 	}
 	return e, e.parseText(n)
@@ -130,10 +131,11 @@ func (e *Expr) parseText(n *yaml.Node) error {
 		case strings.HasPrefix(rest, "${"):
 			flush()
 			reference := &Expr{Kind: Reference, Line: line, Column: n.Column}
-			var err error
-			if reference.Path, rest, err = parseReference(rest[2:]); err != nil {
+			path, after, err := parseReference(rest[2:])
+			if err != nil {
 				return reference.Errorf("%v; write $${ for a literal ${", err)
 			}
+			reference.Path, rest = path, after
 			e.Items = append(e.Items, reference)
 		default:
 			if rest[0] == '\n' && n.Style == yaml.LiteralStyle {

@@ -27,9 +27,6 @@ import (
 	"github.com/cairn/cairn/state/userfile"
 )
 
-// Runtime is what a project file calls this language.
-const Runtime = "yaml"
-
 const (
 	bundleFormat  = "cairn-yaml"
 	bundleVersion = 1
@@ -40,7 +37,7 @@ type Bundle struct {
 	stored   stored
 	root     *yaml.Node
 	template *template
-	// warnings names what the program's file holds and nothing reads.
+	// warnings names the top-level keys of the program's file that are ignored.
 	warnings []string
 }
 
@@ -84,7 +81,7 @@ func Build(ctx context.Context, p *project.Project, environ []string) (*Bundle, 
 	return build(p, filepath.ToSlash(file), source)
 }
 
-// build is parse, with the checks that nothing the author wrote goes unread.
+// build parses a program, and checks that no part of it lies where it would be ignored.
 func build(p *project.Project, file string, source []byte) (*Bundle, error) {
 	b, err := parse(file, source)
 	if err != nil {
@@ -95,7 +92,8 @@ func build(p *project.Project, file string, source []byte) (*Bundle, error) {
 			return nil, err
 		}
 		for _, key := range unreadKeys(b.root) {
-			b.warnings = append(b.warnings, fmt.Sprintf("%s:%d: %s is ignored: a YAML program has no such section", file, key.Line, key.Value))
+			warning := fmt.Sprintf("%s:%d: %s is ignored: a YAML program has no such section", file, key.Line, key.Value)
+			b.warnings = append(b.warnings, warning)
 		}
 	}
 	if err := cmp.Or(checkTopLevel(b.root), checkSections(b.root, b.template), checkRequiredVersion(b.root)); err != nil {
@@ -117,7 +115,8 @@ func checkSeparateFile(p *project.Project, b *Bundle) error {
 		return &event.ProgramError{Message: fault.Err.Error(), Source: resource.Position{File: own, Line: fault.Line}}
 	}
 	if len(b.root.Content) == 0 {
-		return &event.ProgramError{Message: fmt.Sprintf("the program %s is empty; to declare nothing, write `resources: {}`", b.stored.File)}
+		message := fmt.Sprintf("the program %s is empty; to declare nothing, write `resources: {}`", b.stored.File)
+		return &event.ProgramError{Message: message}
 	}
 	return nil
 }
@@ -144,13 +143,17 @@ func (b *Bundle) Packages() (packages []string) {
 
 func sourcePath(p *project.Project) (string, error) {
 	main := filepath.Join(p.Dir(), p.Main)
-	candidates := []string{main, filepath.Join(main, "Main.json"), filepath.Join(main, "Main.yaml"), filepath.Join(main, filepath.Base(p.Path()))}
+	candidates := []string{main}
+	for _, name := range []string{"Main.json", "Main.yaml", filepath.Base(p.Path())} {
+		candidates = append(candidates, filepath.Join(main, name))
+	}
 	for _, path := range candidates {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return path, nil
 		}
 	}
-	return "", &event.ProgramError{Message: fmt.Sprintf("`main: %s` leads to no YAML file, and to no folder with a Main.yaml", p.Main)}
+	message := fmt.Sprintf("`main: %s` leads to no YAML file, and to no folder with a Main.yaml", p.Main)
+	return "", &event.ProgramError{Message: message}
 }
 
 func parse(file string, source []byte) (*Bundle, error) {
@@ -204,7 +207,8 @@ type Options struct {
 	Dir string
 	// WorkDir is the base of relative paths. The default is Dir.
 	WorkDir string
-	// Derived describes a provider that the project file lists. It returns nil for any other name, and may be nil.
+	// Listed names the providers that the project file lists, and Derived describes one of them. Both may be nil.
+	Listed  []string
 	Derived func(ctx context.Context, name string) (*names.Package, error)
 	// Components runs the SDK's components. If it is nil, there are none.
 	Components engine.Components
@@ -221,10 +225,7 @@ func (b *Bundle) Program(o Options) engine.Program {
 		runCtx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		var program engine.Program = engine.Func(func(_ context.Context, m engine.Monitor) error {
-			r := &run{
-				ctx: runCtx, cancel: cancel, monitor: m, info: m.Info(), options: o, template: b.template, file: b.stored.File,
-			}
-			return r.execute()
+			return newEvaluator(runCtx, cancel, m, b, o).execute()
 		})
 		if o.Components != nil {
 			program = engine.WithComponents(program, o.Components)
@@ -239,54 +240,4 @@ func (b *Bundle) Program(o Options) engine.Program {
 			return b.fault(err)
 		}
 	})
-}
-
-// fault gives an error its place and the lines around it.
-func (b *Bundle) fault(err error) error {
-	fault := &event.ProgramError{Message: err.Error(), Cause: err}
-	var inExpression *expression.Error
-	var inFile *project.FileError
-	switch {
-	case errors.As(err, &inExpression):
-		fault.Message = inExpression.Err.Error()
-		fault.Source = resource.Position{File: b.stored.File, Line: inExpression.Line, Column: inExpression.Column}
-	case errors.As(err, &inFile) && inFile.Line > 0:
-		fault.Message, fault.Source = inFile.Message, resource.Position{File: b.stored.File, Line: inFile.Line}
-	default:
-		return fault
-	}
-	const around = 2
-	lines := strings.Split(strings.TrimSuffix(b.stored.Source, "\n"), "\n")
-	secret := secretLines(lines)
-	for n := max(fault.Source.Line-around, 1); n <= min(fault.Source.Line+around, len(lines)); n++ {
-		text := lines[n-1]
-		if from, hidden := secret[n]; hidden {
-			text = text[:from] + resource.SecretText
-		}
-		fault.Excerpt = append(fault.Excerpt, event.SourceLine{Number: n, Text: text})
-	}
-	return fault
-}
-
-// secretLines maps the number of each line that holds part of an fn::secret's argument to where that part starts. It
-// goes by indentation, since the file may not parse.
-func secretLines(lines []string) map[int]int {
-	const marker = "fn::secret"
-	secret, within := map[int]int{}, -1
-	for i, line := range lines {
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		switch at := strings.Index(strings.ToLower(line), marker); {
-		case indent == len(line):
-		case within >= 0 && (indent > within || indent == within && line[indent] == '-'):
-			secret[i+1] = indent
-		case at >= 0:
-			within = indent
-			if from := at + len(marker+": "); from < len(line) {
-				secret[i+1] = from
-			}
-		default:
-			within = -1
-		}
-	}
-	return secret
 }

@@ -18,14 +18,14 @@ import (
 )
 
 // function is an `fn::` that needs the run. Its errors follow its name.
-type function func(r *run, argument resource.Value) (resource.Value, error)
+type function func(r *evaluator, argument resource.Value) (resource.Value, error)
 
 var functions = map[string]function{
-	"secret": func(r *run, v resource.Value) (resource.Value, error) {
+	"secret": func(r *evaluator, v resource.Value) (resource.Value, error) {
 		r.monitor.MarkSecret(r.Operand(v))
 		return v.AsSecret(), nil
 	},
-	"unsecret": func(_ *run, v resource.Value) (resource.Value, error) { return v.Reveal(), nil },
+	"unsecret": func(_ *evaluator, v resource.Value) (resource.Value, error) { return v.Reveal(), nil },
 
 	"stringAsset":   asset(resource.AssetSignature, "text"),
 	"fileAsset":     asset(resource.AssetSignature, "path"),
@@ -48,14 +48,15 @@ var functions = map[string]function{
 
 	"pulumiResourceName": ofResource(resource.URN.Name),
 	"pulumiResourceType": ofResource(func(urn resource.URN) string { return string(urn.Type()) }),
-	"stackReference":     (*run).stackOutput,
+	"stackReference":     (*evaluator).stackOutput,
 }
 
 func functionNames() []string {
 	return slices.Concat(expression.Functions(), slices.Sorted(maps.Keys(functions)), []string{"invoke"})
 }
 
-// invocation is a call of a provider's function, in either spelling.
+// invocation is a call of a provider's function, written as fn::invoke or as fn::aws:ec2:getAmi. Pick names the one
+// result that is wanted.
 type invocation struct{ token, arguments, options, pick *expr }
 
 func invocationOf(e *expr) (invocation, bool) {
@@ -64,7 +65,10 @@ func invocationOf(e *expr) (invocation, bool) {
 	}
 	argument := e.Items[0]
 	if strings.EqualFold(e.Function, "invoke") {
-		return invocation{argument.Field("function"), argument.Field("arguments"), argument.Field("options"), argument.Field("return")}, true
+		return invocation{
+			token: argument.Field("function"), arguments: argument.Field("arguments"),
+			options: argument.Field("options"), pick: argument.Field("return"),
+		}, true
 	}
 	token := &expr{Line: argument.Line, Column: argument.Column, Value: resource.String(e.Function)}
 	return invocation{token: token, arguments: argument}, strings.Contains(e.Function, ":")
@@ -93,7 +97,7 @@ func checkCall(e *expr) error {
 }
 
 // Call implements expression.Scope.
-func (r *run) Call(e *expr) (resource.Value, error) {
+func (r *evaluator) Call(e *expr) (resource.Value, error) {
 	if call, ok := invocationOf(e); ok {
 		return r.invoke(call)
 	}
@@ -109,13 +113,16 @@ func (r *run) Call(e *expr) (resource.Value, error) {
 	return v, nil
 }
 
-func (r *run) invoke(call invocation) (resource.Value, error) {
-	entry := r.entries[call.token.Value.Text()]
+func (r *evaluator) invoke(call invocation) (resource.Value, error) {
+	entry := r.types.entries[call.token.Value.Text()]
 	arguments, err := r.arguments(call.arguments)
 	if err != nil {
 		return arguments, err
 	}
-	chosen := engine.Goal{Provider: r.defaultProvider(entry.Token), Source: resource.Position{File: r.file, Line: call.token.Line}}
+	// A call's options are some of a resource's, so they are read into a goal.
+	chosen := engine.Goal{
+		Provider: r.defaultProvider(entry.Token), Source: resource.Position{File: r.file, Line: call.token.Line},
+	}
 	if err := r.setOptions(&chosen, call.options); err != nil {
 		return arguments, err
 	}
@@ -127,12 +134,12 @@ func (r *run) invoke(call invocation) (resource.Value, error) {
 	answered := make(chan struct{})
 	r.monitor.Invoke(engine.Call{
 		Token: entry.Token, Args: arguments, Provider: chosen.Provider, Parent: chosen.Parent, Version: chosen.Version,
-		Dependencies: append(chosen.DependsOn, r.sources(call.arguments)...),
+		Dependencies: append(chosen.DependsOn, r.dependencies.sources(call.arguments)...),
 	}, func(v resource.Value, err error) {
 		answer, failure = v, err
 		close(answered)
 	})
-	if err := r.wait(answered); err != nil {
+	if err := r.scheduler.wait(answered); err != nil {
 		return arguments, err
 	}
 	if failure != nil {
@@ -144,7 +151,8 @@ func (r *run) invoke(call invocation) (resource.Value, error) {
 	name := call.pick.Value.Text()
 	picked, found := answer.Lookup(name)
 	if !found && !slices.Contains(entry.Outputs(), name) {
-		return answer, call.pick.Errorf("%w", expression.Unknown(resource.Type(entry.Token).Short(), "result", name, entry.Outputs()))
+		unknown := expression.Unknown(resource.Type(entry.Token).Short(), "result", name, entry.Outputs())
+		return answer, call.pick.Errorf("%w", unknown)
 	}
 	if answer.IsUnknown() {
 		return answer, nil
@@ -153,7 +161,7 @@ func (r *run) invoke(call invocation) (resource.Value, error) {
 }
 
 func asset(signature, key string) function {
-	return func(r *run, v resource.Value) (resource.Value, error) {
+	return func(r *evaluator, v resource.Value) (resource.Value, error) {
 		return expression.Lift(r.Operand(v), func(v resource.Value) (resource.Value, error) {
 			content, err := text(v)
 			return resource.From(map[string]string{resource.SignatureKey: signature, key: content}), err
@@ -161,7 +169,7 @@ func asset(signature, key string) function {
 	}
 }
 
-func assetArchive(_ *run, v resource.Value) (resource.Value, error) {
+func assetArchive(_ *evaluator, v resource.Value) (resource.Value, error) {
 	return expression.Lift(v, func(v resource.Value) (resource.Value, error) {
 		fits := v.Kind() == resource.KindMap && !v.IsAsset() && !v.IsArchive()
 		for _, member := range v.Fields() {
@@ -175,14 +183,14 @@ func assetArchive(_ *run, v resource.Value) (resource.Value, error) {
 }
 
 func fromFile(render func([]byte) (string, error)) function {
-	return func(r *run, v resource.Value) (resource.Value, error) {
+	return func(r *evaluator, v resource.Value) (resource.Value, error) {
 		return expression.Lift(v, func(v resource.Value) (resource.Value, error) {
 			path, err := text(v)
 			if err != nil {
 				return v, err
 			}
 			if !filepath.IsAbs(path) {
-				path = filepath.Join(r.options.WorkDir, path)
+				path = filepath.Join(r.workDir, path)
 			}
 			data, err := userfile.Read(path, maxFile)
 			if err != nil {
@@ -198,36 +206,11 @@ func fromFile(render func([]byte) (string, error)) function {
 const maxFile = 256 << 20
 
 func ofResource(read func(resource.URN) string) function {
-	return func(r *run, v resource.Value) (resource.Value, error) {
+	return func(r *evaluator, v resource.Value) (resource.Value, error) {
 		urn, err := r.urn(v)
 		if err != nil {
 			return v, err
 		}
 		return resource.String(read(urn)), nil
 	}
-}
-
-// stackOutput reads [stack, output]. Each stack is registered once, under its own name.
-func (r *run) stackOutput(v resource.Value) (resource.Value, error) {
-	stack, err := text(v.Index(0))
-	if err != nil || v.Len() != 2 {
-		return v, errors.New("takes two items: the stack, and the name of its output")
-	}
-	reference := r.references[stack]
-	if reference == nil {
-		reference = &result{done: make(chan struct{})}
-		r.references[stack] = reference
-		reference.answer, err = r.await(stackReference(engine.Goal{Name: stack}, v.Index(0)))
-		close(reference.done)
-	}
-	if err := errors.Join(err, r.wait(reference.done)); err != nil {
-		return v, err
-	}
-	outputs := reference.answer.Outputs
-	if outputs.IsUnknown() || v.HasUnknown() {
-		return resource.Unknown(), nil
-	}
-	name := v.Index(1).Text()
-	outputs, err = referencedOutputs(r, reference.answer, resource.Keys(name))
-	return outputs.Field(name), err
 }

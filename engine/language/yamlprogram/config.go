@@ -5,32 +5,40 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language/expression"
 	"github.com/cairn/cairn/state/resource"
 )
 
-func (r *run) fullKey(name string) string {
+// configReader gives a program its config values, and the built-in variable.
+type configReader struct {
+	monitor      engine.Monitor
+	info         engine.Info
+	dir, workDir string
+}
+
+func (c configReader) fullKey(name string) string {
 	if strings.Contains(name, ":") {
 		return name
 	}
-	return r.info.Project + ":" + name
+	return c.info.Project + ":" + name
 }
 
 // undeclared returns what a name means when the program does not declare it: the built-in variable, or a key of
 // the stack's config.
-func (r *run) undeclared(name string) (resource.Value, bool) {
+func (c configReader) undeclared(name string) (resource.Value, bool) {
 	if name == builtIn {
 		return resource.From(map[string]string{
-			"cwd": r.options.WorkDir, "rootDirectory": r.options.Dir,
-			"organization": r.info.Organization, "project": r.info.Project, "stack": r.info.Stack,
+			"cwd": c.workDir, "rootDirectory": c.dir,
+			"organization": c.info.Organization, "project": c.info.Project, "stack": c.info.Stack,
 		}), true
 	}
-	v, set := r.info.Config[r.fullKey(name)]
+	v, set := c.info.Config[c.fullKey(name)]
 	return v, set
 }
 
-// fallback returns the default of a config declaration, which may be nothing but that default.
-func fallback(d *declaration) *expr {
+// defaultOf returns the default of a config declaration, which may be nothing but that default.
+func defaultOf(d *declaration) *expr {
 	if d.Kind != expression.Map {
 		return d.expr
 	}
@@ -41,40 +49,41 @@ func fallback(d *declaration) *expr {
 }
 
 // configured returns the stack's value for a declaration. It is an error if there is neither that nor a default.
-func (r *run) configured(d *declaration) (v resource.Value, set bool, err error) {
+func (c configReader) configured(d *declaration) (v resource.Value, set bool, err error) {
 	key := d.Key
 	if name := d.Field("name"); !name.IsBlank() {
 		key = name.Value.Text()
 	}
-	if v, set = r.info.Config[r.fullKey(key)]; !set && fallback(d).IsBlank() {
+	v, set = c.info.Config[c.fullKey(key)]
+	if !set && defaultOf(d).IsBlank() {
 		return v, false, d.Errorf("%s has no value; run `cairn config set %[1]s VALUE`", key)
 	}
 	return v, set, nil
 }
 
-// configValue gives config, which is stored as text, the type that the program declares or that its default has.
-func (r *run) configValue(d *declaration) (resource.Value, error) {
-	v, set, err := r.configured(d)
+// value gives config, which is stored as text, the type that the program declares or that its default has.
+func (c configReader) value(d *declaration, scope expression.Scope) (resource.Value, error) {
+	v, set, err := c.configured(d)
 	if err != nil {
 		return v, err
 	}
-	standard, err := expression.Evaluate(fallback(d), r)
+	byDefault, err := expression.Evaluate(defaultOf(d), scope)
 	if err != nil {
 		return v, err
 	}
 	if !set {
-		v = standard
+		v = byDefault
 	}
 	kind := typeName(d.expr)
-	if kind == "" && (standard.Kind() == resource.KindNumber || standard.Kind() == resource.KindBool) {
-		kind = standard.Kind().String()
+	if kind == "" && (byDefault.Kind() == resource.KindNumber || byDefault.Kind() == resource.KindBool) {
+		kind = byDefault.Kind().String()
 	}
 	if v, err = convert(v, kind); err != nil {
 		return v, d.Errorf("%s %w", d.Key, err)
 	}
 	if secret := d.Field("secret"); secret != nil && secret.Value.IsTrue() {
 		v = v.AsSecret()
-		r.monitor.MarkSecret(v)
+		c.monitor.MarkSecret(v)
 	}
 	return v, nil
 }
@@ -92,6 +101,7 @@ func typeName(e *expr) string {
 	return name
 }
 
+// convert gives v a type that typeName has spelt. Its errors follow the name of the config value.
 func convert(v resource.Value, kind string) (resource.Value, error) {
 	if kind == "" || v.IsUnknown() {
 		return v, nil
@@ -105,7 +115,8 @@ func convert(v resource.Value, kind string) (resource.Value, error) {
 		parsed = parsed.SecretIf(v.IsSecret())
 	}
 	var fits bool
-	switch item, isList := strings.CutPrefix(kind, "list<"); {
+	item, isList := strings.CutPrefix(kind, "list<")
+	switch {
 	case isList && parsed.Kind() == resource.KindList:
 		var failure error
 		list := parsed.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
@@ -118,18 +129,21 @@ func convert(v resource.Value, kind string) (resource.Value, error) {
 		return list, failure
 	case isList:
 	case kind == "string":
-		fits, parsed = v.Kind() != resource.KindList && v.Kind() != resource.KindMap, resource.String(v.Text()).SecretIf(v.IsSecret())
+		fits = v.Kind() != resource.KindList && v.Kind() != resource.KindMap
+		parsed = resource.String(v.Text()).SecretIf(v.IsSecret())
 	case kind == "integer" || kind == "int":
 		fits = parsed.Kind() == resource.KindNumber && !strings.ContainsAny(parsed.Text(), ".eE")
 	case kind == "number":
 		fits = parsed.Kind() == resource.KindNumber
 	case kind == "boolean" || kind == "bool":
 		word := strings.ToLower(strings.TrimSpace(v.Text()))
-		fits, parsed = word == "true" || word == "false", resource.Bool(word == "true").SecretIf(v.IsSecret())
+		fits = word == "true" || word == "false"
+		parsed = resource.Bool(word == "true").SecretIf(v.IsSecret())
 	case kind == "object":
 		fits = parsed.Kind() == resource.KindMap
 	default:
-		return v, fmt.Errorf("has the unknown type %q; use string, integer, number, boolean, object, array or List<type>", kind)
+		const types = "string, integer, number, boolean, object, array or List<type>"
+		return v, fmt.Errorf("has the unknown type %q; use %s", kind, types)
 	}
 	if !fits {
 		return v, fmt.Errorf("must be of type %s, not %s", kind, v)

@@ -2,6 +2,8 @@ package yamlprogram
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language"
@@ -82,14 +84,9 @@ func (p builtProgram) Files() []string { return p.bundle.Files() }
 func (p builtProgram) Bundle() ([]byte, bool) { return p.bundle.Bytes(), true }
 
 func (p builtProgram) Prepare(op language.Operation) language.Prepared {
-	listed := func(ctx context.Context, name string) (*names.Package, error) {
-		if _, ok := op.File.Providers[name]; !ok {
-			return nil, nil
-		}
-		return op.Derived(ctx, name)
-	}
 	options := Options{
-		Dir: op.File.Dir(), WorkDir: op.File.WorkDir(), Derived: listed, Components: p.language.Components(op.Project),
+		Dir: op.File.Dir(), WorkDir: op.File.WorkDir(), Components: p.language.Components(op.Project),
+		Listed: slices.Collect(maps.Keys(op.File.Providers)), Derived: op.Derived,
 	}
 	return language.Prepared{Program: p.bundle.Program(options)}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // One wrong indent moves part of a program to where it is not read, and what is not declared gets deleted. The checks
-// in this file find such parts. They are made on a project's files and not on a program in history, which has run.
+// in this file find such parts. They apply to a project's files, and not to a program from history.
 
 var (
 	resourceKeys = []string{"type", "name", "defaultProvider", "properties", "options", "get"}
@@ -37,21 +37,22 @@ func checkTopLevel(root *yaml.Node) error {
 			seen[name] = key.Line
 			continue
 		}
-		if err := checkOutsider(root, key, value); err != nil {
+		if err := checkNonSection(root, key, value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkOutsider checks a top-level entry that is no section. Plain data, such as `owner: payments`, may be another
-// tool's, and gets only a warning.
-func checkOutsider(root, key, value *yaml.Node) error {
+// checkNonSection checks a top-level entry that is not a section. Plain data, such as `owner: payments`, may be
+// another tool's, and gets only a warning.
+func checkNonSection(root, key, value *yaml.Node) error {
 	at := &expr{Line: key.Line, Column: key.Column}
 	ofProject := project.IsProjectKey(key.Value)
 	switch {
 	case strings.HasPrefix(key.Value, "x-") && (value.Anchor != "" || !isMisplacedResource(value)):
-		// With no anchor nothing can merge it in, and x-ray is a fine name for a resource.
+		// An x- key holds a block for others to merge in. But one that has no anchor and looks like a resource is more
+		// likely a misplaced resource with a name such as x-ray.
 		return nil
 	case isResource(value):
 		return at.Errorf("%s is a resource outside `resources:`; indent it below that line "+
@@ -70,7 +71,8 @@ func checkOutsider(root, key, value *yaml.Node) error {
 		return at.Errorf("%s is outside any resource; indent it below the `options` of its own", key.Value)
 	}
 	if holdsProgram(value) {
-		return at.Errorf("%s is not a section, so it would not be read; indent it below `resources:`, `variables:` or `outputs:`", key.Value)
+		return at.Errorf("%s is not a section, so it would not be read; "+
+			"indent it below `resources:`, `variables:` or `outputs:`", key.Value)
 	}
 	return nil
 }

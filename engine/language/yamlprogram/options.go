@@ -20,7 +20,7 @@ var (
 )
 
 // setOptions evaluates an `options` map whose keys have been checked.
-func (r *run) setOptions(goal *engine.Goal, e *expr) error {
+func (r *evaluator) setOptions(goal *engine.Goal, e *expr) error {
 	if e.IsBlank() {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (r *run) setOptions(goal *engine.Goal, e *expr) error {
 			return err
 		}
 		if v.HasUnknown() {
-			return errUndecided
+			return errSkipped
 		}
 		name, _ := expression.Spelling(item.Key, optionNames)
 		if slices.Contains(ignoredOptions, name) && !v.IsNull() {
@@ -44,10 +44,10 @@ func (r *run) setOptions(goal *engine.Goal, e *expr) error {
 	return nil
 }
 
-func (r *run) optionParser() language.OptionParser {
+func (r *evaluator) optionParser() language.OptionParser {
 	return language.OptionParser{
 		TextFlags: true, MapsAsLists: true, RefuseSecrets: true, AliasKeys: []string{"urn", "noParent"},
-		AliasType: r.aliasType,
+		AliasType: r.types.aliasType,
 		Resource: func(v resource.Value) (resource.URN, error) {
 			urn, err := r.urn(v)
 			if err != nil {
@@ -58,21 +58,11 @@ func (r *run) optionParser() language.OptionParser {
 	}
 }
 
-// aliasType gives the full token of a type that may be written short. A token that an earlier version of the package
-// had, or that Cairn does not know, stays as it is: that is what state holds.
-func (r *run) aliasType(written string) resource.Type {
-	entry, err := r.lookUp(written)
-	if err != nil || slices.Contains(entry.Aliases, written) {
-		return resource.Type(written)
-	}
-	return resource.Type(entry.Token)
-}
-
 // text reads a value that is stored in clear, such as a name. Its errors follow the name of what takes the value.
 func text(v resource.Value) (string, error) {
 	switch {
 	case v.IsUnknown():
-		return "", errUndecided
+		return "", errSkipped
 	case v.IsSecret():
 		return "", errors.New("is stored in clear, so it cannot be secret")
 	case v.Kind() != resource.KindString && v.Kind() != resource.KindNumber:
@@ -82,8 +72,8 @@ func text(v resource.Value) (string, error) {
 }
 
 // urn reads `${name}`. Its errors follow the name of what takes the value.
-func (r *run) urn(v resource.Value) (resource.URN, error) {
-	declared := r.resourceOf(v)
+func (r *evaluator) urn(v resource.Value) (resource.URN, error) {
+	declared := resourceOf(r.monitor, v)
 	if declared == nil {
 		return "", fmt.Errorf("takes a resource, written ${name}, not %s", r.Operand(v))
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-func (r *run) register(d *declaration) (answer engine.Result, err error) {
-	token := r.entries[d.Field("type").Value.Text()].Token
+func (r *evaluator) register(d *declaration) (answer engine.Result, err error) {
+	token := r.types.entries[d.Field("type").Value.Text()].Token
 	goal := engine.Goal{
 		Type: resource.Type(token), Name: d.Key, Custom: !d.isComponent(), Provider: r.defaultProvider(token),
 		Source: resource.Position{File: r.file, Line: d.Line, Column: d.Column},
@@ -21,7 +21,8 @@ func (r *run) register(d *declaration) (answer engine.Result, err error) {
 		return answer, err
 	}
 	if !name.IsNull() {
-		if goal.Name, err = text(name); err != nil {
+		goal.Name, err = text(name)
+		if err != nil {
 			return answer, d.Field("name").Errorf("name %w", err)
 		}
 	}
@@ -37,7 +38,7 @@ func (r *run) register(d *declaration) (answer engine.Result, err error) {
 	return r.await(goal)
 }
 
-func (r *run) await(goal engine.Goal) (engine.Result, error) {
+func (r *evaluator) await(goal engine.Goal) (engine.Result, error) {
 	used := slices.Concat(slices.Collect(maps.Values(goal.PropertyDependencies))...)
 	if err := r.awaitMembers(append(used, goal.DependsOn...)); err != nil {
 		return engine.Result{}, err
@@ -48,39 +49,40 @@ func (r *run) await(goal engine.Goal) (engine.Result, error) {
 		answer = result
 		close(answered)
 	})
-	if err := r.wait(answered); err != nil {
+	if err := r.scheduler.wait(answered); err != nil {
 		return engine.Result{}, err
 	}
 	return answer, nil
 }
 
-func (r *run) defaultProvider(token string) resource.URN {
+func (r *evaluator) defaultProvider(token string) resource.URN {
 	if d := r.template.defaultFor(token); d != nil {
 		return r.results[d.Key].answer.URN
 	}
 	return ""
 }
 
-func (r *run) setInputs(goal *engine.Goal, d *declaration) error {
+func (r *evaluator) setInputs(goal *engine.Goal, d *declaration) error {
 	properties := cmp.Or(d.Field("get").Field("state"), d.Field("properties"))
 	inputs, err := r.arguments(properties)
 	if err != nil {
 		return err
 	}
 	if inputs.IsUnknown() {
-		return errUndecided
+		return errSkipped
 	}
 	goal.Inputs, goal.PropertyDependencies = inputs, map[string][]resource.URN{}
 	for key := range inputs.Fields() {
-		if from := r.sources(cmp.Or(properties.Child(resource.Key(key)), properties)); len(from) > 0 {
+		if from := r.dependencies.sources(cmp.Or(properties.Child(resource.Key(key)), properties)); len(from) > 0 {
 			goal.PropertyDependencies[key] = from
 		}
 	}
 	id := d.Field("get").Field("id")
-	if goal.ReadID, err = expression.Evaluate(id, r); err != nil {
+	readID, err := expression.Evaluate(id, r)
+	if err != nil {
 		return err
 	}
-	goal.ReadID, goal.DependsOn = r.Operand(goal.ReadID), r.sources(id)
+	goal.ReadID, goal.DependsOn = r.Operand(readID), r.dependencies.sources(id)
 	if goal.ReadID.Kind() == resource.KindNumber {
 		goal.ReadID = resource.String(goal.ReadID.Text()).SecretIf(goal.ReadID.IsSecret())
 	}
@@ -90,25 +92,19 @@ func (r *run) setInputs(goal *engine.Goal, d *declaration) error {
 	return nil
 }
 
-func stackReference(goal engine.Goal, stack resource.Value) engine.Goal {
-	goal.Type, goal.Custom, goal.ReadID = resource.StackReferenceType, true, stack
-	goal.Inputs = resource.Map(map[string]resource.Value{"name": stack})
-	return goal
-}
-
 // arguments evaluates a resource's properties or a function's arguments as a provider takes them.
-func (r *run) arguments(e *expr) (resource.Value, error) {
+func (r *evaluator) arguments(e *expr) (resource.Value, error) {
 	v, err := r.properties(e)
 	return r.Operand(v), err
 }
 
 // properties evaluates e to a map without nulls, or to an unknown.
-func (r *run) properties(e *expr) (resource.Value, error) {
+func (r *evaluator) properties(e *expr) (resource.Value, error) {
 	v, err := expression.Evaluate(e, r)
 	if err != nil || v.IsUnknown() {
 		return v, err
 	}
-	if !v.IsNull() && (v.Kind() != resource.KindMap || r.resourceOf(v) != nil) {
+	if !v.IsNull() && (v.Kind() != resource.KindMap || resourceOf(r.monitor, v) != nil) {
 		return v, e.Errorf("%s must be a map, with an indented `key: value` on each line", e.Key)
 	}
 	fields := map[string]resource.Value{}
@@ -118,13 +114,4 @@ func (r *run) properties(e *expr) (resource.Value, error) {
 		}
 	}
 	return resource.Map(fields), nil
-}
-
-func (r *run) sources(e *expr) []resource.URN {
-	var urns []resource.URN
-	for _, reference := range r.template.sources(e) {
-		urns = append(urns, r.origins(r.results[reference.Root()].value, reference[1:])...)
-	}
-	slices.Sort(urns)
-	return slices.Compact(urns)
 }

@@ -1,30 +1,28 @@
 package yamlprogram
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language/expression"
-	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state/resource"
 )
 
 // resourceOf returns the resource that v stands for, or nil. The value of `${name}` for a resource is a reference,
 // which options and components read as the resource, and anything else as its id.
-func (r *run) resourceOf(v resource.Value) *engine.Resource {
-	if known, isReference := engine.Dereference(r.monitor, v); isReference {
+func resourceOf(m engine.Monitor, v resource.Value) *engine.Resource {
+	if known, isReference := engine.Dereference(m, v); isReference {
 		return &known
 	}
 	return nil
 }
 
 // Operand implements expression.Scope.
-func (r *run) Operand(v resource.Value) resource.Value { return engine.PlainValue(r.monitor, v) }
+func (r *evaluator) Operand(v resource.Value) resource.Value { return engine.PlainValue(r.monitor, v) }
 
 // Resolve implements expression.Scope.
-func (r *run) Resolve(e *expr) (resource.Value, error) {
-	v, _ := r.undeclared(e.Path.Root())
+func (r *evaluator) Resolve(e *expr) (resource.Value, error) {
+	v, _ := r.config.undeclared(e.Path.Root())
 	if declared := r.results[e.Path.Root()]; declared != nil {
 		v = declared.value
 	}
@@ -32,7 +30,7 @@ func (r *run) Resolve(e *expr) (resource.Value, error) {
 	for i := 1; i < len(e.Path); i++ {
 		var err error
 		key, byKey := e.Path[i].Key()
-		declared := r.resourceOf(v)
+		declared := resourceOf(r.monitor, v)
 		switch {
 		case declared != nil && byKey:
 			secret := v.IsSecret()
@@ -54,9 +52,10 @@ func (r *run) Resolve(e *expr) (resource.Value, error) {
 	return v, nil
 }
 
-func (r *run) output(declared *engine.Resource, name string) (resource.Value, error) {
+func (r *evaluator) output(declared *engine.Resource, name string) (resource.Value, error) {
 	outputs, kind := declared.Outputs, declared.URN.Type()
-	switch v, found := outputs.Lookup(name); {
+	v, found := outputs.Lookup(name)
+	switch {
 	case name == "id" && declared.Custom:
 		return declared.ID, nil
 	case name == "urn":
@@ -64,7 +63,7 @@ func (r *run) output(declared *engine.Resource, name string) (resource.Value, er
 	case found:
 		return v, nil
 	}
-	known := r.outputNames(declared)
+	known := r.types.outputNames(declared)
 	if !slices.Contains(known, name) && (len(known) > 0 || !outputs.IsUnknown()) {
 		return outputs, expression.Unknown(kind.Short(), "output", name, known)
 	}
@@ -72,15 +71,4 @@ func (r *run) output(declared *engine.Resource, name string) (resource.Value, er
 		return outputs, nil
 	}
 	return resource.Null(), nil
-}
-
-func (r *run) outputNames(declared *engine.Resource) []string {
-	token := string(declared.URN.Type())
-	if entry := r.entries[token]; entry != nil && declared.Custom {
-		return entry.Outputs()
-	}
-	if entry, err := names.Lookup(token); err == nil {
-		return entry.Outputs() // a component's member
-	}
-	return slices.Sorted(maps.Keys(declared.OutputDependencies))
 }

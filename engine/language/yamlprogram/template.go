@@ -50,13 +50,15 @@ type template struct {
 
 func parseTemplate(root *yaml.Node) (*template, error) {
 	t := &template{byName: map[string]*declaration{}, defaults: map[string]*declaration{}}
-	sections := map[string]section{"config": configSection, "configuration": configSection, "variables": variableSection, "resources": resourceSection}
+	sections := map[string]section{
+		"config": configSection, "configuration": configSection, "variables": variableSection, "resources": resourceSection,
+	}
 	known := append(slices.Sorted(maps.Keys(sections)), "outputs")
 	for key, value := range project.Entries(root) {
 		at := &expr{Line: key.Line, Column: key.Column}
-		name, ours := expression.Spelling(key.Value, known)
-		if !ours {
-			if err := refuseStray(at, key.Value, known); err != nil {
+		name, isSection := expression.Spelling(key.Value, known)
+		if !isSection {
+			if err := checkUnknownSection(at, key.Value, known); err != nil {
 				return nil, err
 			}
 			continue
@@ -88,8 +90,8 @@ func parseTemplate(root *yaml.Node) (*template, error) {
 	return t, t.walk(checkCall)
 }
 
-// refuseStray fails on a section that would be ignored: a misspelt `resources` would delete everything.
-func refuseStray(at *expr, key string, known []string) error {
+// checkUnknownSection fails on a section that would be ignored: a misspelt `resources` would delete everything.
+func checkUnknownSection(at *expr, key string, known []string) error {
 	if strings.EqualFold(key, "components") {
 		return at.Errorf("YAML component packages are not supported; declare the resources under `resources`")
 	}
@@ -195,17 +197,19 @@ func (t *template) prerequisites(d *declaration) []*declaration {
 	return found
 }
 
-// checkCycles names the first circle of references.
+// checkCycles names the first cycle of references.
 func (t *template) checkCycles() error {
 	done := map[*declaration]bool{}
 	var trail []string
 	var visit func(*declaration) error
 	visit = func(d *declaration) error {
-		if finished, seen := done[d]; finished {
+		finished, seen := done[d]
+		if finished {
 			return nil
-		} else if seen {
-			circle := append(trail[slices.Index(trail, d.Key):], d.Key)
-			return d.Errorf("these refer to each other in a cycle: %s", strings.Join(circle, " → "))
+		}
+		if seen {
+			cycle := append(trail[slices.Index(trail, d.Key):], d.Key)
+			return d.Errorf("these refer to each other in a cycle: %s", strings.Join(cycle, " → "))
 		}
 		done[d], trail = false, append(trail, d.Key)
 		for _, next := range t.prerequisites(d) {

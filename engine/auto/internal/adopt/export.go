@@ -103,7 +103,7 @@ func otherMajorsWarning(plugins map[string][]string) string {
 		if pkg := names.ByName(name); pkg != nil {
 			npmName = pkg.Import
 		}
-		version := language.CarriedVersion(npmName)
+		version := language.BuiltInVersion(npmName)
 		if version == nil {
 			continue
 		}
