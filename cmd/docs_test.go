@@ -31,7 +31,7 @@ func TestTheManualNamesEveryCommand(t *testing.T) {
 			visit(c)
 		}
 	}
-	visit((&app{}).rootCommand())
+	visit(commandTree())
 }
 
 func TestTheDocumentedWorkflowsPassActionlint(t *testing.T) {

@@ -14,6 +14,7 @@ func TestImportDirections(t *testing.T) {
 	// packages are written without the module's path.
 	rules := []struct{ from, except, what, reason string }{
 		{`.`, `^cmd`, `^cmd|spf13/(viper|cobra)`, "flags and preferences belong to cmd"},
+		{`^cmd/internal`, `^$`, `^cmd/internal/[^/]*$`, "only the root command knows the families of commands"},
 		{`.`, `^(cmd|tui)`, `^(tui|themes)|charmbracelet/(bubble|lipgloss)`, "only the front ends draw"},
 		{`.`, `^jsruntime`, `dop251/goja|evanw/esbuild`, "only jsruntime runs JavaScript"},
 		{`.`, `^secrets`, `zalando/go-keyring`, "only secrets touches the keyring"},

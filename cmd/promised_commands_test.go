@@ -14,12 +14,12 @@ import (
 )
 
 // `go run ./cmd/promises` copies this file into a release and runs it there, so it uses nothing of this package but
-// the root command.
+// commandTree.
 
 var listCommands = flag.String("list-commands", "", "write today's commands and flags to this file, and check nothing")
 
 func TestPromisedCommands(t *testing.T) {
-	root := (&app{}).rootCommand()
+	root := commandTree()
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()

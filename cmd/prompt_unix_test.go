@@ -33,7 +33,8 @@ func dialogue(t *testing.T, dir, args string, exchanges ...string) (string, bool
 	var shown []byte
 	for from, chunk := 0, make([]byte, 4096); ; {
 		n, err := terminal.Read(chunk)
-		if shown = append(shown, chunk[:n]...); err != nil {
+		shown = append(shown, chunk[:n]...)
+		if err != nil {
 			break
 		}
 		if len(exchanges) > 0 && bytes.Contains(shown[from:], []byte(exchanges[0])) {

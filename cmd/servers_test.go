@@ -80,7 +80,8 @@ func serveMoto(ts *testscript.TestScript, t testing.TB) {
 		ts.Check(err)
 		defer reply.Body.Close()
 		answer, err := io.ReadAll(reply.Body)
-		if ts.Check(err); reply.StatusCode != http.StatusOK {
+		ts.Check(err)
+		if reply.StatusCode != http.StatusOK {
 			ts.Fatalf("moto answered %s: %s", reply.Status, answer)
 		}
 		return string(answer)

@@ -7,6 +7,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,16 @@ import (
 
 // commandsTest describes the command line. It needs the unexported root command, so it is run inside the release.
 const commandsTest = "cmd/promised_commands_test.go"
+
+// treeTest gives commandsTest the root command. Each release has its own, except the first, which gets firstTree.
+const treeTest = "cmd/tree_test.go"
+
+const firstTree = `package cmd
+
+import "github.com/spf13/cobra"
+
+func commandTree() *cobra.Command { return (&app{}).rootCommand() }
+`
 
 func main() {
 	if len(os.Args) != 2 {
@@ -65,6 +76,12 @@ func commandsOf(source string) ([]byte, error) {
 	}
 	if err := os.WriteFile(filepath.Join(source, commandsTest), test, 0o600); err != nil {
 		return nil, err
+	}
+	tree := filepath.Join(source, treeTest)
+	if _, err := os.Stat(tree); errors.Is(err, fs.ErrNotExist) {
+		if err := os.WriteFile(tree, []byte(firstTree), 0o600); err != nil {
+			return nil, err
+		}
 	}
 	list := filepath.Join(source, "commands.txt")
 	err = run(source, "go", "test", "./cmd", "-run", "^TestPromisedCommands$", "-list-commands", list)

@@ -62,7 +62,8 @@ func (f *floor) measure(passes ...call) cost {
 			calls.Go(func() error { return pass(f, p, i) })
 		}
 		err = calls.Wait()
-		if _ = p.Close(); err != nil {
+		_ = p.Close()
+		if err != nil {
 			f.b.Fatal(err)
 		}
 	}

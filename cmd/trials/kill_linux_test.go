@@ -42,7 +42,8 @@ func TestKill(t *testing.T) {
 						t.Fatalf("%s exists, and state does not know of it", file)
 					}
 				}
-				if open += len(pending); len(recorded)+len(pending) > 0 && len(recorded) < files {
+				open += len(pending)
+				if len(recorded)+len(pending) > 0 && len(recorded) < files {
 					midway++
 				}
 

@@ -43,7 +43,8 @@ func (r *rig) measure(args ...string) cost {
 	for {
 		select {
 		case err := <-ended:
-			if c.time = time.Since(start); err != nil {
+			c.time = time.Since(start)
+			if err != nil {
 				r.t.Fatalf("%s %s: %v\n%s", r.binary, strings.Join(args, " "), err, output.Bytes()[max(0, output.Len()-2000):])
 			}
 			return c
