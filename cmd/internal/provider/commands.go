@@ -123,7 +123,8 @@ func (cmds Commands) Types() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "types [IMPORT...]",
 		Short: "Write TypeScript declarations, so that editors complete and tsc checks the program",
-		Long: "Writes declarations to .cairn/types for the SDK, for every package that the project imports or lists,\n" +
+		Long: "Writes declarations to .cairn/types for the SDK, " +
+			"for every package that the project imports or lists,\n" +
 			"and for each IMPORT, such as @pulumi/gcp. A project with no tsconfig.json gets one.",
 	}
 	c.RunE = cmds.Open.OnProject(func(ctx context.Context, p *auto.Project, imports []string) error {

@@ -18,7 +18,8 @@ func (cmds Commands) Demo() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Try the console on a throwaway workspace",
-		Long: "Opens the console on several stacks of real files in a temporary folder, which is removed afterwards.\n" +
+		Long: "Opens the console on several stacks of real files in a temporary folder, " +
+			"which is removed afterwards.\n" +
 			"It needs no network, account or keyring, and touches none of your own stacks.",
 		Args: cmdline.Takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error { return cmds.showDemo(c.Context()) },

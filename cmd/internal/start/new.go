@@ -44,7 +44,8 @@ func (cmds Commands) New() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "new [TEMPLATE | FOLDER | GIT-URL]",
 		Short: "Start a project from a template",
-		Long: "Writes a project with a test and editor types, makes its first stack, and sets the template's config.\n" +
+		Long: "Writes a project with a test and editor types, makes its first stack, " +
+			"and sets the template's config.\n" +
 			"With no argument it offers the catalogue. A git URL may end in //FOLDER and ?ref=BRANCH.",
 		Args:       cmdline.Takes(0, 1),
 		SuggestFor: []string{"init"},

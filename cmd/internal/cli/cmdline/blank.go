@@ -11,7 +11,7 @@ import (
 
 // A blank value nearly always comes from a shell variable that was not set, as in `destroy --stack "$STACK"`. To take
 // it for "not given" would act on the default, which the author did not choose. So it is refused everywhere, and
-// these are the exceptions: free text, and what chooses nothing to change.
+// these are the exceptions: free text, and values that do not choose what a command changes.
 var (
 	flagsThatMayBeBlank = []string{
 		"message", "description", "reason", "name", "confirm", "type",

@@ -20,7 +20,7 @@ import (
 	"github.com/cairn/cairn/engine/debuglog"
 )
 
-// Debug is the log by which a failure is traced. It goes to the file that the user names, or else to standard
+// Debug is the log for tracing a failure. It goes to the file that the user names, or else to standard
 // error. While the console has the screen, a new file takes the place of standard error.
 type Debug struct {
 	// log is nil if none was asked for.

@@ -10,7 +10,7 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// loginPath holds the backend's URL. It is a file of its own so that Cairn never rewrites the user's preferences.
+// loginPath is the file with the backend's URL. It is separate so that Cairn never rewrites the user's preferences.
 func (p *Preferences) loginPath() string { return filepath.Join(p.Folders.Config, "backend") }
 
 func (p *Preferences) readLogin() error {

@@ -1,8 +1,6 @@
 package prompt
 
-import (
-	"os"
-)
+import "os"
 
 // CanLendTerminal reports whether a provider may ask its own questions, such as for an MFA code.
 func (k *Asker) CanLendTerminal() bool {

@@ -67,9 +67,9 @@ func (o Options) details(group []*plan.Change, find func(resource.URN) *plan.Cha
 		members := fmt.Sprintf("in %s and %d more; --diff lists them", strings.Join(names, ", "), len(group)-len(names))
 		lines = append(lines, styled.Line{layout.Muted(members)})
 	}
-	// The differences already mark a property that forces a replace; any other reason has to be told.
-	needsTelling := func(r plan.Reason) bool { return r.Cause != plan.ByProperty || len(r.Upstream) > 0 }
-	if slices.ContainsFunc(c.Reasons, needsTelling) {
+	// The differences already mark a property that forces a replace; any other reason has to be explained.
+	needsExplaining := func(r plan.Reason) bool { return r.Cause != plan.ByProperty || len(r.Upstream) > 0 }
+	if slices.ContainsFunc(c.Reasons, needsExplaining) {
 		lines = append(lines, styled.Line{layout.Muted("Why:")})
 		lines = append(lines, layout.Indent(2, progress.Why(c, find))...)
 	}

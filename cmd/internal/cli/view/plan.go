@@ -52,7 +52,7 @@ func (o Options) Plan(s *auto.Stack, p *auto.Plan, complete bool) []styled.Line 
 	}
 
 	byURN := map[resource.URN]*plan.Change{}
-	var mild, destructive, held []*plan.Change
+	var ordinary, destructive, held []*plan.Change
 	var outputs []resource.Difference
 	for _, c := range slices.Backward(p.Changes) {
 		byURN[c.URN] = c
@@ -67,11 +67,11 @@ func (o Options) Plan(s *auto.Stack, p *auto.Plan, complete bool) []styled.Line 
 		case plan.Destructive(c):
 			destructive = append(destructive, c)
 		case c.Pending() || c.EditsRecord() || o.Sames:
-			mild = append(mild, c)
+			ordinary = append(ordinary, c)
 		}
 	}
 	find := func(urn resource.URN) *plan.Change { return byURN[urn] }
-	section("", o.Changes(mild, find))
+	section("", o.Changes(ordinary, find))
 	if !o.HideOutputs {
 		section("Outputs", layout.Indent(2, progress.Differences(o.revealed(outputs))))
 	}
@@ -86,11 +86,12 @@ func (o Options) Plan(s *auto.Stack, p *auto.Plan, complete bool) []styled.Line 
 }
 
 func (o Options) revealed(diffs []resource.Difference) []resource.Difference {
+	if !o.ShowSecrets {
+		return diffs
+	}
 	diffs = slices.Clone(diffs)
 	for i, d := range diffs {
-		if o.ShowSecrets {
-			diffs[i].Old, diffs[i].New = d.Old.Reveal(), d.New.Reveal()
-		}
+		diffs[i].Old, diffs[i].New = d.Old.Reveal(), d.New.Reveal()
 	}
 	return diffs
 }

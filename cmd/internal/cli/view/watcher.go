@@ -24,13 +24,13 @@ type Watcher struct {
 
 	// tracker is nil until the deploy begins.
 	tracker *progress.Tracker
-	// said holds the messages of the preview, which the deploy, running the program again, does not repeat.
-	said     map[string]bool
+	// seen holds the messages of the preview, which the deploy, running the program again, does not repeat.
+	seen     map[string]bool
 	messages []event.Event
 }
 
 // NewWatcher returns a Watcher for a preview.
-func NewWatcher(log *output.Printer) *Watcher { return &Watcher{Log: log, said: map[string]bool{}} }
+func NewWatcher(log *output.Printer) *Watcher { return &Watcher{Log: log, seen: map[string]bool{}} }
 
 // Messages prints the logs, warnings and downloads of a run that has no steps.
 func Messages(log *output.Printer) event.Sink { return NewWatcher(log).Event }
@@ -58,9 +58,9 @@ func (w *Watcher) BeginDeploy(approved *auto.Plan) {
 // isNew reports whether a message is to be printed: a deploy does not repeat its preview's.
 func (w *Watcher) isNew(message string) bool {
 	if w.tracker != nil {
-		return !w.said[message]
+		return !w.seen[message]
 	}
-	w.said[message] = true
+	w.seen[message] = true
 	return true
 }
 
@@ -79,8 +79,8 @@ func (w *Watcher) Event(e event.Event) {
 			w.message(e)
 		}
 	case event.Progress:
-		if !w.said[e.Message] {
-			w.said[e.Message] = true
+		if !w.seen[e.Message] {
+			w.seen[e.Message] = true
 			w.Log.Sayf("Downloading %s", e.Message)
 		}
 	default:
@@ -132,7 +132,7 @@ func (w *Watcher) step(e event.Event, row *progress.Row) {
 		note = layout.Spanf(styled.Muted, "  %s  [%d/%d]", progress.Elapsed(row.Elapsed(time.Now())), ended, total)
 	case e.Kind == event.Failed:
 		what = layout.Spanf(styled.Removed, "failed")
-	case e.Kind == event.Held && holdNeedsTelling(c):
+	case e.Kind == event.Held && holdIsWorthPrinting(c):
 		what = layout.Spanf(styled.Warning, "held")
 		note = styled.Span{Text: "  " + progress.HoldText(c), Tone: styled.Muted}
 	default:
@@ -143,7 +143,7 @@ func (w *Watcher) step(e event.Event, row *progress.Row) {
 		layout.Strong(c.URN.Name()), layout.Muted("  "+c.URN.Type().Short()), note)
 }
 
-// holdNeedsTelling is false for a failure, which has a line already, and for what the operator excluded or stopped.
-func holdNeedsTelling(c *plan.Change) bool {
+// holdIsWorthPrinting is false for a failure, which has a line already, and for what the operator excluded or stopped.
+func holdIsWorthPrinting(c *plan.Change) bool {
 	return c.Op != plan.Same && c.Held != plan.Failed && c.Held != plan.Excluded && c.Held != plan.Stopped
 }

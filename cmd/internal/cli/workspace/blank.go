@@ -17,8 +17,8 @@ var commandsThatOnlyRead = []string{
 }
 
 // blankVariables guards against a variable that chooses the stack or its backend being set and empty, as after
-// `CAIRN_STACK="$UNSET"`. `NAME= command` is also a way to unset a variable, and Pulumi reads its own so. Therefore an
-// empty one is an error only if it is Cairn's own and the command changes something. Otherwise it gets a warning.
+// `CAIRN_STACK="$UNSET"`. `NAME= command` is also a way to unset a variable, and Pulumi takes an empty one as unset.
+// So an empty one is an error only if it is Cairn's own and the command changes something. Otherwise it gets a warning.
 type blankVariables struct {
 	env     auto.Env
 	changes bool
