@@ -117,17 +117,19 @@ func isBefore(a, b file.Position) bool {
 	return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column
 }
 
+// ignoresError reports whether a catch clause neither reads its error nor throws.
 func ignoresError(catch *ast.CatchStatement) bool {
 	parameter, named := catch.Parameter.(*ast.Identifier)
+	isParameter := func(id *ast.Identifier) bool { return named && id.Name == parameter.Name }
 	ignores := named || catch.Parameter == nil
 	visitNodes(reflect.ValueOf(catch.Body), func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.ThrowStatement:
 			ignores = false
 		case *ast.Identifier:
-			ignores = ignores && !(named && n.Name == parameter.Name)
+			ignores = ignores && !isParameter(n)
 		case *ast.PropertyShort:
-			ignores = ignores && !(named && n.Name.Name == parameter.Name)
+			ignores = ignores && !isParameter(&n.Name)
 		}
 		return ignores
 	})
