@@ -12,11 +12,17 @@ import type {
   ResourceTransformResult,
 } from "./options";
 import type { Inputs } from "./output";
-import { type Declaration, type Heritage, heritages, type ProviderResource, type Resource } from "./resource";
+import {
+  type Declaration,
+  type InheritableOptions,
+  inheritableByResource,
+  type ProviderResource,
+  type Resource,
+} from "./resource";
 
 type Subject = ResourceTransformationArgs & ResourceTransformArgs;
 
-/** The stack's own heritage, which applies to each resource that is declared after a function has been added to it. */
+/** The stack's own functions. Each applies to the resources that are declared after it was added. */
 export const root = {
   transformations: [] as ResourceTransformation[],
   transforms: [] as ResourceTransform[],
@@ -32,13 +38,13 @@ export function prepare(
   props: Inputs,
   opts: ResourceOptions | undefined,
 ): Declaration {
-  const heritage = opts ? inherit(resource, opts) : root;
+  const inheritable = opts ? inherit(resource, opts) : root;
   let args: Subject = { resource, type, name, custom, props, opts: opts ?? {} };
-  for (const transformation of heritage.transformations) {
-    args = adopt(args, transformation(args));
+  for (const transformation of inheritable.transformations) {
+    args = withResult(args, transformation(args));
   }
   const declaration = { parent: opts?.parent, props: args.props, inputs: args.props, options: args.opts };
-  const transforms = heritage === root ? [...root.transforms] : [...heritage.transforms, ...root.transforms];
+  const transforms = inheritable === root ? [...root.transforms] : [...inheritable.transforms, ...root.transforms];
   if (transforms.length === 0) {
     return declaration;
   }
@@ -46,13 +52,13 @@ export function prepare(
   // Transforms often change their arguments in place, and the program may pass the same objects again.
   let result = Promise.resolve({ ...args, props: { ...args.props }, opts: { ...args.opts } });
   for (const transform of transforms) {
-    result = result.then(async (subject) => adopt(subject, await transform(subject)));
+    result = result.then(async (subject) => withResult(subject, await transform(subject)));
   }
   return { ...declaration, inputs: result.then((last) => last.props), options: result.then((last) => last.opts) };
 }
 
-function inherit(resource: Resource, opts: ComponentResourceOptions): Heritage {
-  const above = (opts.parent && heritages.get(opts.parent)) || root;
+function inherit(resource: Resource, opts: ComponentResourceOptions): InheritableOptions {
+  const above = (opts.parent && inheritableByResource.get(opts.parent)) || root;
   let own = above;
   if (opts.transformations || opts.transforms || opts.provider || opts.providers) {
     own = {
@@ -62,12 +68,12 @@ function inherit(resource: Resource, opts: ComponentResourceOptions): Heritage {
     };
   }
   if (own !== root) {
-    heritages.set(resource, own);
+    inheritableByResource.set(resource, own);
   }
   return own;
 }
 
-function adopt(args: Subject, result: ResourceTransformResult | undefined): Subject {
+function withResult(args: Subject, result: ResourceTransformResult | undefined): Subject {
   if (!result) {
     return args;
   }

@@ -16,8 +16,8 @@ declare function require(path: "./transforms"): typeof import("./transforms");
 export type ID = string;
 export type URN = string;
 
-/** What a resource hands down to those below it, as it stood when the resource was declared. */
-export interface Heritage {
+/** The options that a resource's children inherit, as they were when the resource was declared. */
+export interface InheritableOptions {
   readonly transformations: readonly ResourceTransformation[];
   readonly transforms: readonly ResourceTransform[];
   readonly providers: Readonly<Record<string, ProviderResource>>;
@@ -25,20 +25,20 @@ export interface Heritage {
   readonly protect?: boolean;
 }
 
-const nothing: Heritage = { transformations: [], transforms: [], providers: {} };
-let stackHeritage = nothing;
+const nothing: InheritableOptions = { transformations: [], transforms: [], providers: {} };
+let stackOptions = nothing;
 /** A resource with nothing to hand down has no entry, so most cost nothing. */
-export const heritages = new Map<Resource, Heritage>();
+export const inheritableByResource = new Map<Resource, InheritableOptions>();
 
-export function heritageOf(resource: Resource): Heritage {
-  return heritages.get(resource) ?? nothing;
+export function inheritableOf(resource: Resource): InheritableOptions {
+  return inheritableByResource.get(resource) ?? nothing;
 }
 
 export function addStackTransformation(transformation: ResourceTransformation): void {
-  stackHeritage = { ...stackHeritage, transformations: [...stackHeritage.transformations, transformation] };
+  stackOptions = { ...stackOptions, transformations: [...stackOptions.transformations, transformation] };
 }
 
-function withOptions(inherited: Heritage, opts: ComponentResourceOptions): Heritage {
+function withOptions(inherited: InheritableOptions, opts: ComponentResourceOptions): InheritableOptions {
   if (opts.transforms) {
     require("./transforms").enableTransforms();
   } else if (!opts.provider && !opts.providers && opts.protect === undefined) {
@@ -65,19 +65,19 @@ export interface Declaration {
 function prepare(resource: Resource, type: string, name: string, props: Inputs, opts?: ResourceOptions): Declaration {
   // As in Pulumi, a transformation that assigns to opts.parent does not move the resource.
   const parent = opts?.parent;
-  let heritage = parent ? heritageOf(parent) : stackHeritage;
+  let inheritable = parent ? inheritableOf(parent) : stackOptions;
   if (opts?.transformations) {
-    heritage = { ...heritage, transformations: [...opts.transformations, ...heritage.transformations] };
+    inheritable = { ...inheritable, transformations: [...opts.transformations, ...inheritable.transformations] };
   }
-  if (heritage.transformations.length > 0) {
+  if (inheritable.transformations.length > 0) {
     const subject = { resource, type, name, props, opts: opts ?? {} };
-    ({ props, opts } = require("./transformations").runTransformations(heritage.transformations, subject));
+    ({ props, opts } = require("./transformations").runTransformations(inheritable.transformations, subject));
   }
   if (opts) {
-    heritage = withOptions(heritage, opts);
+    inheritable = withOptions(inheritable, opts);
   }
-  if (heritage !== nothing) {
-    heritages.set(resource, heritage);
+  if (inheritable !== nothing) {
+    inheritableByResource.set(resource, inheritable);
   }
   return { parent, props, inputs: props, options: opts };
 }
@@ -119,7 +119,7 @@ export abstract class Resource {
 
   /** Returns the provider that this resource or one above it chose for a type's package, if any did. */
   getProvider(token: string): ProviderResource | undefined {
-    return heritageOf(this).providers[token.split(":")[0]];
+    return inheritableOf(this).providers[token.split(":")[0]];
   }
 
   get __name(): string {

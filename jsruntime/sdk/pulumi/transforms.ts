@@ -11,7 +11,7 @@ import {
   type ResourceTransform,
 } from "./options";
 import type { Inputs } from "./output";
-import { ComponentResource, CustomResource, heritageOf, type Resource } from "./resource";
+import { ComponentResource, CustomResource, inheritableOf, type Resource } from "./resource";
 
 type Options = CustomResourceOptions & ComponentResourceOptions;
 
@@ -30,7 +30,7 @@ export function addStackTransform(transform: ResourceTransform): void {
 /** Until this is called, declaring a resource does no work for transforms. */
 export function enableTransforms(): void {
   host.setTransformer((resource, source) => {
-    const transforms = [...heritageOf(resource).transforms, ...stackTransforms];
+    const transforms = [...inheritableOf(resource).transforms, ...stackTransforms];
     return transforms.length > 0 ? runTransforms(transforms, resource, source) : undefined;
   });
 }
@@ -49,7 +49,7 @@ async function runTransforms(
   let props = completed.props;
   let opts: Options = completed.opts;
   // Only a true is handed down here: an explicit false would lift the protection that state has.
-  const protect = opts.protect ?? (heritageOf(resource).protect || undefined);
+  const protect = opts.protect ?? (inheritableOf(resource).protect || undefined);
   opts = { ...opts, provider: opts.provider ?? inherited, protect };
 
   let returned = false;
