@@ -103,6 +103,9 @@ func (x *executor) applyProposal(s *step, prior *resource.Object, next *resource
 	}
 	marked := *object
 	marked.Inputs = s.change.Inputs
+	if prior != nil {
+		marked.Outputs = s.marker.changes(marked.Outputs, prior.Outputs)
+	}
 	marked = s.marker.object(marked)
 	return &marked, err
 }

@@ -96,6 +96,24 @@ func TestDriftKeepsSecrets(t *testing.T) {
 	w.wantMasked(*drifts[0].Live)
 }
 
+func TestDriftMasksASecretThatAnotherResourceWrote(t *testing.T) {
+	w := newWorld(t)
+	w.seed(script(func(d declarer) {
+		d.thing("bucket", inputs{"note": "plain"})
+		d.thing("policy", inputs{"token": secret})
+	}))
+	w.tamper("bucket", "note", "allow "+plantedSecret)
+	w.tamper("bucket", "size", 2)
+	drifts, err := engine.Drift(t.Context(), w.stack(), plan.Scope{Targets: []string{"bucket"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	outputs := drifts[0].Live.Outputs
+	if !outputs.Field("note").IsSecret() || outputs.Field("size").IsSecret() {
+		t.Errorf("the bucket reads as %v", outputs)
+	}
+}
+
 func TestTheKeyIsOpenedBeforeACreateThatReturnsASecret(t *testing.T) {
 	w := newWorld(t)
 	w.noKey = errors.New("the keyring is locked")

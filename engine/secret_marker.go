@@ -70,7 +70,22 @@ func (e *secretMarker) reread(live resource.Object, record *resource.Record) res
 	e.own.Add(record.Outputs)
 	e.own.Add(record.ID)
 	live.Inputs = record.Inputs
-	live.Outputs = live.Outputs.SecretLike(record.Outputs)
+	live.Outputs = e.changes(live.Outputs.SecretLike(record.Outputs), record.Outputs)
 	live.ID = live.ID.SecretIf(record.ID.IsSecret())
 	return e.object(live)
+}
+
+// changes marks each text that has changed since it was recorded, if it holds a secret of any resource. One resource
+// can write to another's object: a bucket shows the policy that a BucketPolicy has put on it.
+func (e *secretMarker) changes(live, recorded resource.Value) resource.Value {
+	if live.IsSecret() || live.Equal(recorded) {
+		return live
+	}
+	if live.Kind() == resource.KindString {
+		return live.SecretIf(e.known.FoundBeyondChance(live.Text()))
+	}
+	return live.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
+		before, _ := recorded.Get(resource.Path{step})
+		return e.changes(child, before)
+	})
 }
