@@ -7,42 +7,104 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
 
 var planted = flag.Bool("planted", false, "run TestModel against engines with planted faults")
 
-// fault is a small mistake that TestModel must catch. It replaces right with wrong in a file of the engine.
-type fault struct{ name, file, right, wrong string }
+// fault is a small mistake that TestModel must catch.
+type fault struct {
+	name string
+	// The fault replaces right with wrong in a file of the engine.
+	file, right, wrong string
+	// firstSeed saves time for a rare fault, by starting near a case that shows it.
+	firstSeed int
+}
 
 var faults = []fault{
-	{"begin is not durable", "transact.go",
-		"x.write(state.Entry{Kind: state.Begin", "x.ledger.queue(state.Entry{Kind: state.Begin"},
-	{"an object beside an error is dropped", "apply.go",
-		"case object == nil:\n\t\treturn nil, err\n\t}\n\tmarked", "case err != nil:\n\t\treturn nil, err\n\t}\n\tmarked"},
-	{"the gate ignores inputs", "plan/cover.go",
-		"knownDifferences(nil, approved.Declared, actual.Declared)", "knownDifferences(nil, actual.Declared, actual.Declared)"},
-	{"a cascade ignores protect", "cascade.go",
-		"case record.Protect:", "case false:"},
-	{"a cascade misses dependents", "cascade_find.go",
-		"if len(affected) == 0 {", "if len(affected) >= 0 {"},
-	{"a failing program deletes", "run.go",
-		"r.status.stopProgram(r.session.secrecy.scrub(err))", "r.status.fail(err)"},
-	{"new edges may close a cycle", "ledger.go",
-		"if slices.Contains(added, user) {", "if false {"},
-	{"recovery adopts another's object", "recover.go",
-		"config, &object) != nil {", "config, &object) != nil && false {"},
-	{"the provider's own state is not sealed", "secret_marker.go",
-		"o.HasSecret() && !o.Native.IsNull()", "false"},
-	{"a create that returns an existing object loses it", "identities.go",
-		"found.same = append(found.same, other)", ""},
-	{"a call cut short by an abort counts as not made", "transact.go",
-		"x.control.hasAborted() ||", ""},
-	{"protection is lifted in the run that replaces", "protection.go",
-		"old.Protect && !n.unprotected", "old.Protect && n.protect"},
-	{"a provider setting moves every object", "moves.go",
-		"if !ok {\n\t\treturn changed", "if ok {\n\t\treturn changed"},
+	{
+		name:  "begin is not durable",
+		file:  "transact.go",
+		right: "x.write(state.Entry{Kind: state.Begin",
+		wrong: "x.ledger.queue(state.Entry{Kind: state.Begin",
+	},
+	{
+		name:  "an object beside an error is dropped",
+		file:  "apply.go",
+		right: "case object == nil:\n\t\treturn nil, err\n\t}\n\tmarked",
+		wrong: "case err != nil:\n\t\treturn nil, err\n\t}\n\tmarked",
+	},
+	{
+		name:  "the gate ignores inputs",
+		file:  "plan/cover.go",
+		right: "knownDifferences(nil, approved.Declared, actual.Declared)",
+		wrong: "knownDifferences(nil, actual.Declared, actual.Declared)",
+	},
+	{
+		name:  "a cascade ignores protect",
+		file:  "cascade.go",
+		right: "case record.Protect:",
+		wrong: "case false:",
+	},
+	{
+		name:  "a cascade misses dependents",
+		file:  "cascade_find.go",
+		right: "if len(affected) == 0 {",
+		wrong: "if len(affected) >= 0 {",
+	},
+	{
+		name:  "a failing program deletes",
+		file:  "run.go",
+		right: "r.status.stopProgram(r.session.secrecy.scrub(err))",
+		wrong: "r.status.fail(err)",
+	},
+	{
+		name:      "new edges may close a cycle",
+		file:      "ledger.go",
+		right:     "if slices.Contains(added, user) {",
+		wrong:     "if false {",
+		firstSeed: 4980,
+	},
+	{
+		name:      "recovery adopts another's object",
+		file:      "recover.go",
+		right:     "config, &object) != nil {",
+		wrong:     "config, &object) != nil && false {",
+		firstSeed: 3160,
+	},
+	{
+		name:  "the provider's own state is not sealed",
+		file:  "secret_marker.go",
+		right: "o.HasSecret() && !o.Native.IsNull()",
+		wrong: "false",
+	},
+	{
+		name:  "a create that returns an existing object loses it",
+		file:  "identities.go",
+		right: "found.same = append(found.same, other)",
+		wrong: "",
+	},
+	{
+		name:  "a call cut short by an abort counts as not made",
+		file:  "transact.go",
+		right: "x.control.hasAborted() ||",
+		wrong: "",
+	},
+	{
+		name:      "protection is lifted in the run that replaces",
+		file:      "protection.go",
+		right:     "old.Protect && !n.unprotected",
+		wrong:     "old.Protect && n.protect",
+		firstSeed: 3350,
+	},
+	{
+		name:  "a provider setting moves every object",
+		file:  "moves.go",
+		right: "if !ok {\n\t\treturn changed",
+		wrong: "if ok {\n\t\treturn changed",
+	},
 }
 
 // TestPlantedFaults shows that the model can fail. It compiles the engine once for each fault, so it runs only with
@@ -53,13 +115,18 @@ func TestPlantedFaults(t *testing.T) {
 	}
 	for _, f := range faults {
 		t.Run(f.name, func(t *testing.T) {
-			model := exec.Command("go", "test", "-vet=off", "-overlay", f.overlay(t), "-run", "TestModel$", ".", "-cases", "20000")
+			model := exec.Command("go", "test", "-vet=off", "-overlay", f.overlay(t), "-run", "TestModel$", ".",
+				"-cases", "20000", "-seed", strconv.Itoa(max(f.firstSeed, 1)))
 			output, _ := model.CombinedOutput()
-			finding := regexp.MustCompile(`-seed \d+ .*`).Find(output)
+			finding := regexp.MustCompile(`-seed (\d+) .*`).FindSubmatch(output)
 			if finding == nil {
 				t.Fatalf("the model did not catch it:\n%s", output)
 			}
-			t.Logf("%s", finding)
+			t.Logf("%s", finding[0])
+
+			// The same case must pass without the fault. Otherwise the model has found something else.
+			seed, _ := strconv.Atoi(string(finding[1]))
+			newModel(t, seed).play()
 		})
 	}
 }
