@@ -23,14 +23,14 @@ func recordOf(s *state.Snapshot, id string) *resource.Record {
 	return nil
 }
 
-// ridersOf lists the records whose objects the cloud deletes together with host's.
-func ridersOf(s *state.Snapshot, host *resource.Record) (riders []*resource.Record) {
+// deletedWith lists the records whose objects the cloud deletes together with host's.
+func deletedWith(s *state.Snapshot, host *resource.Record) (others []*resource.Record) {
 	for _, record := range s.Records {
 		if host != nil && record.DeletedWith == host.Instance && record.Managed() {
-			riders = append(append(riders, record), ridersOf(s, record)...)
+			others = append(append(others, record), deletedWith(s, record)...)
 		}
 	}
-	return riders
+	return others
 }
 
 // strays lists the real objects that are the stack's, and that no record stands for.
@@ -121,7 +121,7 @@ func (m *model) checkDelete(tr *trial, now *state.Snapshot, op state.Operation) 
 	if gone.RetainOnDelete || gone.External {
 		m.Errorf("%s is not the stack's to delete", gone.URN)
 	}
-	for _, record := range append(ridersOf(now, gone), gone) {
+	for _, record := range append(deletedWith(now, gone), gone) {
 		if record.Protect && (record != gone || !op.Recreate || tr.stillProtects(gone)) {
 			m.Errorf("%s is protected", record.URN)
 		}

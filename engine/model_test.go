@@ -349,8 +349,8 @@ func (m *model) apply(program *drawn, deploy engine.Deploy, tr *trial) error {
 		now, _ := tr.journal.current()
 		for _, op := range now.Open {
 			if call.Method == fake.Delete && op.Action == state.Deleting && op.Record.ID.Text() == call.ID {
-				for _, rider := range ridersOf(now, op.Record) {
-					m.cloud.Remove(rider.ID.Text())
+				for _, other := range deletedWith(now, op.Record) {
+					m.cloud.Remove(other.ID.Text())
 				}
 			}
 		}

@@ -75,12 +75,27 @@ func (v *survivors) beforeDelete(ctx context.Context, record *resource.Record) (
 	if twin := v.handOver(record, related.same); twin != nil {
 		return twin
 	}
-	v.reader.sideBySide(slices.DeleteFunc(related.overlapping, v.goingAtEnd), func(_ int, other *resource.Record) {
+	v.readAhead(ctx, related.overlapping)
+	return nil
+}
+
+// beforeDeleteWithHost is called as a record's object is about to go with its deletedWith host. It cannot be spared,
+// so a record that stands for the same object is checked at the end of the run, like one that overlaps.
+func (v *survivors) beforeDeleteWithHost(ctx context.Context, record *resource.Record) {
+	related := v.identities.relatives(ctx, record, (*resource.Record).Managed)
+	v.readAhead(ctx, append(related.same, related.overlapping...))
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.deleted = append(v.deleted, record)
+}
+
+// readAhead notes how the objects of records that stay stand before a delete.
+func (v *survivors) readAhead(ctx context.Context, records []*resource.Record) {
+	v.reader.sideBySide(slices.DeleteFunc(records, v.goingAtEnd), func(_ int, other *resource.Record) {
 		_, _ = v.before.get(other.Instance, func() (reading, error) {
 			return reading{record: other, drift: v.reader.compare(ctx, other)}, nil
 		})
 	})
-	return nil
 }
 
 // handOver leaves a record's object to one of the others that stand for it, or notes that it is being deleted.

@@ -28,6 +28,21 @@ func TestACreateThatReturnsTheOldObjectSparesIt(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatWentWithAnOldHostIsPutBack(t *testing.T) {
+	w := newWorld(t)
+	w.seed(script(func(d declarer) {
+		host := d.thing("host", nil)
+		d.thing("old", inputs{"name": "alerts", "adopts": true}, func(g *engine.Goal) { g.DeletedWith = host.URN })
+	}))
+	id := w.record("old").ID.Text()
+	w.after["delete host"] = func() error {
+		w.cloud.Remove(id)
+		return nil
+	}
+	w.up(topics("new"), "create new", "delete host", "create new")
+	w.wantWarning("has been applied again")
+}
+
 func TestAnObjectGoesWithItsLastRecord(t *testing.T) {
 	w := newWorld(t)
 	w.seed(topics("a", "b", "c"))
