@@ -81,7 +81,8 @@ func (r reader) pack(w io.Writer, v resource.Value) (string, error) {
 // header holds nothing that differs between checkouts: no time, owner or umask.
 func header(name string, executable bool) *zip.FileHeader {
 	h := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)}
-	if h.SetMode(0o644); executable {
+	h.SetMode(0o644)
+	if executable {
 		h.SetMode(0o755)
 	}
 	return h

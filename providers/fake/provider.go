@@ -31,7 +31,8 @@ func (p *provider) Plan(_ context.Context, req providers.PlanRequest) (*provider
 		return nil, err
 	}
 	proposal := &providers.Proposal{Inputs: req.Inputs, Changed: true, Sensitive: req.Inputs.Field("generate").IsTrue()}
-	if proposal.Distinct = req.Inputs.Field("name").IsNull(); proposal.Distinct && !req.Inputs.Field("anonymous").IsTrue() {
+	proposal.Distinct = req.Inputs.Field("name").IsNull()
+	if proposal.Distinct && !req.Inputs.Field("anonymous").IsTrue() {
 		name := resource.String(fmt.Sprintf("%s-%x", req.URN.Name(), req.Seed[:4]))
 		if req.Prior != nil && !req.Prior.Inputs.Field("name").IsNull() {
 			name = req.Prior.Inputs.Field("name")
@@ -59,7 +60,8 @@ func (p *provider) Plan(_ context.Context, req providers.PlanRequest) (*provider
 			proposal.Replace = append(proposal.Replace, d.Path)
 		}
 	}
-	if proposal.Changed = len(diffs) > 0; proposal.Changed {
+	proposal.Changed = len(diffs) > 0
+	if proposal.Changed {
 		proposal.After = proposal.After.With("revision", resource.Unknown())
 	} else {
 		proposal.Unchanged = object(Object{ID: req.Prior.ID.Text(), Properties: proposal.Before.Reveal()}, proposal.Inputs)
@@ -151,7 +153,8 @@ func object(stored Object, inputs resource.Value) *resource.Object {
 	if password, ok := outputs.Lookup("password"); ok {
 		outputs = outputs.With("password", password.AsSecret())
 	}
-	return &resource.Object{ID: resource.String(stored.ID), Inputs: inputs, Outputs: outputs, Native: resource.String(stored.Properties.String())}
+	native := resource.String(stored.Properties.String())
+	return &resource.Object{ID: resource.String(stored.ID), Inputs: inputs, Outputs: outputs, Native: native}
 }
 
 // visible returns an object only to a provider of its own region, as a real cloud does.
@@ -175,7 +178,8 @@ func (p *provider) Read(_ context.Context, req providers.ObjectRequest) (*provid
 	if err := p.hook(p.cloud.Before, Call{Method: Read, URN: req.URN, ID: req.Object.ID.Text()}); err != nil {
 		return nil, err
 	}
-	reading := &providers.Reading{Recorded: req.Object.Outputs, Settable: func(p resource.Path) bool { return p.Root() == "note" }}
+	isNote := func(p resource.Path) bool { return p.Root() == "note" }
+	reading := &providers.Reading{Recorded: req.Object.Outputs, Settable: isNote}
 	if stored, ok := p.visible(req.Object.ID.Text()); ok {
 		reading.Live = object(stored, req.Object.Inputs)
 	}

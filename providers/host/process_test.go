@@ -83,7 +83,8 @@ func TestALongLivedProviderIsRecycled(t *testing.T) {
 		group.Go(func() error {
 			for range 2000 {
 				served, err := pid()
-				if seen.Store(served, true); err != nil || count() >= 3 {
+				seen.Store(served, true)
+				if err != nil || count() >= 3 {
 					return err
 				}
 			}

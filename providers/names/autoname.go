@@ -58,7 +58,8 @@ func (a *AutoName) Generate(urn resource.URN, inputs resource.Value, seed [32]by
 		name = strings.ToLower(name)
 	}
 	if a.Plain {
-		name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+		dropped := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		name = strings.Join(strings.FieldsFunc(name, dropped), "")
 	}
 	separator := "-"
 	if a.Separator != nil {
@@ -77,7 +78,8 @@ func (a *AutoName) Generate(urn resource.URN, inputs resource.Value, seed [32]by
 		name += a.Suffix
 	}
 	if a.MaxLen > 0 && len(name) > a.MaxLen {
-		return "", fmt.Errorf("the automatic name %q is longer than the %d characters that %s allows: shorten the resource's name, or set %s",
+		return "", fmt.Errorf("the automatic name %q is longer than the %d characters that %s allows: "+
+			"shorten the resource's name, or set %s",
 			name, a.MaxLen, urn.Type().Short(), a.Field)
 	}
 	return name, nil

@@ -69,7 +69,8 @@ func remoteCommand() *Entry {
 	text, number := Type{Shape: ShapeString}, Type{Shape: ShapeNumber}
 	login := func(own ...*Field) Type {
 		fields := append(own, field("host", text, required))
-		for _, name := range []string{"user", "password", "privateKey", "privateKeyPassword", "agentSocketPath", "hostKey"} {
+		texts := []string{"user", "password", "privateKey", "privateKeyPassword", "agentSocketPath", "hostKey"}
+		for _, name := range texts {
 			fields = append(fields, field(name, text, optional))
 		}
 		for _, name := range []string{"port", "dialErrorLimit", "perDialTimeout"} {

@@ -29,7 +29,8 @@ func (e *Entry) CheckInputs(inputs resource.Value) error {
 
 func (t Type) check(at resource.Path, v resource.Value) error {
 	want := [...]resource.Kind{
-		ShapeAny: v.Kind(), ShapeString: resource.KindString, ShapeNumber: resource.KindNumber, ShapeBool: resource.KindBool,
+		ShapeAny:    v.Kind(),
+		ShapeString: resource.KindString, ShapeNumber: resource.KindNumber, ShapeBool: resource.KindBool,
 		ShapeList: resource.KindList, ShapeMap: resource.KindMap, ShapeObject: resource.KindMap,
 	}[t.Shape]
 	scalar := v.Kind() == resource.KindNumber || v.Kind() == resource.KindBool

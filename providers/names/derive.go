@@ -46,9 +46,9 @@ const (
 
 // Derive returns the package "@cairn/provider/<name>". It reads the schema only as far as it is asked about.
 //
-// The type kubernetes_config_map is the class ConfigMap, with the token "kubernetes:index/kubernetes_config_map:ConfigMap",
-// and its data source is getConfigMap. Attributes are in camel case and never made plural; a block with at most one
-// item is an object. Nothing is named automatically.
+// The type kubernetes_config_map is the class ConfigMap, with the token
+// "kubernetes:index/kubernetes_config_map:ConfigMap", and its data source is getConfigMap. Attributes are in camel case
+// and never made plural; a block with at most one item is an object. Nothing is named automatically.
 func Derive(name, source, version string, schema Schema) *Package {
 	p := &Package{Name: name, Import: DerivedPrefix + name, Source: source, Version: version}
 	p.list = func() ([]Member, error) {

@@ -217,7 +217,8 @@ func (o *Object) find(match func(*Field) bool) *Field {
 	return nil
 }
 
-// Input returns the input that a program calls name, or an *spelling.UnknownError that names owner and the nearest inputs.
+// Input returns the input that a program calls name, or an *spelling.UnknownError that names owner and the nearest
+// inputs.
 func (o *Object) Input(owner, name string) (*Field, error) {
 	if f := o.ByName(name); f != nil && f.Is(Input) {
 		return f, nil

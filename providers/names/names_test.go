@@ -132,12 +132,14 @@ func TestAutomaticNames(t *testing.T) {
 		{"cloudflare.Ruleset", "rules", nil, ``},
 	} {
 		e, inputs, got := entryOf(t, test.class), resource.From(test.inputs), ""
-		if urn := resource.NewURN("dev", "p", "", resource.Type(e.Token), test.name); e.AutoName.Wanted(inputs) {
+		urn := resource.NewURN("dev", "p", "", resource.Type(e.Token), test.name)
+		if e.AutoName.Wanted(inputs) {
 			name, err := e.AutoName.Generate(urn, inputs, [32]byte{1})
 			if other, _ := e.AutoName.Generate(urn, inputs, [32]byte{2}); err == nil && (other == name) != e.AutoName.Verbatim {
 				t.Errorf("%s: two seeds give %s and %s", test.class, name, other)
 			}
-			if got = e.AutoName.Field + "=" + name; err != nil {
+			got = e.AutoName.Field + "=" + name
+			if err != nil {
 				got += err.Error()
 			}
 		}

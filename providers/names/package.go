@@ -126,17 +126,19 @@ func (p *Package) unknown(module, name string) error {
 		}
 	}
 	nearest := spelling.Nearest(name, beside)
-	if slices.Sort(elsewhere); len(nearest) == 0 {
+	slices.Sort(elsewhere)
+	if len(nearest) == 0 {
 		nearest = elsewhere[:min(3, len(elsewhere))]
 	}
-	return &spelling.UnknownError{Owner: strings.TrimSuffix(p.Name+"."+module, "."), What: "member", Name: name, Nearest: nearest}
+	owner := strings.TrimSuffix(p.Name+"."+module, ".")
+	return &spelling.UnknownError{Owner: owner, What: "member", Name: name, Nearest: nearest}
 }
 
 // Has reports whether the package lists a token.
 func (p *Package) Has(token string) bool { return p.index() == nil && p.tokens[token] != "" }
 
-// Entry describes a token. One that is not there gives an *spelling.UnknownError; one that Pulumi has and Cairn cannot map
-// gives an error that says why.
+// Entry describes a token. One that is not there gives an *spelling.UnknownError; one that Pulumi has and Cairn cannot
+// map gives an error that says why.
 func (p *Package) Entry(token string) (*Entry, error) {
 	if known, ok := p.entries.Load(token); ok {
 		return known.(*Entry), nil

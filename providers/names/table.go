@@ -55,7 +55,8 @@ func Snake(name string) string {
 	var b strings.Builder
 	for i, r := range name {
 		if 'A' <= r && r <= 'Z' {
-			if r += 'a' - 'A'; i > 0 {
+			r += 'a' - 'A'
+			if i > 0 {
 				b.WriteByte('_')
 			}
 		}
@@ -69,7 +70,8 @@ func (t *table) list() ([]Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
+	t.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
 		return nil, err
 	}
 	index, err := fs.ReadFile(t.archive, "index")
@@ -152,7 +154,10 @@ func (p *packer) object(o *Object) int {
 	p.numbers[o], p.objects = n, append(p.objects, nil)
 	fields := make([]storedField, len(o.Fields))
 	for i, f := range o.Fields {
-		fields[i] = storedField{Name: f.Name, Type: p.code(f.Type), Flags: f.Flags, Default: f.Default, DefaultEnv: f.DefaultEnv, Asset: f.Asset}
+		fields[i] = storedField{
+			Name: f.Name, Type: p.code(f.Type), Flags: f.Flags,
+			Default: f.Default, DefaultEnv: f.DefaultEnv, Asset: f.Asset,
+		}
 		if f.Native != Snake(f.Name) {
 			fields[i].Native = f.Native
 		}
@@ -198,7 +203,9 @@ func WriteTable(w io.Writer, entries []*Entry) error {
 	}
 
 	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestCompression) })
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestCompression)
+	})
 	for i, data := range append(chunks, index.Bytes()) {
 		name := strconv.Itoa(i)
 		if i == len(chunks) {

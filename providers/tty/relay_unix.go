@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// Opening a terminal wakes nobody, so the relay looks: seldom while nothing asks, and often while keys are typed.
+	// No event says that a terminal was opened, so the relay polls: slowly when idle, and fast while keys are typed.
 	idleInterval   = 100 * time.Millisecond
 	typingInterval = 10 * time.Millisecond
 	// The terminal goes back after this much silence, which lets a second question follow the first.
@@ -121,14 +121,14 @@ func (w *watcher) read() []byte {
 
 func (w *watcher) watch() {
 	for w.pause(idleInterval) {
-		// Many programs open the terminal for a moment only to see that there is one, so it takes two looks.
+		// Many programs open the terminal for a moment only to see that there is one, so two polls must agree.
 		wasOpen := w.usage == opened
 		printed := w.read()
 		if len(printed) == 0 && (!wasOpen || w.usage != opened) {
 			continue
 		}
 		err := errors.ErrUnsupported
-		w.lend(func(terminal *os.File) { err = w.converse(terminal, printed) })
+		w.lend(func(terminal *os.File) { err = w.relayQuestion(terminal, printed) })
 		if err != nil {
 			// With nobody to answer, the question must fail and not wait.
 			_, _ = unix.Write(w.master, []byte(endOfInput))
@@ -139,8 +139,8 @@ func (w *watcher) watch() {
 	}
 }
 
-// converse joins the terminals until the question has been answered.
-func (w *watcher) converse(terminal *os.File, printed []byte) error {
+// relayQuestion joins the terminals until the question has been answered.
+func (w *watcher) relayQuestion(terminal *os.File, printed []byte) error {
 	operator := int(terminal.Fd())
 	restore, err := passKeys(operator)
 	if err != nil {
@@ -151,7 +151,8 @@ func (w *watcher) converse(terminal *os.File, printed []byte) error {
 		_ = unix.IoctlSetWinsize(w.master, unix.TIOCSWINSZ, size)
 	}
 	fmt.Fprintf(terminal, "%s is using the terminal. Answer it, or press Enter if it asks for nothing.\n", w.who)
-	if prompt := w.takePrompt(); len(printed) == 0 {
+	prompt := w.takePrompt()
+	if len(printed) == 0 {
 		printed = prompt
 	}
 

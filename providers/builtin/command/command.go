@@ -96,7 +96,9 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 		}
 	}
 	// Cairn cannot know what a delete command removes, so it must not run after its successor's create.
-	proposal := &providers.Proposal{Inputs: inputs, Changed: true, Distinct: inputs.Field("delete").IsNull(), Sensitive: inputs.HasSecret()}
+	proposal := &providers.Proposal{
+		Inputs: inputs, Changed: true, Distinct: inputs.Field("delete").IsNull(), Sensitive: inputs.HasSecret(),
+	}
 	proposal.Warnings = slices.Compact(watched.warnings)
 	if prior == nil {
 		proposal.After = withResults(inputs, results).With("id", resource.Unknown())
@@ -120,7 +122,7 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 	return proposal, nil
 }
 
-// given returns inputs less those that say nothing.
+// given returns the inputs that are set.
 func given(inputs resource.Value) resource.Value {
 	kept := map[string]resource.Value{}
 	for name, value := range inputs.Fields() {
@@ -165,7 +167,7 @@ func (p *provider) Read(_ context.Context, req providers.ObjectRequest) (*provid
 	return &providers.Reading{Live: &req.Object, Recorded: req.Object.Outputs}, nil
 }
 
-// Import takes the operator's word that the command has run. What it printed is lost.
+// Import records a command as having run, and does not run it. What it printed is lost.
 func (p *provider) Import(_ context.Context, req providers.ImportRequest) (*resource.Object, error) {
 	inputs := given(withSecretLogin(req.Hints, connectionKey))
 	if err := check(string(req.URN.Type()), names.KindResource, inputs); err != nil {

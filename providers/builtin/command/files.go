@@ -48,7 +48,8 @@ func (p *provider) collect(ctx context.Context, inputs, results resource.Value) 
 		if err != nil {
 			return results, err
 		}
-		archive, err := asset.WithHash(ctx, p.dir, resource.From(map[string]any{resource.SignatureKey: resource.ArchiveSignature, "assets": assets}))
+		unhashed := resource.From(map[string]any{resource.SignatureKey: resource.ArchiveSignature, "assets": assets})
+		archive, err := asset.WithHash(ctx, p.dir, unhashed)
 		return results.With("archive", archive), err
 	}
 	return results, nil
@@ -70,7 +71,8 @@ func (p *provider) matching(ctx context.Context, inputs, patterns resource.Value
 		}
 		if err == nil && included && !entry.IsDir() {
 			file := path.Join(filepath.ToSlash(inputs.Field("dir").Text()), name)
-			assets[name], err = asset.WithHash(ctx, p.dir, resource.From(map[string]string{resource.SignatureKey: resource.AssetSignature, "path": file}))
+			unhashed := resource.From(map[string]string{resource.SignatureKey: resource.AssetSignature, "path": file})
+			assets[name], err = asset.WithHash(ctx, p.dir, unhashed)
 		}
 		return err
 	})

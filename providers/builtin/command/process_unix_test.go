@@ -11,7 +11,8 @@ import (
 	"testing"
 )
 
-// The test runs itself as the process to be killed. The command and its child hold a pipe, which closes when both have died.
+// The test runs itself as the process to be killed. The command and its child hold a pipe, which closes when both have
+// died.
 func TestACommandDiesWithThisProcess(t *testing.T) {
 	const asVictim = "CAIRN_TEST_VICTIM"
 	if os.Getenv(asVictim) != "" {

@@ -82,7 +82,8 @@ func (p *provider) runRemote(ctx context.Context, j job, stdout, stderr io.Write
 		name, value, _ := strings.Cut(variable, "=")
 		// Few servers take the earlier output, which the program did not ask for.
 		if err := session.Setenv(name, value); err != nil && !j.inputs.Field("environment").Field(name).IsNull() {
-			return fmt.Errorf("the server refused the variable %s; list it under AcceptEnv in sshd_config, or set it in the command", name)
+			return fmt.Errorf("the server refused the variable %s; "+
+				"list it under AcceptEnv in sshd_config, or set it in the command", name)
 		}
 	}
 	hangUp()
@@ -113,7 +114,8 @@ func (p *provider) connect(ctx context.Context, connection resource.Value, open 
 		return fallback
 	}
 	address := net.JoinHostPort(connection.Field("host").Text(), strconv.Itoa(number("port", 22)))
-	limit, patience := number("dialErrorLimit", defaultDials), time.Duration(cmp.Or(number("perDialTimeout", 0), defaultDialSeconds))*time.Second
+	timeout := time.Duration(cmp.Or(number("perDialTimeout", 0), defaultDialSeconds)) * time.Second
+	limit := number("dialErrorLimit", defaultDials)
 	if limit < 0 { // the program asks to go on until the step is stopped or times out
 		limit = math.MaxInt
 	}
@@ -122,7 +124,7 @@ func (p *provider) connect(ctx context.Context, connection resource.Value, open 
 	tries := 0
 	err = policy.Do(ctx, func() (again bool, err error) {
 		tries++
-		client, err = handshake(ctx, patience, open, address, config)
+		client, err = handshake(ctx, timeout, open, address, config)
 		if err == nil || errors.Is(err, errHostKey) {
 			return false, err
 		}
@@ -131,8 +133,10 @@ func (p *provider) connect(ctx context.Context, connection resource.Value, open 
 	return client, err
 }
 
-func handshake(ctx context.Context, patience time.Duration, open dialer, address string, config *ssh.ClientConfig) (*ssh.Client, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func handshake(
+	ctx context.Context, timeout time.Duration, open dialer, address string, config *ssh.ClientConfig,
+) (*ssh.Client, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := open(ctx, "tcp", address)
 	if err != nil {
@@ -149,7 +153,7 @@ func handshake(ctx context.Context, patience time.Duration, open dialer, address
 // login reads a connection's credentials. Release closes the agent, which is needed until the handshake is over.
 func (p *provider) login(connection resource.Value) (config *ssh.ClientConfig, release func(), err error) {
 	config, release = &ssh.ClientConfig{User: cmp.Or(connection.Field("user").Text(), "root")}, func() {}
-	if err := trust(config, connection.Field("hostKey").Text()); err != nil {
+	if err := checkHostKey(config, connection.Field("hostKey").Text()); err != nil {
 		return nil, nil, err
 	}
 	var signers []ssh.Signer
@@ -164,7 +168,9 @@ func (p *provider) login(connection resource.Value) (config *ssh.ClientConfig, r
 		signers = append(signers, signer)
 	}
 	named, password := connection.Field("agentSocketPath").Text(), connection.Field("password").Text()
-	if socket := cmp.Or(named, p.getenv("SSH_AUTH_SOCK")); socket != "" && (named != "" || len(signers) == 0 && password == "") {
+	socket := cmp.Or(named, p.getenv("SSH_AUTH_SOCK"))
+	wantsAgent := named != "" || len(signers) == 0 && password == ""
+	if socket != "" && wantsAgent {
 		conn, err := net.Dial("unix", socket)
 		if err != nil {
 			return nil, nil, fmt.Errorf("the SSH agent: %w", err)
@@ -175,15 +181,17 @@ func (p *provider) login(connection resource.Value) (config *ssh.ClientConfig, r
 	}
 	config.Auth = []ssh.AuthMethod{ssh.PublicKeys(signers...)}
 	if password != "" {
-		config.Auth = append(config.Auth, ssh.Password(password), ssh.KeyboardInteractive(func(_, _ string, questions []string, _ []bool) ([]string, error) {
+		answer := func(_, _ string, questions []string, _ []bool) ([]string, error) {
 			return slices.Repeat([]string{password}, len(questions)), nil
-		}))
+		}
+		config.Auth = append(config.Auth, ssh.Password(password), ssh.KeyboardInteractive(answer))
 	}
 	return config, release, nil
 }
 
-// trust accepts any server unless a key is given, as Pulumi does: that of a new machine is not known beforehand.
-func trust(config *ssh.ClientConfig, hostKey string) error {
+// checkHostKey sets how a server is recognised. With no key it accepts any, as Pulumi does, because a new machine's key
+// is not known beforehand.
+func checkHostKey(config *ssh.ClientConfig, hostKey string) error {
 	if hostKey == "" {
 		config.HostKeyCallback = ssh.InsecureIgnoreHostKey()
 		return nil
@@ -192,7 +200,8 @@ func trust(config *ssh.ClientConfig, hostKey string) error {
 	if err != nil {
 		return errors.New("hostKey must be a public key, such as \"ssh-ed25519 AAAA…\"")
 	}
-	if config.HostKeyAlgorithms = []string{key.Type()}; key.Type() == ssh.KeyAlgoRSA {
+	config.HostKeyAlgorithms = []string{key.Type()}
+	if key.Type() == ssh.KeyAlgoRSA {
 		config.HostKeyAlgorithms = []string{ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256}
 	}
 	config.HostKeyCallback = func(host string, at net.Addr, offered ssh.PublicKey) error {

@@ -53,7 +53,8 @@ func newSSHServer(t *testing.T) *sshServer {
 	}
 	config.AddHostKey(signer)
 	var err error
-	if s.listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+	s.listener, err = net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.listener.Close() })

@@ -21,8 +21,8 @@ const (
 	maxOutput = 16 << 20
 	// maxPassedOutput keeps an earlier output within what Linux allows one environment variable.
 	maxPassedOutput = 127 << 10
-	// linger is how long a process that a command left in the background may keep its streams open.
-	linger = 2 * time.Second
+	// backgroundWait is how long a process that a command left in the background may keep its streams open.
+	backgroundWait = 2 * time.Second
 )
 
 var errStopped = errors.New("it was stopped")
@@ -52,7 +52,8 @@ func (p *provider) run(ctx context.Context, j job) (resource.Value, error) {
 	defer cancel(nil)
 	defer context.AfterFunc(p.running, func() { cancel(errStopped) })()
 	if j.timeout > 0 {
-		defer time.AfterFunc(j.timeout, func() { cancel(fmt.Errorf("it ran for longer than its timeout of %s", j.timeout)) }).Stop()
+		tooLong := func() { cancel(fmt.Errorf("it ran for longer than its timeout of %s", j.timeout)) }
+		defer time.AfterFunc(j.timeout, tooLong).Stop()
 	}
 	overflow := func() { cancel(fmt.Errorf("it printed more than %d MiB; send its output to a file", maxOutput>>20)) }
 	stdout := &capture{name: "stdout", overflow: overflow}
@@ -70,7 +71,8 @@ func (p *provider) run(ctx context.Context, j job) (resource.Value, error) {
 		// Nobody knows how far it got. One that ended well just as the stop came has simply succeeded.
 		err = fmt.Errorf("%w, so %w", errStopped, providers.ErrOutcomeUnknown)
 	}
-	secret := givenSecret(j.inputs) || j.passesOutput() && (j.previous.Field("stdout").IsSecret() || j.previous.Field("stderr").IsSecret())
+	previousIsSecret := j.previous.Field("stdout").IsSecret() || j.previous.Field("stderr").IsSecret()
+	secret := givenSecret(j.inputs) || j.passesOutput() && previousIsSecret
 	if err != nil {
 		p.secrets.Add(j.inputs)
 		p.secrets.Add(j.previous)
@@ -93,7 +95,9 @@ func (p *provider) runLocal(ctx context.Context, j job, stdout, stderr io.Writer
 	}
 	cmd := exec.CommandContext(ctx, args[0], append(args[1:], j.command.Text())...)
 	// Env is never nil, which would mean the process's own.
-	cmd.Dir, cmd.Env, cmd.WaitDelay = p.workingDir(j.inputs), append(append([]string{}, p.env...), j.variables()...), linger
+	cmd.Env = append(append([]string{}, p.env...), j.variables()...)
+	cmd.Dir = p.workingDir(j.inputs)
+	cmd.WaitDelay = backgroundWait
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(j.inputs.Field("stdin").Text()), stdout, stderr
 	// Left to the start, a missing folder is reported as a missing shell.
 	if _, err := os.Stat(cmd.Dir); err != nil {

@@ -11,15 +11,15 @@ import (
 const (
 	triggersKey = "triggers"
 	hashKey     = "hash"
-	// unread stands for the hash of a file that is not there yet, so that the command runs again once it is.
-	unread = "unread"
+	// missingFileHash stands for the hash of a file that is not there yet, so that the command runs again once it is.
+	missingFileHash = "unread"
 )
 
 // triggers works out a command's triggers for one plan. An asset or an archive among them stands for its content.
 type triggers struct {
 	ctx context.Context
 	dir string
-	// warnings and err gather what hashing met.
+	// warnings and err collect the problems that come up while hashing.
 	warnings []string
 	err      error
 }
@@ -42,13 +42,13 @@ func (t *triggers) withHashes(v, before resource.Value) resource.Value {
 	recorded := before.Field(hashKey).Text()
 	samePlace := v.Equal(before.Without(hashKey))
 	switch {
-	case err != nil && samePlace && recorded != "" && recorded != unread:
-		// Running again would be a guess: this checkout may only lack a file that a build makes.
+	case err != nil && samePlace && recorded != "" && recorded != missingFileHash:
+		// Keep the recorded hash. The file may be a build's output that this checkout has yet to make.
 		t.err = fmt.Errorf("triggers: %w", err)
 	case err != nil:
 		warning := fmt.Sprintf("triggers: %v; the command will run again once that can be read", err)
 		t.warnings = append(t.warnings, warning)
-		return v.With(hashKey, resource.String(unread))
+		return v.With(hashKey, resource.String(missingFileHash))
 	case samePlace && recorded == "" && v.Field("text").IsNull():
 		t.warnings = append(t.warnings, "the content of a file in triggers was not recorded when the command last ran, "+
 			"and is watched from this deploy on. If it has changed since, run the command again with --replace")
@@ -79,7 +79,7 @@ func (t *triggers) same(now, before resource.Value) bool {
 
 func (t *triggers) sameContent(now, before resource.Value) bool {
 	switch recorded := before.Field(hashKey).Text(); {
-	case recorded == "" || recorded == unread && now.Field(hashKey).Text() == unread:
+	case recorded == "" || recorded == missingFileHash && now.Field(hashKey).Text() == missingFileHash:
 		// Earlier releases recorded no hash.
 		return now.Without(hashKey).Equal(before.Without(hashKey))
 	case recorded == now.Field(hashKey).Text():

@@ -93,7 +93,8 @@ func inspect(path string, want fs.FileMode) (fs.FileInfo, error) {
 	case err != nil:
 		return nil, err
 	case info.Mode().Type() != want:
-		return nil, fmt.Errorf("%s is %s, not %s: move it away, or choose another path", path, typeName(info.Mode().Type()), typeName(want))
+		return nil, fmt.Errorf("%s is %s, not %s: move it away, or choose another path",
+			path, typeName(info.Mode().Type()), typeName(want))
 	}
 	return info, nil
 }

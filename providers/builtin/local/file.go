@@ -97,8 +97,10 @@ func (f file) apply(req providers.ApplyRequest) (*resource.Object, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case existing != nil && req.Prior == nil && !req.Proposal.Inputs.Field("overwrite").IsTrue() && !holds(path, existing, data):
-		return nil, fmt.Errorf("%s already exists with other content, and this resource did not make it: import it, set overwrite: true, or add an alias if the resource was renamed", path)
+	case existing != nil && req.Prior == nil && !req.Proposal.Inputs.Field("overwrite").IsTrue() &&
+		!holds(path, existing, data):
+		return nil, fmt.Errorf("%s already exists with other content, and this resource did not make it: "+
+			"import it, set overwrite: true, or add an alias if the resource was renamed", path)
 	}
 	if other, claimed := f.claims.LoadOrStore(path, req.URN); claimed && other != req.URN {
 		return nil, fmt.Errorf("%s is also the path of %s", path, other.(resource.URN).Name())
@@ -129,7 +131,7 @@ func holds(path string, info fs.FileInfo, data []byte) bool {
 func (f file) remove(req providers.ObjectRequest) error {
 	path := f.full(req.Object.ID)
 	f.claims.Delete(path)
-	discardDraft(path)
+	removeTempFile(path)
 	if info, err := inspect(path, 0); info == nil {
 		return err
 	}
@@ -165,13 +167,13 @@ func (f file) adopt(id, hints resource.Value) (*resource.Object, error) {
 	return found, err
 }
 
-// find takes only a file with the planned content for the one that was being made: a write is all or nothing.
+// find accepts only a file with the planned content. A write is all or nothing, so any other file is not ours.
 func (f file) find(inputs resource.Value) (*resource.Object, error) {
 	_, after, err := f.plan(inputs, nil)
 	if err != nil {
 		return nil, err
 	}
-	discardDraft(f.full(after.Field("path")))
+	removeTempFile(f.full(after.Field("path")))
 	found, err := f.read(*object(inputs, after, resource.Null()))
 	if found != nil && !found.Outputs.Field("sha256").Equal(after.Field("sha256")) {
 		return nil, fmt.Errorf("%s exists with other content: %w", f.full(found.ID), providers.ErrNoIdentity)

@@ -11,8 +11,8 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// borrowed marks, in Native, a folder that was there before its resource. A delete leaves it.
-const borrowed = "borrowed"
+// preexistingKey marks, in Native, a folder that was there before its resource. A delete leaves it.
+const preexistingKey = "borrowed"
 
 type folder struct{ *disk }
 
@@ -35,7 +35,7 @@ func (f folder) apply(req providers.ApplyRequest) (*resource.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	native := resource.Null().With(borrowed, resource.Bool(existing != nil))
+	native := resource.Null().With(preexistingKey, resource.Bool(existing != nil))
 	if req.Prior != nil {
 		native = req.Prior.Native
 	}
@@ -56,7 +56,7 @@ func (f folder) apply(req providers.ApplyRequest) (*resource.Object, error) {
 // remove takes the folder and the empty ones in it, which Files leave behind, and only if it holds no file.
 func (f folder) remove(req providers.ObjectRequest) error {
 	path := f.full(req.Object.ID)
-	if req.Object.Native.Field(borrowed).IsTrue() {
+	if req.Object.Native.Field(preexistingKey).IsTrue() {
 		return nil
 	}
 	if info, err := inspect(path, fs.ModeDir); info == nil {
@@ -65,7 +65,8 @@ func (f folder) remove(req providers.ObjectRequest) error {
 	var empty []string
 	err := filepath.WalkDir(path, func(inside string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			return fmt.Errorf("%s still holds %s, and Cairn deletes no file with its folder: remove the file, or make its File depend on this Folder", path, inside)
+			return fmt.Errorf("%s still holds %s, and Cairn deletes no file with its folder: "+
+				"remove the file, or make its File depend on this Folder", path, inside)
 		}
 		empty = append(empty, inside)
 		return err

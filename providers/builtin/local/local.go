@@ -1,6 +1,7 @@
 // Package local is the built-in provider behind @cairn/local: files, folders and generated passwords.
 //
-// It overwrites no file that it did not make unless the program says so, and never deletes a file by deleting its folder.
+// It overwrites no file that it did not make unless the program says so, and never deletes a file by deleting its
+// folder.
 package local
 
 import (
@@ -37,7 +38,9 @@ type provider struct {
 // New returns the provider for a project. Relative paths start in its folder.
 func New(dir string) providers.Provider {
 	d := &disk{root: dir}
-	return &provider{disk: d, kinds: map[resource.Type]kind{names.LocalFile: file{d}, names.LocalFolder: folder{d}, names.LocalPassword: password{}}}
+	return &provider{disk: d, kinds: map[resource.Type]kind{
+		names.LocalFile: file{d}, names.LocalFolder: folder{d}, names.LocalPassword: password{},
+	}}
 }
 
 func (p *provider) kind(urn resource.URN) (kind, *names.Entry, error) {
@@ -71,7 +74,8 @@ func (p *provider) Plan(_ context.Context, req providers.PlanRequest) (*provider
 	}
 
 	if len(req.IgnoreChanges) > 0 {
-		if _, proposal.After, err = k.plan(keepIgnored(inputs, req), req.Prior); err != nil {
+		_, proposal.After, err = k.plan(keepIgnored(inputs, req), req.Prior)
+		if err != nil {
 			return nil, err
 		}
 	}

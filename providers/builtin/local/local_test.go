@@ -53,7 +53,8 @@ func (s *subject) up(inputs args, ignore ...resource.Path) error {
 	s.Helper()
 	object, err := New(s.dir).Apply(s.Context(), providers.ApplyRequest{URN: s.urn, Prior: s.object, Proposal: s.plan(inputs, ignore...)})
 	if err == nil {
-		if s.object = object; s.plan(inputs, ignore...).Changed {
+		s.object = object
+		if s.plan(inputs, ignore...).Changed {
 			s.Errorf("a second plan of %v is not clean", inputs)
 		}
 	}
@@ -66,7 +67,8 @@ func (s *subject) refresh() (map[string]resource.Difference, *providers.Reading)
 	reading, err := New(s.dir).Read(s.Context(), providers.ObjectRequest{URN: s.urn, Object: *s.object})
 	s.ok(err)
 	differences := map[string]resource.Difference{}
-	if s.object = reading.Live; s.object != nil {
+	s.object = reading.Live
+	if s.object != nil {
 		for _, d := range resource.Diff(reading.Recorded, reading.Live.Outputs) {
 			differences[d.Path.String()] = d
 		}
@@ -126,7 +128,8 @@ func TestFileLifecycle(t *testing.T) {
 
 	s.ok(s.destroy())
 	s.ok(s.destroy())
-	if s.refresh(); s.object != nil {
+	s.refresh()
+	if s.object != nil {
 		t.Error("a deleted file still reads")
 	}
 	if left, _ := os.ReadDir(filepath.Join(s.dir, "out")); len(left) > 0 {
@@ -150,7 +153,8 @@ func TestSecretAndBinaryContent(t *testing.T) {
 	s.ok(s.up(args{"path": "key", "content": resource.String("hunter2").AsSecret()}))
 	s.holds("key", "hunter2", 0o600)
 	s.write("key", "hunter3\xff")
-	if s.refresh(); s.object.Outputs.String() != `{"contentBase64":"[secret]","mode":"0600","path":"key","sha256":"[secret]","size":"[secret]"}` {
+	s.refresh()
+	if s.object.Outputs.String() != `{"contentBase64":"[secret]","mode":"0600","path":"key","sha256":"[secret]","size":"[secret]"}` {
 		t.Errorf("an edited secret reads as %v", s.object.Outputs)
 	}
 	s.ok(s.up(args{"path": "key", "contentBase64": "AP8="}))
@@ -222,14 +226,16 @@ func TestFolderDeletesNoFile(t *testing.T) {
 	s.fails(s.destroy(), "notes")
 	s.holds("site/deep/notes", "theirs", 0o644)
 	s.ok(os.Remove(filepath.Join(s.dir, "site/deep/notes")))
-	if s.ok(s.destroy()); s.exists("site") {
+	s.ok(s.destroy())
+	if s.exists("site") {
 		t.Error("the empty folder is still there")
 	}
 
 	s.ok(os.Mkdir(filepath.Join(s.dir, "theirs"), 0o700))
 	s.object = nil
 	s.ok(s.up(args{"path": "theirs"}))
-	if s.ok(s.destroy()); !s.exists("theirs") || runtime.GOOS != "windows" && s.object.Outputs.Field("mode").Text() != "0700" {
+	s.ok(s.destroy())
+	if !s.exists("theirs") || runtime.GOOS != "windows" && s.object.Outputs.Field("mode").Text() != "0700" {
 		t.Errorf("a folder that was already there was changed or deleted: %v", s.object.Outputs)
 	}
 }
@@ -250,7 +256,7 @@ func TestPassword(t *testing.T) {
 	}
 	s.object = nil
 	s.ok(s.up(args{}))
-	if text := s.object.Outputs.Field("result").Text(); len(text) != defaultLength || !strings.ContainsAny(text, specials) {
+	if text := s.object.Outputs.Field("result").Text(); len(text) != defaultLength || !strings.ContainsAny(text, specialCharacters) {
 		t.Errorf("made %q", text)
 	}
 }
@@ -283,12 +289,14 @@ func TestDraftThatAKillLeftIsCleared(t *testing.T) {
 	s := newSubject(t, names.LocalFile)
 	s.ok(s.up(args{"path": "a", "content": "one"}))
 
-	s.write(draftOf("a"), "half")
-	if s.ok(s.up(args{"path": "a", "content": "two"})); s.exists(draftOf("a")) {
+	s.write(tempPathOf("a"), "half")
+	s.ok(s.up(args{"path": "a", "content": "two"}))
+	if s.exists(tempPathOf("a")) {
 		t.Error("the draft outlived the update")
 	}
-	s.write(draftOf("a"), "half")
-	if s.ok(s.destroy()); s.exists(draftOf("a")) {
+	s.write(tempPathOf("a"), "half")
+	s.ok(s.destroy())
+	if s.exists(tempPathOf("a")) {
 		t.Error("the draft outlived the delete")
 	}
 }

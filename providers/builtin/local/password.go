@@ -14,8 +14,8 @@ import (
 const (
 	defaultLength, minLength, maxLength = 24, 4, 4096
 
-	// specials need no quoting in a URL's password, or inside double quotes in a shell.
-	specials = "-_.~+=*,"
+	// specialCharacters need no quoting in a URL's password, or inside double quotes in a shell.
+	specialCharacters = "-_.~+=*,"
 )
 
 // password exists only in state.
@@ -52,11 +52,11 @@ func (password) apply(req providers.ApplyRequest) (*resource.Object, error) {
 	inputs := req.Proposal.Inputs
 	classes := []string{"abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"}
 	if inputs.Field("special").IsTrue() {
-		classes = append(classes, specials)
+		classes = append(classes, specialCharacters)
 	}
 	alphabet := strings.Join(classes, "")
 	text := make([]byte, int(inputs.Field("length").Float()))
-	// Drawing again until every class appears keeps all such passwords equally likely.
+	// Start again until each class of character appears. Every valid password is then equally likely.
 	for slices.ContainsFunc(classes, func(class string) bool { return !strings.ContainsAny(string(text), class) }) {
 		for i := range text {
 			n, err := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet))))

@@ -22,27 +22,27 @@ func write(path string, data []byte, mode fs.FileMode, fresh bool) error {
 		return errors.Join(err, draft.Chmod(mode), draft.Sync())
 	}
 	if fresh {
-		if err := createUnseen(path, fill); !errors.Is(err, errors.ErrUnsupported) {
+		if err := createAtomically(path, fill); !errors.Is(err, errors.ErrUnsupported) {
 			return err
 		}
 	}
-	discardDraft(path)
-	draft, err := os.OpenFile(draftOf(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	removeTempFile(path)
+	draft, err := os.OpenFile(tempPathOf(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	defer discardDraft(path)
+	defer removeTempFile(path)
 	if err := errors.Join(fill(draft), draft.Close()); err != nil {
 		return err
 	}
 	return atomic.ReplaceFile(draft.Name(), path)
 }
 
-// draftOf follows from the path, so that whatever next deals with the file finds a draft that a kill left behind.
-func draftOf(path string) string {
+// tempPathOf gives a path the same temporary file every time, so that the next run can remove one left by a kill.
+func tempPathOf(path string) string {
 	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".cairn-%.8x", sha256.Sum256([]byte(filepath.Base(path)))))
 }
 
-func discardDraft(path string) {
-	_ = os.Remove(draftOf(path)) // usually there is none
+func removeTempFile(path string) {
+	_ = os.Remove(tempPathOf(path)) // usually there is none
 }

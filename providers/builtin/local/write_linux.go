@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// createUnseen makes a file that has no name until it is complete, so a kill leaves nothing. It returns
+// createAtomically makes a file that has no name until it is complete, so a kill leaves nothing. It returns
 // errors.ErrUnsupported where the file system cannot, or /proc is missing.
-func createUnseen(path string, fill func(*os.File) error) error {
+func createAtomically(path string, fill func(*os.File) error) error {
 	draft, err := os.OpenFile(filepath.Dir(path), os.O_WRONLY|unix.O_TMPFILE, 0o600)
 	if err != nil {
 		return errors.ErrUnsupported
@@ -21,7 +21,8 @@ func createUnseen(path string, fill func(*os.File) error) error {
 	if err := fill(draft); err != nil {
 		return err
 	}
-	err = unix.Linkat(unix.AT_FDCWD, fmt.Sprintf("/proc/self/fd/%d", draft.Fd()), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+	unnamed := fmt.Sprintf("/proc/self/fd/%d", draft.Fd())
+	err = unix.Linkat(unix.AT_FDCWD, unnamed, unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
 	switch {
 	case errors.Is(err, fs.ErrExist):
 		return &fs.PathError{Op: "create", Path: path, Err: err}

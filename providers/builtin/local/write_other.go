@@ -7,4 +7,4 @@ import (
 	"os"
 )
 
-func createUnseen(string, func(*os.File) error) error { return errors.ErrUnsupported }
+func createAtomically(string, func(*os.File) error) error { return errors.ErrUnsupported }

@@ -18,7 +18,8 @@ import (
 
 func main() {
 	options := providerserver.ServeOpts{Address: "registry.opentofu.org/cairn/sample", ProtocolVersion: 6}
-	if err := providerserver.Serve(context.Background(), func() provider.Provider { return &sample{} }, options); err != nil {
+	newProvider := func() provider.Provider { return &sample{} }
+	if err := providerserver.Serve(context.Background(), newProvider, options); err != nil {
 		log.Fatal(err)
 	}
 }

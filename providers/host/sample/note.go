@@ -62,31 +62,43 @@ func (notes) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resou
 func (notes) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema.Version = 1
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"id":        schema.StringAttribute{Computed: true},
-		"name":      schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}},
+		"id": schema.StringAttribute{Computed: true},
+		"name": schema.StringAttribute{
+			Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+		},
 		"body_text": schema.StringAttribute{Optional: true},
-		"labels":    schema.MapAttribute{Optional: true, ElementType: types.StringType, PlanModifiers: []planmodifier.Map{mapplanmodifier.RequiresReplace()}},
-		"pinned":    schema.BoolAttribute{Optional: true, Computed: true, Default: booldefault.StaticBool(true)},
-		"weight":    schema.NumberAttribute{Optional: true, DeprecationMessage: "Notes weigh nothing."},
-		"extra":     schema.DynamicAttribute{Optional: true},
-		"pin_wo":    schema.StringAttribute{Optional: true, WriteOnly: true},
-		"token":     schema.StringAttribute{Computed: true, Sensitive: true},
-		"readers": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"user_name": schema.StringAttribute{Required: true},
-			"badge":     schema.StringAttribute{Computed: true},
-		}}},
+		"labels": schema.MapAttribute{
+			Optional: true, ElementType: types.StringType,
+			PlanModifiers: []planmodifier.Map{mapplanmodifier.RequiresReplace()},
+		},
+		"pinned": schema.BoolAttribute{Optional: true, Computed: true, Default: booldefault.StaticBool(true)},
+		"weight": schema.NumberAttribute{Optional: true, DeprecationMessage: "Notes weigh nothing."},
+		"extra":  schema.DynamicAttribute{Optional: true},
+		"pin_wo": schema.StringAttribute{Optional: true, WriteOnly: true},
+		"token":  schema.StringAttribute{Computed: true, Sensitive: true},
+		"readers": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{
+			Attributes: map[string]schema.Attribute{
+				"user_name": schema.StringAttribute{Required: true},
+				"badge":     schema.StringAttribute{Computed: true},
+			},
+		}},
 	}
-	resp.Schema.Blocks = map[string]schema.Block{"timeouts": schema.SingleNestedBlock{Attributes: map[string]schema.Attribute{
+	timeouts := map[string]schema.Attribute{
 		"create": schema.StringAttribute{Optional: true},
 		"delete": schema.StringAttribute{Optional: true},
-	}}}
+	}
+	resp.Schema.Blocks = map[string]schema.Block{"timeouts": schema.SingleNestedBlock{Attributes: timeouts}}
 }
 
 func (notes) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
-	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{"name": identityschema.StringAttribute{RequiredForImport: true}}
+	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
+		"name": identityschema.StringAttribute{RequiredForImport: true},
+	}
 }
 
-func (notes) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (notes) ValidateConfig(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	var text types.String
 	resp.Diagnostics = req.Config.GetAttribute(ctx, path.Root("body_text"), &text)
 	if strings.Contains(text.ValueString(), "\t") {
@@ -96,14 +108,15 @@ func (notes) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequ
 
 // UpgradeState reads version 0, which called body_text "text".
 func (notes) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
-	return map[int64]resource.StateUpgrader{0: {StateUpgrader: func(ctx context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
+	upgrade := func(ctx context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
 		var old struct{ ID, Name, Text string }
 		report(&resp.Diagnostics, json.Unmarshal(req.RawState.JSON, &old))
 		resp.Diagnostics.Append(resp.State.Set(ctx, note{
 			ID: types.StringValue(old.ID), Name: types.StringValue(old.Name), BodyText: types.StringValue(old.Text),
 			Labels: types.MapNull(types.StringType), Pinned: types.BoolValue(true),
 		})...)
-	}}}
+	}
+	return map[int64]resource.StateUpgrader{0: {StateUpgrader: upgrade}}
 }
 
 func report(diagnostics *diag.Diagnostics, err error) {
@@ -116,7 +129,9 @@ func (r notes) path(n note) string {
 	return filepath.Join(r.Folder.ValueString(), n.Name.ValueString())
 }
 
-func (r notes) write(ctx context.Context, plan tfsdk.Plan, config tfsdk.Config, state *tfsdk.State) (n note, said diag.Diagnostics) {
+func (r notes) write(
+	ctx context.Context, plan tfsdk.Plan, config tfsdk.Config, state *tfsdk.State,
+) (n note, said diag.Diagnostics) {
 	said = plan.Get(ctx, &n)
 	f := file{Text: n.BodyText.ValueStringPointer(), Pinned: n.Pinned.ValueBoolPointer()}
 	said.Append(config.GetAttribute(ctx, path.Root("pin_wo"), &f.Pin)...)
@@ -176,7 +191,8 @@ func (r notes) Delete(ctx context.Context, req resource.DeleteRequest, resp *res
 	resp.Diagnostics = req.State.Get(ctx, &n)
 	report(&resp.Diagnostics, os.RemoveAll(r.path(n)))
 	if n.Timeouts != nil {
-		report(&resp.Diagnostics, os.WriteFile(filepath.Join(r.Folder.ValueString(), "deleted"), []byte(n.Timeouts.Delete.ValueString()), 0o600))
+		marker := filepath.Join(r.Folder.ValueString(), "deleted")
+		report(&resp.Diagnostics, os.WriteFile(marker, []byte(n.Timeouts.Delete.ValueString()), 0o600))
 	}
 }
 

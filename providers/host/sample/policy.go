@@ -47,11 +47,13 @@ func (policies) Schema(_ context.Context, _ resource.SchemaRequest, resp *resour
 	kept := []planmodifier.String{stringplanmodifier.UseStateForUnknown()}
 	admissions := map[string]schema.Attribute{"everyone": marker, "any_valid_service_token": marker}
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"id":      schema.StringAttribute{Computed: true, PlanModifiers: kept},
-		"name":    schema.StringAttribute{Required: true},
-		"include": schema.ListNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: admissions}},
-		"sealed":  sealed,
-		"note":    schema.StringAttribute{Optional: true},
+		"id":   schema.StringAttribute{Computed: true, PlanModifiers: kept},
+		"name": schema.StringAttribute{Required: true},
+		"include": schema.ListNestedAttribute{
+			Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: admissions},
+		},
+		"sealed": sealed,
+		"note":   schema.StringAttribute{Optional: true},
 		// An update that does not set it keeps it, and the plan does not say so.
 		"owner": schema.StringAttribute{Optional: true, Computed: true},
 	}

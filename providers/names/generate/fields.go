@@ -36,7 +36,9 @@ func fits(f *names.Field, a *plugin.Attribute) bool {
 
 // pair matches an object's fields with a schema's attributes, by the strictest rule that applies. Given holds what
 // the overlay says, and class is the name that Pulumi puts before a resource's own "id" and "urn".
-func pair(o *names.Object, t *plugin.Type, given func(field string) string, class string) map[*names.Field]*plugin.Attribute {
+func pair(
+	o *names.Object, t *plugin.Type, given func(field string) string, class string,
+) map[*names.Field]*plugin.Attribute {
 	pairs, taken := map[*names.Field]*plugin.Attribute{}, map[*plugin.Attribute]bool{}
 	rules := []func(f *names.Field, a *plugin.Attribute) bool{
 		func(f *names.Field, a *plugin.Attribute) bool { return given(f.Name) == a.Name },
@@ -57,7 +59,8 @@ func pair(o *names.Object, t *plugin.Type, given func(field string) string, clas
 			if pairs[f] != nil || n > 0 && given(f.Name) != "" {
 				continue
 			}
-			if i := slices.IndexFunc(t.Attributes, func(a *plugin.Attribute) bool { return !taken[a] && rule(f, a) }); i >= 0 {
+			matches := func(a *plugin.Attribute) bool { return !taken[a] && rule(f, a) }
+			if i := slices.IndexFunc(t.Attributes, matches); i >= 0 {
 				pairs[f], taken[t.Attributes[i]] = t.Attributes[i], true
 			}
 		}
@@ -65,8 +68,8 @@ func pair(o *names.Object, t *plugin.Type, given func(field string) string, clas
 	return pairs
 }
 
-// spare lists the attributes that no field took, less those that Pulumi leaves out.
-func spare(t *plugin.Type, pairs map[*names.Field]*plugin.Attribute) []*plugin.Attribute {
+// unpaired lists the attributes that no field took, less those that Pulumi leaves out.
+func unpaired(t *plugin.Type, pairs map[*names.Field]*plugin.Attribute) []*plugin.Attribute {
 	taken := map[string]bool{"id": true, "timeouts": true}
 	for _, a := range pairs {
 		taken[a.Name] = true
@@ -102,7 +105,8 @@ func (b *binder) bind(o *names.Object, t *plugin.Type, path string) {
 		var inner *plugin.Type
 		switch a := pairs[f]; {
 		case a != nil:
-			if f.Native, inner = a.Name, a.Type.Innermost(); inner.Kind != plugin.Object {
+			f.Native, inner = a.Name, a.Type.Innermost()
+			if inner.Kind != plugin.Object {
 				inner = nil
 			}
 		case given(f.Name) != "":
@@ -114,8 +118,8 @@ func (b *binder) bind(o *names.Object, t *plugin.Type, path string) {
 	}
 }
 
-// review reports what pair left over. A field alone is newer than the provider, and the bridge refuses it by name.
-// A required attribute alone makes the member useless, and is most likely a rename that the overlay lacks.
+// review reports what pair left over. An unpaired field is newer than the provider, and the bridge refuses it by name.
+// An unpaired required attribute makes the member useless, and is most likely a rename that the overlay lacks.
 func (b *binder) review(o *names.Object, t *plugin.Type, pairs map[*names.Field]*plugin.Attribute, path string) {
 	var fields, attributes []string
 	for _, f := range o.Fields {
@@ -124,7 +128,7 @@ func (b *binder) review(o *names.Object, t *plugin.Type, pairs map[*names.Field]
 		}
 	}
 	required := false
-	for _, a := range spare(t, pairs) {
+	for _, a := range unpaired(t, pairs) {
 		attributes, required = append(attributes, a.Name), required || a.Required
 	}
 	switch at := strings.TrimSuffix(b.member+"."+path, "."); {

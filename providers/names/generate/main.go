@@ -75,7 +75,8 @@ func generate(ctx context.Context, cache string, o *overlay, verbose bool) error
 	}
 	m := &mapper{overlay: o}
 	if !o.Unchecked {
-		if m.schema, err = loadSchema(ctx, cache, o); err != nil {
+		m.schema, err = loadSchema(ctx, cache, o)
+		if err != nil {
 			return err
 		}
 	}
@@ -95,7 +96,8 @@ func generate(ctx context.Context, cache string, o *overlay, verbose bool) error
 }
 
 func loadSchema(ctx context.Context, cache string, o *overlay) (*plugin.Schema, error) {
-	installer := install.New(driver.InstallOptions{Paths: filepath.SplitList(os.Getenv("CAIRN_PROVIDER_PATH")), Cache: cache})
+	mirrors := filepath.SplitList(os.Getenv("CAIRN_PROVIDER_PATH"))
+	installer := install.New(driver.InstallOptions{Paths: mirrors, Cache: cache})
 	binary, err := installer.Ensure(ctx, install.Want{Source: o.Source, Version: o.Version})
 	if err != nil {
 		return nil, err
@@ -106,7 +108,8 @@ func loadSchema(ctx context.Context, cache string, o *overlay) (*plugin.Schema, 
 func summary(entries []*names.Entry) string {
 	all, mapped := map[names.Kind]int{}, map[names.Kind]int{}
 	for _, e := range entries {
-		if all[e.Kind]++; e.Unsupported == "" {
+		all[e.Kind]++
+		if e.Unsupported == "" {
 			mapped[e.Kind]++
 		}
 	}

@@ -37,7 +37,11 @@ func (m *mapper) note(format string, args ...any) {
 func (m *mapper) table(kit *sdk) []*names.Entry {
 	if m.schema != nil {
 		m.types = map[names.Kind]map[string]string{names.KindResource: {}, names.KindFunction: {}}
-		for kind, natives := range map[names.Kind][]string{names.KindResource: m.schema.Resources(), names.KindFunction: m.schema.DataSources()} {
+		byKind := map[names.Kind][]string{
+			names.KindResource: m.schema.Resources(),
+			names.KindFunction: m.schema.DataSources(),
+		}
+		for kind, natives := range byKind {
 			for _, native := range natives {
 				m.types[kind][squeeze(native)] = native
 			}
@@ -67,8 +71,9 @@ func (m *mapper) entry(kit *sdk, member *member) *names.Entry {
 
 	t, ok := m.match(e, spelling)
 	if !ok {
-		reason := fmt.Sprintf("%s %s, whose names Cairn carries, has nothing that matches it; a provider that has can be listed "+
-			"under providers: in the project file, and imported as %s<name>", m.Source, m.Version, names.DerivedPrefix)
+		reason := fmt.Sprintf("%s %s, whose names Cairn carries, has nothing that matches it; "+
+			"a provider that has can be listed under providers: in the project file, and imported as %s<name>",
+			m.Source, m.Version, names.DerivedPrefix)
 		return &names.Entry{Token: e.Token, Kind: e.Kind, Unsupported: reason}
 	}
 	(&binder{mapper: m, member: spelling, done: map[*names.Object]bool{}}).bind(e.Fields, t, "")
@@ -123,7 +128,8 @@ func (m *mapper) match(e *names.Entry, spelling string) (*plugin.Type, bool) {
 	case best == nil:
 		m.note("%s: no type", spelling)
 	case bestOverlap < leastOverlap && given == "":
-		m.fault("%s shares only %.0f%% of its fields with %s: give its type in the overlay", spelling, 100*bestOverlap, e.Native)
+		m.fault("%s shares only %.0f%% of its fields with %s: give its type in the overlay",
+			spelling, 100*bestOverlap, e.Native)
 	}
 	return best, best != nil
 }
@@ -144,7 +150,7 @@ func (m *mapper) typeOf(kind names.Kind, native string) *plugin.Type {
 // overlap returns the share of an entry's fields and a type's attributes that pair up.
 func (m *mapper) overlap(e *names.Entry, t *plugin.Type, spelling string) float64 {
 	pairs := pair(e.Fields, t, m.given(spelling, ""), lastPart(spelling))
-	return float64(len(pairs)+1) / float64(len(e.Fields.Fields)+len(spare(t, pairs))+1)
+	return float64(len(pairs)+1) / float64(len(e.Fields.Fields)+len(unpaired(t, pairs))+1)
 }
 
 // lifecycle adds a resource's automatic name, its order of replace and the hash of its asset.
@@ -171,7 +177,8 @@ func (m *mapper) lifecycle(e *names.Entry, spelling string) {
 	auto := *rule
 	auto.Field = cmp.Or(auto.Field, "name")
 	f := e.Fields.ByName(auto.Field)
-	if f == nil || !f.Is(names.Input) || f.Is(names.Required) || f.Type.Shape != names.ShapeString || !special && f.Native != "name" {
+	optionalText := f != nil && f.Is(names.Input) && !f.Is(names.Required) && f.Type.Shape == names.ShapeString
+	if !optionalText || !special && f.Native != "name" {
 		if special {
 			m.fault("%s has no optional input %s to name automatically", spelling, auto.Field)
 		}

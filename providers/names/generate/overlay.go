@@ -79,7 +79,8 @@ func readOverlays() ([]*overlay, error) {
 
 // mentioned lists every member that the overlay speaks of.
 func (o *overlay) mentioned() []string {
-	members := slices.Concat(o.CreateFirst, o.DeleteFirst, keys(o.Types), keys(o.Fields), keys(o.Defaults), keys(o.AutoNames), keys(o.Hashes), keys(o.IDs))
+	members := slices.Concat(o.CreateFirst, o.DeleteFirst,
+		keys(o.Types), keys(o.Fields), keys(o.Defaults), keys(o.AutoNames), keys(o.Hashes), keys(o.IDs))
 	return slices.DeleteFunc(members, func(member string) bool { return member == "*" })
 }
 

@@ -30,7 +30,8 @@ func download(ctx context.Context, cache, pkg, version string) (map[string]strin
 		if err := os.MkdirAll(cache, 0o700); err != nil {
 			return nil, err
 		}
-		pack := exec.CommandContext(ctx, "npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", cache, pkg+"@"+version)
+		pack := exec.CommandContext(ctx,
+			"npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", cache, pkg+"@"+version)
 		if output, err := pack.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("npm pack %s@%s: %w\n%s", pkg, version, err, output)
 		}
@@ -52,7 +53,8 @@ func download(ctx context.Context, cache, pkg, version string) (map[string]strin
 		} else if err != nil {
 			return nil, err
 		}
-		if name := strings.TrimPrefix(header.Name, "package/"); strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".d.ts") {
+		name := strings.TrimPrefix(header.Name, "package/")
+		if strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".d.ts") {
 			data, err := io.ReadAll(members)
 			if err != nil {
 				return nil, err
@@ -93,8 +95,9 @@ var (
 	aliasesPattern = regexp.MustCompile(`const aliasOpts = (.*)`)
 	secretsPattern = regexp.MustCompile(`additionalSecretOutputs: (.*)`)
 	quotedPattern  = regexp.MustCompile(`"([^"]*)"`)
-	defaultPattern = regexp.MustCompile(`(?m)^ *resourceInputs\["(\w+)"\] = .*?(?:\?\? |!== void 0 \? _\w : )(.*?)(?:\)\.apply\(JSON\.stringify\))?;$`)
-	envPattern     = regexp.MustCompile(`^\(?utilities\.getEnv\w*\(([^)]*)\)(?: \|\| (.*)\))?$`)
+	defaultPattern = regexp.MustCompile(`(?m)^ *resourceInputs\["(\w+)"\] = ` +
+		`.*?(?:\?\? |!== void 0 \? _\w : )(.*?)(?:\)\.apply\(JSON\.stringify\))?;$`)
+	envPattern = regexp.MustCompile(`^\(?utilities\.getEnv\w*\(([^)]*)\)(?: \|\| (.*)\))?$`)
 )
 
 func readSDK(name string, files map[string]string) (*sdk, error) {
@@ -129,14 +132,16 @@ func (kit *sdk) add(pkg, stem, source, script string) error {
 		return kit.addEnums(pkg, path.Base(path.Dir(stem)), found)
 	case stem == "provider":
 		token := string(resource.ProviderType(pkg))
-		kit.members = append(kit.members, &member{token, names.KindProvider, found["ProviderArgs"], found["Provider"], script})
+		provider := &member{token, names.KindProvider, found["ProviderArgs"], found["Provider"], script}
+		kit.members = append(kit.members, provider)
 	case class != nil:
 		name := capital(lastPart(class[1]))
 		kit.classes[name] = true
 		kit.members = append(kit.members, &member{class[1], names.KindResource, found[name+"Args"], found[name], script})
 	default:
 		name := capital(lastPart(invoke[1]))
-		kit.members = append(kit.members, &member{invoke[1], names.KindFunction, found[name+"Args"], found[name+"Result"], script})
+		function := &member{invoke[1], names.KindFunction, found[name+"Args"], found[name+"Result"], script}
+		kit.members = append(kit.members, function)
 	}
 	return nil
 }
@@ -176,7 +181,8 @@ func quoted(text string) []string {
 
 // addScriptFacts copies a member's aliases, secret outputs and defaults to its entry.
 func (m *member) addScriptFacts(e *names.Entry) error {
-	e.Aliases = slices.DeleteFunc(quoted(aliasesPattern.FindString(m.script)), func(alias string) bool { return alias == e.Token })
+	isOwnToken := func(alias string) bool { return alias == e.Token }
+	e.Aliases = slices.DeleteFunc(quoted(aliasesPattern.FindString(m.script)), isOwnToken)
 	for _, name := range quoted(secretsPattern.FindString(m.script)) {
 		if f := e.Fields.ByName(name); f != nil {
 			f.Flags |= names.Secret

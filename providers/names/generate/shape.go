@@ -11,7 +11,7 @@ import (
 // shaper joins the input and the output declarations of one member into one tree of fields.
 type shaper struct {
 	kit *sdk
-	// objects holds what has been made of each pair of declarations, which is how recursive types close.
+	// objects holds what has been made of each pair of declarations, so that a recursive type ends.
 	objects map[[2]string]*names.Object
 }
 

@@ -114,7 +114,8 @@ func (out files) addModule(p *names.Package, name string) error {
 		}
 	}
 	file := cmp.Or(name, "index")
-	imports := fmt.Sprintf("import * as inputs from \"./types/input/%s\";\nimport * as outputs from \"./types/output/%s\";\n", file, file)
+	imports := fmt.Sprintf("import * as inputs from \"./types/input/%s\";\n"+
+		"import * as outputs from \"./types/output/%s\";\n", file, file)
 	out[moduleFile(p.Import, name)] = preamble + imports + m.text.String()
 	out[moduleFile(p.Import+"/types/input", name)] = preamble + m.inputs.text.String()
 	out[moduleFile(p.Import+"/types/output", name)] = preamble + m.outputs.text.String()
@@ -135,7 +136,8 @@ func (m *module) add(name string, e *names.Entry) {
 	case names.KindProvider:
 		m.class(name, e.Fields, "ProviderResource", "ResourceOptions", "")
 	default:
-		get := fmt.Sprintf("  static get(name: string, id: pulumi.Input<string>, state?: pulumi.Inputs, opts?: pulumi.CustomResourceOptions): %s;\n", name)
+		get := fmt.Sprintf("  static get(name: string, id: pulumi.Input<string>, state?: pulumi.Inputs, "+
+			"opts?: pulumi.CustomResourceOptions): %s;\n", name)
 		m.class(name, e.Fields, "CustomResource", "CustomResourceOptions", get)
 	}
 }
@@ -149,7 +151,8 @@ func argsMark(o *names.Object) string {
 }
 
 func (m *module) class(name string, o *names.Object, base, options, statics string) {
-	fmt.Fprintf(&m.text, "export declare class %s extends pulumi.%s {\n%s  static isInstance(value: unknown): value is %[1]s;\n", name, base, statics)
+	fmt.Fprintf(&m.text, "export declare class %s extends pulumi.%s {\n"+
+		"%s  static isInstance(value: unknown): value is %[1]s;\n", name, base, statics)
 	fmt.Fprintf(&m.text, "  constructor(name: string, args%s: %sArgs, opts?: pulumi.%s);\n", argsMark(o), name, options)
 	for _, f := range o.Fields {
 		if f.Is(names.Output) {
@@ -157,7 +160,7 @@ func (m *module) class(name string, o *names.Object, base, options, statics stri
 			if !f.Is(names.Present) {
 				t += " | undefined"
 			}
-			fmt.Fprintf(&m.text, "%s  readonly %s: pulumi.Output<%s>;\n", remark(f), property(f.Name), t)
+			fmt.Fprintf(&m.text, "%s  readonly %s: pulumi.Output<%s>;\n", docComment(f), property(f.Name), t)
 		}
 	}
 	m.text.WriteString("}\n" + m.inputs.declare(name+"Args", o, place{name: name, use: asInput, outside: true}))
@@ -165,9 +168,12 @@ func (m *module) class(name string, o *names.Object, base, options, statics stri
 
 func (m *module) function(name string, o *names.Object) {
 	stem := capital(name)
-	fmt.Fprintf(&m.text, "export declare function %s(args%s: %sArgs, opts?: pulumi.InvokeOptions): globalThis.Promise<%[3]sResult>;\n", name, argsMark(o), stem)
-	fmt.Fprintf(&m.text, "export declare function %sOutput(args%s: %sOutputArgs, opts?: pulumi.InvokeOutputOptions): pulumi.Output<%[3]sResult>;\n", name, argsMark(o), stem)
+	fmt.Fprintf(&m.text, "export declare function %s(args%s: %sArgs, opts?: pulumi.InvokeOptions): "+
+		"globalThis.Promise<%[3]sResult>;\n", name, argsMark(o), stem)
+	fmt.Fprintf(&m.text, "export declare function %sOutput(args%s: %sOutputArgs, opts?: pulumi.InvokeOutputOptions): "+
+		"pulumi.Output<%[3]sResult>;\n", name, argsMark(o), stem)
 	m.text.WriteString(m.inputs.declare(stem+"Args", o, place{name: stem, use: asPlain, outside: true}))
-	m.text.WriteString(m.inputs.declare(stem+"OutputArgs", o, place{name: stem, use: asInput, suffix: "Args", outside: true}))
+	outputArgs := place{name: stem, use: asInput, suffix: "Args", outside: true}
+	m.text.WriteString(m.inputs.declare(stem+"OutputArgs", o, outputArgs))
 	m.text.WriteString(m.outputs.declare(stem+"Result", o, place{name: stem, use: asOutput, outside: true}))
 }

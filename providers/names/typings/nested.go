@@ -55,11 +55,12 @@ func (n *nested) declare(name string, o *names.Object, at place) string {
 		}
 		t, mark := n.typeOf(f, at), ""
 		if !f.Is(always) {
-			if mark = "?"; at.use == asInput {
+			mark = "?"
+			if at.use == asInput {
 				t += " | undefined"
 			}
 		}
-		fmt.Fprintf(&text, "%s  %s%s%s: %s;\n", remark(f), readonly, property(f.Name), mark, at.wrap(t))
+		fmt.Fprintf(&text, "%s  %s%s%s: %s;\n", docComment(f), readonly, property(f.Name), mark, at.wrap(t))
 	}
 	return text.String() + "}\n"
 }
@@ -135,7 +136,7 @@ func (n *nested) object(o *names.Object, at place) string {
 	return name
 }
 
-func remark(f *names.Field) string {
+func docComment(f *names.Field) string {
 	if f.Is(names.Deprecated) {
 		return "  /** @deprecated */\n"
 	}
@@ -152,7 +153,11 @@ func property(name string) string {
 func capital(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 func singular(name string) string {
-	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"ases", "as"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
+	endings := [][2]string{
+		{"ies", "y"}, {"sses", "ss"}, {"ases", "as"}, {"xes", "x"}, {"ches", "ch"},
+		{"ss", "ss"}, {"us", "us"}, {"s", ""},
+	}
+	for _, ending := range endings {
 		if stem, ok := strings.CutSuffix(name, ending[0]); ok && stem != "" {
 			return stem + ending[1]
 		}

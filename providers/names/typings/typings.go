@@ -35,11 +35,13 @@ func Write(project string, sdk fs.FS, packages []*names.Package) (configured boo
 		if err := out.addPackage(p, sdk); err != nil {
 			return false, fmt.Errorf("%s: %w", p.Import, err)
 		}
-		paths[p.Import], paths[p.Import+"/*"] = []string{"./" + moduleFile(p.Import, p.Root)}, []string{"./" + p.Import + "/*"}
+		paths[p.Import] = []string{"./" + moduleFile(p.Import, p.Root)}
+		paths[p.Import+"/*"] = []string{"./" + p.Import + "/*"}
 	}
 	out.addFallbacks(paths)
 	config, err := json.MarshalIndent(map[string]any{"compilerOptions": map[string]any{
-		"strict": true, "noEmit": true, "allowJs": true, "skipLibCheck": true, "esModuleInterop": true, "resolveJsonModule": true,
+		"strict": true, "noEmit": true, "allowJs": true, "skipLibCheck": true,
+		"esModuleInterop": true, "resolveJsonModule": true,
 		"target": "es2022", "lib": []string{"es2023"}, "module": "preserve", "moduleResolution": "bundler", "paths": paths,
 		"typeRoots": typeRoots(project), "experimentalDecorators": true,
 	}}, "", "  ")
@@ -90,8 +92,9 @@ func (out files) addSDK(sdk fs.FS, paths map[string][]string, withNode bool) err
 		for _, name := range []string{"Buffer", "TextDecoder", "TextEncoder", "URL", "URLSearchParams"} {
 			fmt.Fprintf(&node, "declare var %s: any;\ntype %s = any;\n", name, name)
 		}
-		for name := range strings.FieldsSeq(`__dirname __filename atob btoa clearInterval clearTimeout console exports module
-			process queueMicrotask require setImmediate setInterval setTimeout structuredClone`) {
+		const globals = "__dirname __filename atob btoa clearInterval clearTimeout console exports module " +
+			"process queueMicrotask require setImmediate setInterval setTimeout structuredClone"
+		for name := range strings.FieldsSeq(globals) {
 			fmt.Fprintf(&node, "declare var %s: any;\n", name)
 		}
 		out["node.d.ts"] = node.String()

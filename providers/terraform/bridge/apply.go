@@ -60,7 +60,7 @@ func (p *provider) PlanDelete(ctx context.Context, req providers.ObjectRequest) 
 }
 
 func (p *provider) planDelete(ctx context.Context, c *class, req providers.ObjectRequest) (*plugin.Plan, error) {
-	state, _, err := p.recall(ctx, c, &req.Object)
+	state, _, err := p.priorState(ctx, c, &req.Object)
 	if err != nil {
 		return nil, err
 	}

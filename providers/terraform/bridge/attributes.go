@@ -66,7 +66,9 @@ func (s *shape) attributes(v resource.Value, pick func(*members) []*member) reso
 	case s.wire.IsSequence() && s.elem != nil && v.Kind() != resource.KindList:
 		return resource.List(s.elem.attributes(v, pick))
 	case s.elem != nil:
-		return v.MapChildren(func(_ resource.Step, item resource.Value) resource.Value { return s.elem.attributes(item, pick) })
+		return v.MapChildren(func(_ resource.Step, item resource.Value) resource.Value {
+			return s.elem.attributes(item, pick)
+		})
 	case s.wire.Kind == plugin.Object:
 		fields := map[string]resource.Value{}
 		for _, m := range pick(s.members()) {

@@ -201,7 +201,8 @@ func (c *conversion) object(s *shape, v resource.Value, at resource.Path) resour
 }
 
 func (c *conversion) member(m *member, v resource.Value, at resource.Path) resource.Value {
-	if m.field.Is(names.Document) && m.shape.wire.Kind == plugin.String && (v.Kind() == resource.KindMap || v.Kind() == resource.KindList) {
+	structured := v.Kind() == resource.KindMap || v.Kind() == resource.KindList
+	if structured && m.field.Is(names.Document) && m.shape.wire.Kind == plugin.String {
 		if v.HasUnknown() {
 			return resource.Unknown()
 		}
@@ -227,7 +228,8 @@ func (c *conversion) unknownInput(s *shape, name string, at resource.Path) error
 		return fmt.Errorf("%s computes %q itself, so it cannot be set", owner, name)
 	}
 	if f := s.program.Inner().ByName(name); f != nil && f.Is(names.Input) {
-		return fmt.Errorf("%s cannot take %q with this version of the provider, which has no attribute %s; pin another version under providers: in the project file",
+		return fmt.Errorf("%s cannot take %q with this version of the provider, which has no attribute %s; "+
+			"pin another version under providers: in the project file",
 			owner, name, f.Native)
 	}
 	nearest := spelling.Nearest(name, slices.Sorted(maps.Keys(ms.byInput)))

@@ -55,9 +55,11 @@ func parseNative(native resource.Value) (state *plugin.State, writer string, err
 	return state, native.Field("provider").Text(), err
 }
 
-// recall returns a recorded object as the running provider takes it. current says that this very version stored it,
-// which spares the upgrade call.
-func (p *provider) recall(ctx context.Context, c *class, object *resource.Object) (state *plugin.State, current bool, err error) {
+// priorState returns a recorded object as the running provider takes it. current says that this very version stored it,
+// so it needs no upgrade.
+func (p *provider) priorState(
+	ctx context.Context, c *class, object *resource.Object,
+) (state *plugin.State, current bool, err error) {
 	var writer string
 	if object.Native.IsNull() {
 		state, err = c.fromPulumi(object)
@@ -73,7 +75,7 @@ func (p *provider) recall(ctx context.Context, c *class, object *resource.Object
 	return state, false, nil
 }
 
-// object returns a provider's state as Cairn records it. prior, if there is one, lends its id to a type that has none.
+// object returns a provider's state as Cairn records it. A type with no id keeps that of prior, which may be nil.
 func (p *provider) object(c *class, state *plugin.State, inputs resource.Value, prior *resource.Object) *resource.Object {
 	o := &resource.Object{Inputs: inputs, Outputs: c.outputs(state.Attributes, inputs, prior)}
 	if prior != nil && prior.Native.IsNull() {
@@ -120,8 +122,9 @@ func (c *class) id(attributes resource.Value, prior *resource.Object) resource.V
 		if v.IsUnknown() {
 			return v
 		}
-		if a := c.block.Type.Attribute(part); v.Text() != "" {
-			texts, secret = append(texts, v.Text()), secret || a.Sensitive
+		if v.Text() != "" {
+			texts = append(texts, v.Text())
+			secret = secret || c.block.Type.Attribute(part).Sensitive
 		}
 	}
 	switch {

@@ -17,7 +17,7 @@ func (p *provider) Plan(ctx context.Context, req providers.PlanRequest) (*provid
 	var prior *plugin.State
 	var current bool
 	if req.Prior != nil {
-		if prior, current, err = p.recall(ctx, c, req.Prior); err != nil {
+		if prior, current, err = p.priorState(ctx, c, req.Prior); err != nil {
 			return nil, err
 		}
 	}

@@ -70,7 +70,8 @@ func (p *planner) plan(ctx context.Context, d *draft) (err error) {
 	}
 	prior := d.prior
 	for {
-		if d.plan, err = p.client.Plan(ctx, b, prior, d.config); err != nil {
+		d.plan, err = p.client.Plan(ctx, b, prior, d.config)
+		if err != nil {
 			return err
 		}
 		d.changed = prior == nil || !b.Type.Same(prior.Attributes, d.plan.Planned)

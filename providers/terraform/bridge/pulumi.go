@@ -47,7 +47,8 @@ func readMeta(text resource.Value, state *plugin.State) (err error) {
 		return nil
 	}
 	if version := meta.Field("schema_version"); !version.IsNull() {
-		if state.Version, err = strconv.ParseInt(version.Text(), 10, 64); err != nil {
+		state.Version, err = strconv.ParseInt(version.Text(), 10, 64)
+		if err != nil {
 			return err
 		}
 	}

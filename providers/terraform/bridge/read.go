@@ -17,7 +17,7 @@ func (p *provider) Read(ctx context.Context, req providers.ObjectRequest) (*prov
 	}
 	ctx = p.warnings.listen(ctx, c, req.URN)
 	recorded := &req.Object
-	state, current, err := p.recall(ctx, c, recorded)
+	state, current, err := p.priorState(ctx, c, recorded)
 	if err != nil {
 		return nil, err
 	}

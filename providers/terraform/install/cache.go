@@ -48,7 +48,8 @@ func (in *Installer) fromCache(a address, version string) (installed, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return installed{}, ErrNotInstalled
 	case err == nil && binary.Hash != r.Hash:
-		return installed{}, fmt.Errorf("provider %s %s has changed since it was downloaded: delete %s to download it again", a.short(), version, dir)
+		return installed{}, fmt.Errorf("provider %s %s has changed since it was downloaded: "+
+			"delete %s to download it again", a.short(), version, dir)
 	}
 	binary.Unsigned = r.Unsigned
 	return installed{Binary: binary, archives: r.Archives}, err

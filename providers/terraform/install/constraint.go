@@ -26,7 +26,8 @@ func parseConstraint(text string) (constraint, error) {
 		return c, nil
 	}
 	var err error
-	if c.pinnable, err = version.NewConstraint(text); err != nil {
+	c.pinnable, err = version.NewConstraint(text)
+	if err != nil {
 		return c, err
 	}
 	terms := strings.Split(text, ",")

@@ -16,7 +16,7 @@ import (
 	"github.com/cairn/cairn/providers/internal/filelock"
 )
 
-// release is a registry's account of one version's package for this platform.
+// release is what a registry says of one version's package for this platform.
 type release struct {
 	Protocols   []string `json:"protocols"`
 	Filename    string   `json:"filename"`
@@ -58,11 +58,13 @@ func (in *Installer) fetch(ctx context.Context, base *url.URL, a address, versio
 	rel.from, err = in.ask(ctx, base.JoinPath(version, "download", runtime.GOOS, runtime.GOARCH), &rel)
 	switch {
 	case errors.Is(err, errNotFound):
-		return installed{}, fmt.Errorf("%s has no version %s of it for %s; check its source and version", a.host, version, platform)
+		return installed{}, fmt.Errorf("%s has no version %s of it for %s; check its source and version",
+			a.host, version, platform)
 	case err != nil:
 		return installed{}, err
 	case !speaks(rel.Protocols):
-		return installed{}, fmt.Errorf("version %s speaks plugin protocols %q, and Cairn speaks 5 and 6", version, rel.Protocols)
+		return installed{}, fmt.Errorf("version %s speaks plugin protocols %q, and Cairn speaks 5 and 6",
+			version, rel.Protocols)
 	}
 
 	sums, err := in.checksumsOf(ctx, rel, a, version)

@@ -22,7 +22,8 @@ func unpacked(mirror, source, version, content string) string {
 	return put(filepath.Join(mirror, source, version, platform, "terraform-provider-"+filepath.Base(source)+"_v"+version), []byte(content))
 }
 
-// local returns options that have a mirror. Tests that use them ask for nothing that the mirror lacks, except through Locate.
+// local returns options that have a mirror. Tests that use them ask for nothing that the mirror lacks, except through
+// Locate.
 func local(t *testing.T) (driver.InstallOptions, string) {
 	mirror := t.TempDir()
 	return driver.InstallOptions{Paths: []string{"", filepath.Join(mirror, "missing"), mirror}, Cache: t.TempDir(), LockFile: filepath.Join(t.TempDir(), lockfile.Name)}, mirror

@@ -134,14 +134,17 @@ func (in *Installer) newest(ctx context.Context, base *url.URL, r request) (stri
 	var best *version.Version
 	for _, listed := range listing.Versions {
 		v, err := version.NewSemver(listed.Version)
-		runs := speaks(listed.Protocols) && (len(listed.Platforms) == 0 || slices.Contains(listed.Platforms, target{runtime.GOOS, runtime.GOARCH}))
+		onPlatform := len(listed.Platforms) == 0 ||
+			slices.Contains(listed.Platforms, target{runtime.GOOS, runtime.GOARCH})
+		runs := speaks(listed.Protocols) && onPlatform
 		allowed := fullVersion.MatchString(listed.Version) && r.allowed.allows(listed.Version)
 		if err == nil && runs && allowed && (best == nil || v.GreaterThan(best)) {
 			best = v
 		}
 	}
 	if best == nil {
-		return "", fmt.Errorf("none of the registry's %d versions both runs on %s and meets %q", len(listing.Versions), platform, r.Version)
+		return "", fmt.Errorf("none of the registry's %d versions both runs on %s and meets %q",
+			len(listing.Versions), platform, r.Version)
 	}
 	return best.Original(), nil
 }

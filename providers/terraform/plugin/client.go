@@ -24,9 +24,9 @@ const (
 	// Providers built on Terraform's plugin framework keep some memory from every call, and collecting around it
 	// slows them. A small one starts again in milliseconds, so it is recycled sooner.
 	recycleSmallAfter, recycleLargeAfter = 2000, 8000
-	// drainPatience is how long new calls are held back in the hope that the process falls idle.
-	drainPatience = 250 * time.Millisecond
-	everyCall     = math.MaxInt64
+	// drainTimeout is how long new calls wait for the running ones to end, so that the process can be recycled.
+	drainTimeout = 250 * time.Millisecond
+	everyCall    = math.MaxInt64
 
 	// terraformVersion is the release whose side of the protocol Cairn speaks. Providers gate features on it.
 	terraformVersion = "1.12.0"
@@ -55,7 +55,7 @@ type Client struct {
 
 // Start runs a provider and learns its schema.
 func Start(ctx context.Context, launch Launch) (*Client, error) {
-	if launch.small() {
+	if launch.isSmallBinary() {
 		launch.RecycleAfter = cmp.Or(launch.RecycleAfter, recycleSmallAfter)
 	}
 	launch.RecycleAfter = cmp.Or(launch.RecycleAfter, recycleLargeAfter)
@@ -66,8 +66,10 @@ func Start(ctx context.Context, launch Launch) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.schema = <-cached; c.schema == nil || c.needsSchemaCall() {
-		if c.schema, err = launch.fetchSchema(ctx, p); err != nil {
+	c.schema = <-cached
+	if c.schema == nil || c.needsSchemaCall() {
+		c.schema, err = launch.fetchSchema(ctx, p)
+		if err != nil {
 			p.close()
 			return nil, err
 		}
@@ -98,7 +100,7 @@ func (c *Client) Configure(ctx context.Context, config resource.Value) (Diagnost
 	}
 	said := append(diagnostics(c.schema.raw.GetDiagnostics()), diagnostics(checked.GetDiagnostics())...)
 	if err := said.Err(); err != nil {
-		return said.only(true), err
+		return said.warnings(), err
 	}
 	c.config = encoded
 	more, err := c.configure(ctx, p)
@@ -107,12 +109,14 @@ func (c *Client) Configure(ctx context.Context, config resource.Value) (Diagnost
 
 func (c *Client) configure(ctx context.Context, p *process) (Diagnostics, error) {
 	var response wire.ConfigureProvider_Response
-	request := &wire.ConfigureProvider_Request{TerraformVersion: terraformVersion, Config: c.config, ClientCapabilities: capabilities()}
+	request := &wire.ConfigureProvider_Request{
+		TerraformVersion: terraformVersion, Config: c.config, ClientCapabilities: capabilities(),
+	}
 	if err := p.call(ctx, configure, request, &response); err != nil {
 		return nil, err
 	}
 	said := diagnostics(response.GetDiagnostics())
-	return said.only(true), said.Err()
+	return said.warnings(), said.Err()
 }
 
 // reply is a response that carries diagnostics.
@@ -132,7 +136,7 @@ func (c *Client) ask(ctx context.Context, m method, request proto.Message, respo
 		return nil, err
 	}
 	said := diagnostics(response.GetDiagnostics())
-	return said.only(true), said.Err()
+	return said.warnings(), said.Err()
 }
 
 // call is ask for a call whose warnings go to the context's listener.
@@ -144,7 +148,7 @@ func (c *Client) call(ctx context.Context, m method, request proto.Message, resp
 
 // acquire returns a live process, with one unit of inUse held.
 func (c *Client) acquire(ctx context.Context) (*process, error) {
-	if p := c.current.Load(); c.spent(p) {
+	if p := c.current.Load(); c.needsReplacing(p) {
 		if err := c.replace(ctx, p); err != nil {
 			return nil, err
 		}
@@ -155,7 +159,9 @@ func (c *Client) acquire(ctx context.Context) (*process, error) {
 	return c.current.Load(), nil
 }
 
-func (c *Client) spent(p *process) bool { return p.dead.Load() || p.calls.Load() >= c.dueAt.Load() }
+func (c *Client) needsReplacing(p *process) bool {
+	return p.dead.Load() || p.calls.Load() >= c.dueAt.Load()
+}
 
 // replace puts a fresh process in the place of old. While old still works, failing to do so is no error.
 func (c *Client) replace(ctx context.Context, old *process) error {
@@ -164,15 +170,15 @@ func (c *Client) replace(ctx context.Context, old *process) error {
 	switch {
 	case c.closed:
 		return errClosed
-	case c.current.Load() != old || !c.spent(old):
+	case c.current.Load() != old || !c.needsReplacing(old):
 		return nil
 	}
 	crashed := old.dead.Load()
 	if !crashed {
 		c.dueAt.Add(c.launch.RecycleAfter/8 + 1) // the next try, should this one fail
-		patience, cancel := context.WithTimeout(ctx, drainPatience)
+		draining, cancel := context.WithTimeout(ctx, drainTimeout)
 		defer cancel()
-		if c.inUse.Acquire(patience, everyCall) != nil {
+		if c.inUse.Acquire(draining, everyCall) != nil {
 			return nil
 		}
 		defer c.inUse.Release(everyCall)

@@ -51,7 +51,7 @@ func (e *encoder) value(t *Type, v resource.Value) {
 		e.check(e.EncodeBool(v.IsTrue()))
 	case t.Kind == Number && kind == resource.KindNumber:
 		e.number(v.Text())
-	case t.IsSequence() && kind == resource.KindList, t.Kind == Tuple && kind == resource.KindList && v.Len() == len(t.Items):
+	case kind == resource.KindList && (t.IsSequence() || t.Kind == Tuple && v.Len() == len(t.Items)):
 		e.check(e.EncodeArrayLen(v.Len()))
 		for i, item := range v.Items() {
 			e.value(t.item(i), item)

@@ -35,13 +35,16 @@ func (ds Diagnostics) Error() string {
 
 // Err returns the errors among ds, or nil.
 func (ds Diagnostics) Err() error {
-	if errs := ds.only(false); len(errs) > 0 {
+	if errs := ds.matching(false); len(errs) > 0 {
 		return errs
 	}
 	return nil
 }
 
-func (ds Diagnostics) only(warnings bool) Diagnostics {
+func (ds Diagnostics) warnings() Diagnostics { return ds.matching(true) }
+
+// matching returns the warnings among ds, or else the errors.
+func (ds Diagnostics) matching(warnings bool) Diagnostics {
 	return slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Warning != warnings })
 }
 
@@ -56,7 +59,7 @@ func WithWarnings(ctx context.Context, listen func(Diagnostics)) context.Context
 // report passes the warnings among ds to the context's listener.
 func (ds Diagnostics) report(ctx context.Context) {
 	listen, listening := ctx.Value(listenerKey{}).(func(Diagnostics))
-	if warnings := ds.only(true); listening && len(warnings) > 0 {
+	if warnings := ds.warnings(); listening && len(warnings) > 0 {
 		listen(warnings)
 	}
 }

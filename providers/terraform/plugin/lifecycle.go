@@ -11,7 +11,7 @@ import (
 	"github.com/cairn/cairn/state/resource"
 )
 
-// State is a provider's account of one object.
+// State is one object in the provider's own terms, as a Terraform state file would hold it.
 type State struct {
 	Attributes resource.Value
 	Private    []byte
@@ -48,11 +48,14 @@ func (c *Client) Validate(ctx context.Context, b *Block, config resource.Value) 
 // Upgrade brings a state that any release of the provider wrote up to the present schema.
 func (c *Client) Upgrade(ctx context.Context, b *Block, old *State) (*State, error) {
 	if old.Version > b.Version {
-		return nil, fmt.Errorf("this %s was stored by a newer %s provider (schema version %d, where this one has %d); use that version",
+		return nil, fmt.Errorf("this %s was stored by a newer %s provider "+
+			"(schema version %d, where this one has %d); use that version",
 			b.Name, c.launch.Name, old.Version, b.Version)
 	}
 	var response wire.UpgradeResourceState_Response
-	request := &wire.UpgradeResourceState_Request{TypeName: b.Name, Version: old.Version, RawState: rawState(old.Attributes)}
+	request := &wire.UpgradeResourceState_Request{
+		TypeName: b.Name, Version: old.Version, RawState: rawState(old.Attributes),
+	}
 	if err := c.call(ctx, upgradeState, request, &response); err != nil {
 		return nil, err
 	}
@@ -72,7 +75,9 @@ func (c *Client) upgradeIdentity(ctx context.Context, b *Block, old *State) (*wi
 		return nil, nil
 	}
 	var response wire.UpgradeResourceIdentity_Response
-	request := &wire.UpgradeResourceIdentity_Request{TypeName: b.Name, Version: old.IdentityVersion, RawIdentity: rawState(old.Identity)}
+	request := &wire.UpgradeResourceIdentity_Request{
+		TypeName: b.Name, Version: old.IdentityVersion, RawIdentity: rawState(old.Identity),
+	}
 	err := c.call(ctx, upgradeIdentity, request, &response)
 	return response.GetUpgradedIdentity(), err
 }
@@ -101,8 +106,8 @@ func (c *Client) Read(ctx context.Context, b *Block, state *State) (*State, erro
 // PlansDeletes reports whether the provider asks to be told of a delete before it is applied.
 func (c *Client) PlansDeletes() bool { return c.schema.raw.GetServerCapabilities().GetPlanDestroy() }
 
-// Plan asks what it takes to bring an object, or nothing if prior is nil, to a configuration. The warnings that come
-// with a refusal go to the context's listener.
+// Plan asks what it takes to make an object match a configuration. prior is nil for a create. If the provider refuses,
+// its warnings go to the context's listener.
 func (c *Client) Plan(ctx context.Context, b *Block, prior *State, config resource.Value) (*Plan, error) {
 	request, err := c.planRequest(b, prior, config)
 	if err != nil {
@@ -111,18 +116,23 @@ func (c *Client) Plan(ctx context.Context, b *Block, prior *State, config resour
 	response := &wire.PlanResourceChange_Response{PlannedState: null(), PlannedPrivate: request.GetPriorPrivate()}
 	plan := &Plan{block: b}
 	if !config.IsNull() || c.PlansDeletes() {
-		if plan.Warnings, err = c.ask(ctx, planChange, request, response); err != nil {
+		plan.Warnings, err = c.ask(ctx, planChange, request, response)
+		if err != nil {
 			plan.Warnings.report(ctx)
 			return nil, err
 		}
 	}
 	if prior != nil && bytes.Equal(response.GetPlannedState().GetMsgpack(), request.GetPriorState().GetMsgpack()) {
 		plan.Planned = prior.Attributes
-	} else if plan.Planned, err = decode(b.Type, response.GetPlannedState()); err != nil {
-		return nil, err
+	} else {
+		plan.Planned, err = decode(b.Type, response.GetPlannedState())
+		if err != nil {
+			return nil, err
+		}
 	}
 	if plan.Planned.IsNull() != config.IsNull() {
-		return nil, fmt.Errorf("the %s provider planned the wrong operation for a %s, which is a fault in the provider", c.launch.Name, b.Name)
+		return nil, fmt.Errorf("the %s provider planned the wrong operation for a %s, which is a fault in the provider",
+			c.launch.Name, b.Name)
 	}
 	for _, raw := range response.GetRequiresReplace() {
 		plan.RequiresReplace = append(plan.RequiresReplace, path(raw))
@@ -130,7 +140,8 @@ func (c *Client) Plan(ctx context.Context, b *Block, prior *State, config resour
 	plan.Legacy = response.GetLegacyTypeSystem()
 	plan.apply = &wire.ApplyResourceChange_Request{
 		TypeName: b.Name, PriorState: request.GetPriorState(), Config: request.GetConfig(), ProviderMeta: c.schema.meta,
-		PlannedState: response.GetPlannedState(), PlannedPrivate: response.GetPlannedPrivate(), PlannedIdentity: response.GetPlannedIdentity(),
+		PlannedState: response.GetPlannedState(), PlannedPrivate: response.GetPlannedPrivate(),
+		PlannedIdentity: response.GetPlannedIdentity(),
 	}
 	return plan, nil
 }
@@ -168,21 +179,25 @@ func (c *Client) Apply(ctx context.Context, plan *Plan) (*State, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", providers.ErrOutcomeUnknown, errors.Join(failure, err))
 	case failure == nil && state == nil && !plan.Planned.IsNull():
-		return nil, fmt.Errorf("%w: the %s provider reported success but returned no %s", providers.ErrOutcomeUnknown, c.launch.Name, plan.block.Name)
+		return nil, fmt.Errorf("%w: the %s provider reported success but returned no %s",
+			providers.ErrOutcomeUnknown, c.launch.Name, plan.block.Name)
 	case failure == nil && state != nil && plan.Planned.IsNull():
-		return state, fmt.Errorf("the %s provider reported a delete, but says that the %s still exists", c.launch.Name, plan.block.Name)
+		return state, fmt.Errorf("the %s provider reported a delete, but says that the %s still exists",
+			c.launch.Name, plan.block.Name)
 	}
 	return state, failure
 }
 
-// Import returns the least state from which Read can find the object with an id, or else an identity.
+// Import returns just enough state for Read to find an object, given its id or else its identity.
 func (c *Client) Import(ctx context.Context, b *Block, id string, identity resource.Value) (*State, error) {
 	_, encoded, err := b.encode(&State{Identity: identity})
 	if err != nil {
 		return nil, err
 	}
 	var response wire.ImportResourceState_Response
-	request := &wire.ImportResourceState_Request{TypeName: b.Name, Id: id, Identity: encoded, ClientCapabilities: capabilities()}
+	request := &wire.ImportResourceState_Request{
+		TypeName: b.Name, Id: id, Identity: encoded, ClientCapabilities: capabilities(),
+	}
 	if err := c.call(ctx, importState, request, &response); err != nil {
 		return nil, err
 	}
@@ -206,7 +221,9 @@ func (c *Client) ReadData(ctx context.Context, b *Block, config resource.Value) 
 		return resource.Null(), err
 	}
 	var response wire.ReadDataSource_Response
-	request := &wire.ReadDataSource_Request{TypeName: b.Name, Config: encoded, ProviderMeta: c.schema.meta, ClientCapabilities: capabilities()}
+	request := &wire.ReadDataSource_Request{
+		TypeName: b.Name, Config: encoded, ProviderMeta: c.schema.meta, ClientCapabilities: capabilities(),
+	}
 	if err := c.call(ctx, readDataSource, request, &response); err != nil {
 		return resource.Null(), err
 	}

@@ -86,7 +86,7 @@ func (o *ownLog) Write(data []byte) (int, error) {
 			o.hold()
 		}
 	}
-	o.writeDownTo(maxHeldLog)
+	o.flushDownTo(maxHeldLog)
 	return len(data), nil
 }
 
@@ -102,10 +102,10 @@ func (o *ownLog) flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.hold()
-	o.writeDownTo(0)
+	o.flushDownTo(0)
 }
 
-func (o *ownLog) writeDownTo(size int) {
+func (o *ownLog) flushDownTo(size int) {
 	for o.size > size {
 		line := o.held[0]
 		o.held[0], o.held = heldLine{}, o.held[1:]

@@ -71,7 +71,7 @@ const (
 	exitGrace = 2 * time.Second
 	// maxSocketDir leaves room for the socket's name within the 104 bytes that every Unix allows its path.
 	maxSocketDir = 64
-	// smallBinary parts providers with a few types from those that hold a cloud's whole SDK.
+	// smallBinary is the size below which a provider has only a few types, and not a cloud's whole SDK.
 	smallBinary = 64 << 20
 	// window is large enough that no reply waits for flow control, and fixing it turns off gRPC's bandwidth probes.
 	window = 16 << 20
@@ -82,7 +82,7 @@ type process struct {
 	name     string
 	conn     *grpc.ClientConn
 	protocol int
-	stderr   *lastWords
+	stderr   *crashOutput
 	log      *slog.Logger
 	// terminal is nil if the provider has none.
 	terminal *tty.Relay
@@ -120,7 +120,7 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 	defer context.AfterFunc(ctx, kill)()
 	cmd := exec.CommandContext(life, l.Path)
 	cmd.Cancel = func() error { killTree(cmd.Process); return nil }
-	p := &process{name: l.Name, stderr: &lastWords{}}
+	p := &process{name: l.Name, stderr: &crashOutput{}}
 	p.log = cmp.Or(l.Log, slog.New(slog.DiscardHandler)).With("provider", l.Name)
 	cmd.Dir, cmd.SysProcAttr = l.Dir, isolated()
 	cmd.Env = l.environment(socketDir, p.log.Enabled(ctx, LevelOwnLog))
@@ -165,7 +165,8 @@ func (l Launch) start(ctx context.Context) (*process, error) {
 func (p *process) routeOutput(ctx context.Context, config *plugin.ClientConfig, lend tty.Lender) (end func()) {
 	if lend != nil {
 		var err error
-		if p.terminal, err = tty.Attach(config.Cmd, "The "+p.name+" provider", lend); err != nil {
+		p.terminal, err = tty.Attach(config.Cmd, "The "+p.name+" provider", lend)
+		if err != nil {
 			p.log.Debug("provider has no terminal", "error", err)
 		}
 	}
@@ -183,14 +184,14 @@ func (p *process) routeOutput(ctx context.Context, config *plugin.ClientConfig, 
 	}
 }
 
-func (l Launch) small() bool {
+func (l Launch) isSmallBinary() bool {
 	info, err := os.Stat(l.Path)
 	return err == nil && info.Size() < smallBinary
 }
 
 func (l Launch) environment(socketDir string, ownLog bool) []string {
 	var env []string
-	if l.small() {
+	if l.isSmallBinary() {
 		// With Go's default, collecting a small heap takes a third of the provider's time. The user's setting wins.
 		env = append(env, "GOGC=400")
 	}
@@ -229,7 +230,7 @@ func (p *process) connect(client *plugin.Client, cmd *exec.Cmd) (release func(),
 	if _, err := client.Start(); err != nil {
 		return func() {}, err
 	}
-	if release, err = tether(cmd.Process); err != nil {
+	if release, err = killWithCairn(cmd.Process); err != nil {
 		return func() {}, err
 	}
 	session, err := client.Client()
@@ -260,7 +261,7 @@ func (p *process) call(ctx context.Context, m method, request, response proto.Me
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case disconnected(err) && !p.answers(ctx):
+	case disconnected(err) && !p.isAlive(ctx):
 		p.dead.Store(true)
 		p.close() // collects the rest of its output
 		return fmt.Errorf("the %s provider crashed or was killed%s", p.name, p.stderr.quote())
@@ -274,9 +275,10 @@ func disconnected(err error) bool {
 	return code == codes.Unavailable || code == codes.Canceled
 }
 
-// answers tells a live provider that passed on a cloud's error from a dead one. Closing a live one would cut short
+// isAlive tells a live provider that passed on a cloud's error from a dead one. Closing a live one would cut short
 // its other calls.
-func (p *process) answers(ctx context.Context) bool {
-	_, err := grpc_health_v1.NewHealthClient(p.conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{Service: plugin.GRPCServiceName})
+func (p *process) isAlive(ctx context.Context) bool {
+	request := &grpc_health_v1.HealthCheckRequest{Service: plugin.GRPCServiceName}
+	_, err := grpc_health_v1.NewHealthClient(p.conn).Check(ctx, request)
 	return !disconnected(err) || ctx.Err() != nil
 }

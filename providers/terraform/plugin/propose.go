@@ -33,7 +33,7 @@ func proposeObject(t *Type, prior, config resource.Value) resource.Value {
 		case a.WriteOnly:
 			continue
 		case a.Computed && v.IsNull():
-			// A value that only a configuration can have put there has been taken out of the configuration.
+			// The provider cannot have computed this value, so the program set it before and has now removed it.
 			if !a.Optional || !configured(a.Type, old) {
 				v = old
 			}
@@ -70,7 +70,8 @@ func configured(t *Type, v resource.Value) (found bool) {
 		return false
 	}
 	v.MapChildren(func(s resource.Step, child resource.Value) resource.Value {
-		if key, _ := s.Key(); t.Kind != Object {
+		key, _ := s.Key()
+		if t.Kind != Object {
 			found = found || configured(t.Elem, child)
 		} else if a := t.Attribute(key); a != nil && !child.IsNull() {
 			found = found || !a.Computed || configured(a.Type, child)

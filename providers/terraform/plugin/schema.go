@@ -110,7 +110,9 @@ func (b *Block) parseIdentity(data []byte) (err error) {
 	}
 	var attributes []*wire.Schema_Attribute
 	for _, a := range raw.GetIdentityAttributes() {
-		attributes = append(attributes, &wire.Schema_Attribute{Name: a.GetName(), Type: a.GetType(), Required: a.GetRequiredForImport()})
+		attributes = append(attributes, &wire.Schema_Attribute{
+			Name: a.GetName(), Type: a.GetType(), Required: a.GetRequiredForImport(),
+		})
 	}
 	b.identityVersion = raw.GetVersion()
 	b.identity, err = objectType(attributes, nil)

@@ -18,15 +18,15 @@ var (
 	panicLine = regexp.MustCompile(`^(panic|fatal error): `)
 )
 
-// lastWords keeps what explains a provider's death: the start of a Go panic, or else the last lines that it wrote.
-type lastWords struct {
+// crashOutput keeps what explains a provider's death: the start of a Go panic, or else the last lines that it wrote.
+type crashOutput struct {
 	mu       sync.Mutex
 	lines    []string
 	partial  []byte
 	panicked bool
 }
 
-func (w *lastWords) Write(data []byte) (int, error) {
+func (w *crashOutput) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for piece := range bytes.Lines(data) {
@@ -42,7 +42,7 @@ func (w *lastWords) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (w *lastWords) keep(line string) {
+func (w *crashOutput) keep(line string) {
 	if !w.panicked && panicLine.MatchString(line) {
 		w.lines, w.panicked = nil, true
 	}
@@ -56,7 +56,7 @@ func (w *lastWords) keep(line string) {
 }
 
 // quote returns the lines as the end of an error message.
-func (w *lastWords) quote() string {
+func (w *crashOutput) quote() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if len(w.lines) == 0 {

@@ -113,7 +113,8 @@ func typeOf(spec resource.Value) (t *Type, err error) {
 	case Object:
 		for key, field := range inner.Fields() {
 			a := &Attribute{Name: key, Optional: true}
-			if a.Type, err = typeOf(field); err != nil {
+			a.Type, err = typeOf(field)
+			if err != nil {
 				return nil, err
 			}
 			t.Attributes = append(t.Attributes, a)
@@ -121,7 +122,8 @@ func typeOf(spec resource.Value) (t *Type, err error) {
 	case Tuple:
 		t.Items = make([]*Type, inner.Len())
 		for i, item := range inner.Items() {
-			if t.Items[i], err = typeOf(item); err != nil {
+			t.Items[i], err = typeOf(item)
+			if err != nil {
 				return nil, err
 			}
 		}

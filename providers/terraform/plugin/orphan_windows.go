@@ -13,21 +13,21 @@ func isolated() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// tether has a provider killed when Cairn dies, by putting it in a job that only Cairn holds open.
-func tether(provider *os.Process) (release func(), err error) {
+// killWithCairn has a provider killed when Cairn dies, by putting it in a job that only Cairn holds open.
+func killWithCairn(provider *os.Process) (release func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	release = func() { _ = windows.CloseHandle(job) }
-	if err := confine(job, provider.Pid); err != nil {
+	if err := addToJob(job, provider.Pid); err != nil {
 		release()
 		return nil, err
 	}
 	return release, nil
 }
 
-func confine(job windows.Handle, pid int) error {
+func addToJob(job windows.Handle, pid int) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,

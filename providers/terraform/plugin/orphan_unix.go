@@ -12,9 +12,9 @@ import (
 // isolated puts a provider beyond the terminal's Ctrl-C.
 func isolated() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-// tether has a provider killed when Cairn dies. These systems have no call for that, so a shell waits on a pipe
+// killWithCairn has a provider killed when Cairn dies. These systems have no call for that, so a shell waits on a pipe
 // that only Cairn holds open.
-func tether(provider *os.Process) (release func(), err error) {
+func killWithCairn(provider *os.Process) (release func(), err error) {
 	watcher := exec.Command("/bin/sh", "-c", `read line || kill -s KILL -- "-$0"`, strconv.Itoa(provider.Pid))
 	watcher.SysProcAttr = isolated()
 	pipe, err := watcher.StdinPipe()

@@ -10,4 +10,4 @@ func isolated() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-func tether(*os.Process) (release func(), err error) { return func() {}, nil }
+func killWithCairn(*os.Process) (release func(), err error) { return func() {}, nil }
