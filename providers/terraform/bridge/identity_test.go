@@ -1,10 +1,14 @@
 package bridge
 
 import (
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/cairn/cairn/providers"
+	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/providers/terraform/plugin"
+	"github.com/cairn/cairn/providers/terraform/quirks"
 	"github.com/cairn/cairn/state/resource"
 )
 
@@ -81,6 +85,37 @@ func TestClaims(t *testing.T) {
 	} {
 		if got := providers.Relate(c.a, c.b, true) == providers.Overlapping; got != c.overlap {
 			t.Errorf("%s: overlapping is %t", c.name, got)
+		}
+	}
+}
+
+func TestWhereAnObjectOfEachProviderIs(t *testing.T) {
+	dir := t.TempDir()
+	file := providers.FileIdentity(filepath.Join(dir, "a.txt"))
+	for name, c := range map[string]struct {
+		source, typeName string
+		filename         resource.Value
+		want             providers.Identity
+	}{
+		"a relative path":  {"hashicorp/local", "local_file", resource.String("b/../a.txt"), file},
+		"an absolute path": {"hashicorp/local", "local_sensitive_file", resource.String(file.Name), file},
+		"a secret path":    {"hashicorp/local", "local_file", resource.String("a.txt").AsSecret(), file},
+		"an unknown path":  {"hashicorp/local", "local_file", resource.Unknown(), providers.Identity{}},
+		"only in state":    {"hashicorp/random", "random_pet", resource.String("a.txt"), providers.Identity{}},
+		"another's type":   {"acme/local", "local_file", resource.String("a.txt"), providers.Identity{Kind: "local_file", ID: "i"}},
+		"a second name":    {"hashicorp/aws", "aws_alb", resource.String("a.txt"), providers.Identity{Kind: "aws_lb", ID: "i"}},
+	} {
+		p := &provider{classes: &classIndex{}, binaryQuirks: quirks.OfBinary("registry.opentofu.org/" + c.source)}
+		p.Launch.Dir = dir
+		schema := objectOf(map[string]*plugin.Type{"filename": {Kind: plugin.String}})
+		class := newClass("test.Thing", &names.Entry{Kind: names.KindResource}, &plugin.Block{Name: c.typeName, Type: schema})
+		class.isFile = slices.Contains(p.binaryQuirks.FileTypes, c.typeName)
+		p.classes.made.Store("test:index:Thing", class)
+
+		urn := resource.NewURN("dev", "app", "", "test:index:Thing", "thing")
+		got := p.Identify(urn, resource.Object{ID: resource.String("i"), Inputs: resource.Null().With("filename", c.filename)})
+		if got.Kind != c.want.Kind || got.ID != c.want.ID || got.Name != c.want.Name {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
 }
