@@ -49,7 +49,8 @@ func (p *pullRequest) list(w http.ResponseWriter, r *http.Request) {
 	page := []map[string]any{}
 	for i := from; i < to; i++ {
 		c := p.comments[i]
-		page = append(page, map[string]any{"id": firstCommentID + int64(i), "body": c.Body, "user": map[string]string{"login": c.Author}})
+		user := map[string]string{"login": c.Author}
+		page = append(page, map[string]any{"id": firstCommentID + int64(i), "body": c.Body, "user": user})
 	}
 	if to < len(p.comments) {
 		w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?from=%d>; rel="next"`, r.Host, r.URL.Path, to))
@@ -113,7 +114,8 @@ func TestTheDocumentedWorkflowKeepsOneCommentForEachStack(t *testing.T) {
 
 	dir := t.TempDir()
 	for _, text := range []string{
-		report("first", "shop/prod"), report("other", "shop/prod2"), "", report("all", "*"), report("$second `true`", "shop/prod"),
+		report("first", "shop/prod"), report("other", "shop/prod2"), "", report("all", "*"),
+		report("$second `true`", "shop/prod"),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, "comment.md"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)

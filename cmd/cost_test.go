@@ -16,7 +16,8 @@ func TestCostRefreshDownloadsARegion(t *testing.T) {
 			http.NotFound(w, r)
 			return
 		}
-		fmt.Fprint(w, "Publication Date,2030-01-02T03:04:05Z\nOfferCode,AmazonEC2\nSKU,TermType,Unit,PricePerUnit,Currency,usageType\n")
+		fmt.Fprint(w, "Publication Date,2030-01-02T03:04:05Z\nOfferCode,AmazonEC2\n"+
+			"SKU,TermType,Unit,PricePerUnit,Currency,usageType\n")
 		if strings.HasPrefix(r.URL.Path, "/offers/v1.0/aws/AmazonEC2/") {
 			fmt.Fprint(w, "A,OnDemand,Hrs,0.05,USD,EU-NatGateway-Hours\n")
 		}
@@ -29,8 +30,12 @@ func TestCostRefreshDownloadsARegion(t *testing.T) {
 		{"prices nat --region eu-west-1", "nat-gateway eu-west-1 $36.5 2030-01-02"},
 	} {
 		command := exec.Command("cairn", strings.Fields("cost "+step[0])...)
-		command.Dir, command.Env = home, []string{"CAIRN_HOME=" + home, "PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
-		if out, _ := command.CombinedOutput(); !strings.Contains(strings.Join(strings.Fields(string(out)), " "), step[1]) {
+		command.Dir = home
+		command.Env = []string{
+			"CAIRN_HOME=" + home, "PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
+		}
+		out, _ := command.CombinedOutput()
+		if !strings.Contains(strings.Join(strings.Fields(string(out)), " "), step[1]) {
 			t.Errorf("cost %s printed %s", step[0], out)
 		}
 	}

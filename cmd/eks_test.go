@@ -28,10 +28,14 @@ type document = map[string]any
 func serveEKS(ts *testscript.TestScript, t testing.TB) {
 	moto, err := url.Parse(ts.Getenv("AWS_ENDPOINT_URL"))
 	ts.Check(err)
-	gaps, proxy, mux := &eksGaps{kept: map[string]document{}}, httputil.NewSingleHostReverseProxy(moto), http.NewServeMux()
+	gaps := &eksGaps{kept: map[string]document{}}
+	proxy := httputil.NewSingleHostReverseProxy(moto)
+	mux := http.NewServeMux()
 	mux.Handle("/", proxy)
-	mux.HandleFunc("POST /{$}", reply(document{"Parameter": document{"Name": "image", "Type": "String", "Value": "ami-12c6146b"}}))
-	mux.HandleFunc("/addons/supported-versions", reply(document{"addons": []document{{"addonVersions": []document{{"addonVersion": "v1.0.0-eksbuild.1"}}}}}))
+	mux.HandleFunc("POST /{$}",
+		reply(document{"Parameter": document{"Name": "image", "Type": "String", "Value": "ami-12c6146b"}}))
+	mux.HandleFunc("/addons/supported-versions",
+		reply(document{"addons": []document{{"addonVersions": []document{{"addonVersion": "v1.0.0-eksbuild.1"}}}}}))
 	mux.HandleFunc("POST /clusters", gaps.amend(proxy))
 	mux.HandleFunc("GET /clusters/{cluster}", gaps.amend(proxy))
 	mux.HandleFunc("GET /clusters/{cluster}/node-groups/{group}", gaps.amend(proxy))

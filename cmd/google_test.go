@@ -22,7 +22,8 @@ func serveGoogle(ts *testscript.TestScript, t testing.TB) {
 	topics := map[string]document{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/topics/stall") {
-			decoded(r.Body)                                     // only then does the server notice a client that goes away
+			// The server notices a client that goes away only once the body has been read.
+			decoded(r.Body)
 			_ = os.WriteFile(stalled, []byte("waiting"), 0o600) // the story waits for it, and fails without it
 			<-r.Context().Done()
 			return

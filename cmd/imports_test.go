@@ -18,13 +18,15 @@ func TestImportDirections(t *testing.T) {
 		{`.`, `^(cmd|tui)`, `^(tui|themes)|charmbracelet/(bubble|lipgloss)`, "only the front ends draw"},
 		{`.`, `^jsruntime`, `dop251/goja|evanw/esbuild`, "only jsruntime runs JavaScript"},
 		{`.`, `^secrets`, `zalando/go-keyring`, "only secrets touches the keyring"},
-		{`^state/(resource|formats)$`, `^$`, `^[^/]*\.|^(engine|providers|secrets|state)`, "these use the standard library only"},
+		{`^state/(resource|formats)$`, `^$`, `^[^/]*\.|^(engine|providers|secrets|state)`,
+			"these use the standard library only"},
 		{`^secrets`, `^$`, `^(engine|jsruntime|providers|state)`, "secrets is the lowest layer"},
 		{`.`, `^state/spelling$`, `levenshtein`, "one package decides what was meant"},
 		{`.`, `^state/retry$`, `backoff|retryablehttp`, "one package decides when to try again"},
 		{`^state`, `^$`, `^(engine|jsruntime|providers)`, "state lies below providers"},
 		{`^providers`, `^$`, `^(engine|jsruntime)`, "providers lie below the engine"},
-		{`^engine(/(plan|event|edit))?$`, `^$`, `^(jsruntime|providers/|state/backend|engine/(auto|project))`, "the engine knows contracts, not implementations"},
+		{`^engine(/(plan|event|edit))?$`, `^$`, `^(jsruntime|providers/|state/backend|engine/(auto|project))`,
+			"the engine knows contracts, not implementations"},
 		{`^jsruntime`, `^$`, `^engine/auto`, "engine/auto wires the runtime, not the other way round"},
 		{`^tui`, `^$`, `^(engine$|jsruntime|providers|state/backend)`, "the console goes through engine/auto"},
 		{`.`, `^$`, `^engine/testbed$`, "the testbed is for tests"},
@@ -35,7 +37,9 @@ func TestImportDirections(t *testing.T) {
 		t.Fatalf("go list gave %v:\n%s", err, listing)
 	}
 	for _, rule := range rules {
-		from, except, what := regexp.MustCompile(rule.from), regexp.MustCompile(rule.except), regexp.MustCompile(rule.what)
+		from := regexp.MustCompile(rule.from)
+		except := regexp.MustCompile(rule.except)
+		what := regexp.MustCompile(rule.what)
 		for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
 			fields := strings.Fields(line)
 			for _, imported := range fields[1:] {

@@ -21,7 +21,8 @@ func dialogue(t *testing.T, dir, args string, exchanges ...string) (string, bool
 	command := exec.Command("cairn", strings.Fields(args)...)
 	command.Dir = dir
 	command.Env = []string{
-		"TERM=dumb", "PATH=" + os.Getenv("PATH"), "CAIRN_HOME=" + filepath.Join(dir, ".home"), "CAIRN_PASSPHRASE=opensesame",
+		"TERM=dumb", "PATH=" + os.Getenv("PATH"), "CAIRN_HOME=" + filepath.Join(dir, ".home"),
+		"CAIRN_PASSPHRASE=opensesame",
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(dir, "no-bus"), "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}
 	terminal, err := pty.Start(command)
@@ -72,10 +73,12 @@ new local.File("b", { path: "b.txt", content: "b" }, { dependsOn: a });`)
 	}{
 		{args: "up", exchanges: []string{"[y/N]", "\n"}},
 		{args: "up", exchanges: []string{"[y/N]", "\x03"}},
-		{args: "up --step", exchanges: []string{"1 dependent), r run", "what\n", "q stop:", "y\n", "q stop:", "n\n"}, succeeds: true, files: "a"},
+		{args: "up --step", exchanges: []string{"1 dependent), r run", "what\n", "q stop:", "y\n", "q stop:", "n\n"},
+			succeeds: true, files: "a"},
 		{args: "up", exchanges: []string{"[y/N]", "y\n"}, succeeds: true, files: "ab"},
 		{args: "destroy --yes", protect: true, exchanges: []string{"type dev", "y\n"}, files: "ab"},
-		{args: "destroy --step=destructive", exchanges: []string{"type dev", "dev\n", "q stop:", "y\n", "q stop:", "q\n"}, files: "a"},
+		{args: "destroy --step=destructive",
+			exchanges: []string{"type dev", "dev\n", "q stop:", "y\n", "q stop:", "q\n"}, files: "a"},
 	} {
 		if c.protect {
 			write("Cairn.dev.yaml", "protected: true\n")
@@ -88,7 +91,8 @@ new local.File("b", { path: "b.txt", content: "b" }, { dependsOn: a });`)
 			}
 		}
 		if succeeded != c.succeeds || files != c.files {
-			t.Fatalf("cairn %s with %q: succeeded %v, and left the files %q:\n%s", c.args, c.exchanges, succeeded, files, shown)
+			t.Fatalf("cairn %s with %q: succeeded %v, and left the files %q:\n%s", c.args, c.exchanges, succeeded,
+				files, shown)
 		}
 	}
 }

@@ -52,7 +52,8 @@ func registry(ts *testscript.TestScript, _ bool, _ []string) {
 		sums := func(archive []byte) []byte { return fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(archive), name) }
 		var signature bytes.Buffer
 		ts.Check(openpgp.DetachSign(&signature, publisher, bytes.NewReader(sums(genuine)), nil))
-		versions = append(versions, object{"version": version, "protocols": []string{"6.0"}, "platforms": []object{{"os": runtime.GOOS, "arch": runtime.GOARCH}}})
+		platforms := []object{{"os": runtime.GOOS, "arch": runtime.GOARCH}}
+		versions = append(versions, object{"version": version, "protocols": []string{"6.0"}, "platforms": platforms})
 		document("/v1/acme/sample/"+version+"/download/"+runtime.GOOS+"/"+runtime.GOARCH, object{
 			"protocols": []string{"6.0"}, "os": runtime.GOOS, "arch": runtime.GOARCH,
 			"filename": name, "shasum": fmt.Sprintf("%x", sha256.Sum256(listed)),
@@ -72,7 +73,8 @@ func registry(ts *testscript.TestScript, _ bool, _ []string) {
 	server := httptest.NewTLSServer(mux)
 	ts.Defer(server.Close)
 	certificate := ts.MkAbs("registry.pem")
-	ts.Check(os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	ts.Check(os.WriteFile(certificate, encoded, 0o600))
 	ts.Setenv("SSL_CERT_FILE", certificate)
 	ts.Setenv("REGISTRY", server.Listener.Addr().String())
 }

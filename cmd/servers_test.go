@@ -39,7 +39,8 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 		serveUnanswered(ts, t, args[1])
 	case "vault":
 		port := testbed.Port(t)
-		testbed.Serve(t, port, exec.Command(testbed.Program(t, "vault"), "server", "-dev", "-dev-no-store-token", "-dev-root-token-id=root", "-dev-listen-address=127.0.0.1:"+port))
+		testbed.Serve(t, port, exec.Command(testbed.Program(t, "vault"), "server", "-dev", "-dev-no-store-token",
+			"-dev-root-token-id=root", "-dev-listen-address=127.0.0.1:"+port))
 		ts.Setenv("VAULT_ADDR", "http://127.0.0.1:"+port)
 		ts.Setenv("VAULT_TOKEN", "root")
 		eventually(ts, func() error { return ts.Exec(testbed.Program(t, "vault"), "secrets", "enable", "transit") })
@@ -89,7 +90,8 @@ func serveMoto(ts *testscript.TestScript, t testing.TB) {
 	send(http.MethodPut, "/state", "", http.Header{})
 	key := send(http.MethodPost, "/", "{}", http.Header{
 		"X-Amz-Target": {"TrentService.CreateKey"}, "Content-Type": {"application/x-amz-json-1.1"},
-		"Authorization": {"AWS4-HMAC-SHA256 Credential=testing/20260101/us-east-1/kms/aws4_request, SignedHeaders=host, Signature=0"},
+		"Authorization": {"AWS4-HMAC-SHA256 Credential=testing/20260101/us-east-1/kms/aws4_request, " +
+			"SignedHeaders=host, Signature=0"},
 	})
 	ts.Setenv("KMS_KEY", regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}`).FindString(key))
 }
@@ -110,13 +112,15 @@ func serveKeyring(ts *testscript.TestScript, t testing.TB) {
 		ts.Check(daemon.Start())
 		t.Cleanup(func() { _ = daemon.Process.Kill(); _ = daemon.Wait() })
 		eventually(ts, func() error {
-			return ts.Exec("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.GetNameOwner", "string:"+owns)
+			return ts.Exec("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus", "/",
+				"org.freedesktop.DBus.GetNameOwner", "string:"+owns)
 		})
 	}
 	start("org.freedesktop.DBus", "dbus-daemon", "--nofork", "--config-file="+config)
 	start("org.freedesktop.secrets", "gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	eventually(ts, func() error {
-		return ts.Exec("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login",
+		return ts.Exec("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets",
+			"/org/freedesktop/secrets/collection/login",
 			"org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Locked")
 	})
 }

@@ -6,8 +6,9 @@ import (
 	"runtime/metrics"
 )
 
-// The heap is collected when it has outgrown what was live by a share, but not while it is small. Go's own rule, 100%
-// from 4 MB on, has a small preview spend a sixth of its time collecting, and a large one hold twice its data.
+// Garbage is collected when the heap has grown by growthPercent since the last collection, but not below smallHeap
+// bytes. With Go's own rule, 100% from 4 MB on, a small preview spends a sixth of its time collecting, and a large one
+// holds twice its data.
 const (
 	growthPercent = 20
 	smallHeap     = 36 << 20
@@ -17,7 +18,9 @@ const (
 
 // paceCollector sets the collector's target now, and again after each collection.
 func paceCollector() {
-	debug.SetGCPercent(max(growthPercent, int(100*smallHeap/max(liveHeap(), goFloor))-100))
+	percentToSmallHeap := int(100*smallHeap/max(liveHeap(), goFloor)) - 100
+	debug.SetGCPercent(max(growthPercent, percentToSmallHeap))
+	// Nothing refers to the new object, so the next collection frees it and runs the cleanup.
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }
 

@@ -39,7 +39,8 @@ func newFloor(b *testing.B, w work) *floor {
 	f.objects = make([]*resource.Object, w.count)
 	for i := range w.count {
 		token, inputs := w.goal(i)
-		f.goals = append(f.goals, providers.PlanRequest{URN: resource.NewURN("floor", "trial", "", token, "r"), Inputs: resource.From(inputs)})
+		urn := resource.NewURN("floor", "trial", "", token, "r")
+		f.goals = append(f.goals, providers.PlanRequest{URN: urn, Inputs: resource.From(inputs)})
 	}
 	return f
 }
@@ -48,7 +49,8 @@ func newFloor(b *testing.B, w work) *floor {
 func (f *floor) measure(passes ...call) cost {
 	start := time.Now()
 	for _, pass := range passes {
-		setup, err := f.host.Resolve(f.b.Context(), providers.Setup{Package: f.goals[0].URN.Type().Package(), Config: f.config})
+		setup, err := f.host.Resolve(f.b.Context(),
+			providers.Setup{Package: f.goals[0].URN.Type().Package(), Config: f.config})
 		if err != nil {
 			f.b.Fatal(err)
 		}

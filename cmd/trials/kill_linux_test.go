@@ -51,11 +51,14 @@ func TestKill(t *testing.T) {
 				r.run("recover", "--yes")
 				r.run("up", "--yes")
 				r.run("preview", "--refresh", "--expect-no-changes")
-				if recorded, pending = r.known(c.property); len(recorded) != files || len(pending) > 0 || len(r.made()) != files {
-					t.Fatalf("after recover and up there are %d records, %d open steps and %d files", len(recorded), len(pending), len(r.made()))
+				recorded, pending = r.known(c.property)
+				if len(recorded) != files || len(pending) > 0 || len(r.made()) != files {
+					t.Fatalf("after recover and up there are %d records, %d open steps and %d files", len(recorded),
+						len(pending), len(r.made()))
 				}
 			}
-			t.Logf("%d kills, %d in mid-deploy; %d steps were open, of which %d had made their file", *kills, midway, open, adopted)
+			t.Logf("%d kills, %d in mid-deploy; %d steps were open, of which %d had made their file", *kills, midway,
+				open, adopted)
 		})
 	}
 }

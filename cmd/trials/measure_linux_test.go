@@ -45,7 +45,8 @@ func (r *rig) measure(args ...string) cost {
 		case err := <-ended:
 			c.time = time.Since(start)
 			if err != nil {
-				r.t.Fatalf("%s %s: %v\n%s", r.binary, strings.Join(args, " "), err, output.Bytes()[max(0, output.Len()-2000):])
+				r.t.Fatalf("%s %s: %v\n%s", r.binary, strings.Join(args, " "), err,
+					output.Bytes()[max(0, output.Len()-2000):])
 			}
 			return c
 		case <-ticker.C:

@@ -52,7 +52,8 @@ func chain(b *testing.B, count int) work {
 		let last: any = "start";
 		for (let i = 0; i < %d; i++) last = new random.RandomId("r" + i, { byteLength: 8, keepers: { last } }).hex;`, count)
 	for i, last := 0, `"start"`; i < count; i++ {
-		w.hcl += fmt.Sprintf("resource \"random_id\" \"r%d\" {\n byte_length = 8\n keepers = { last = %s }\n}\n", i, last)
+		w.hcl += fmt.Sprintf("resource \"random_id\" \"r%d\" {\n byte_length = 8\n keepers = { last = %s }\n}\n",
+			i, last)
 		last = fmt.Sprintf("random_id.r%d.hex", i)
 	}
 	return w
@@ -95,7 +96,8 @@ func awsResources(b *testing.B) work {
 			case 1:
 				return "aws:cloudwatch/logGroup:LogGroup", map[string]any{"name": name}
 			default:
-				return "aws:ssm/parameter:Parameter", map[string]any{"name": name, "type": "String", "insecureValue": "text"}
+				inputs := map[string]any{"name": name, "type": "String", "insecureValue": "text"}
+				return "aws:ssm/parameter:Parameter", inputs
 			}
 		},
 	}
@@ -105,14 +107,17 @@ func newTofu(b *testing.B, w work) *rig {
 	r := &rig{t: b, binary: testbed.Program(b, "tofu"), dir: b.TempDir()}
 	flags := "-parallelism=" + strconv.Itoa(parallel)
 	r.env = append([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + filepath.Join(r.dir, "cli.tfrc"),
+		"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "CHECKPOINT_DISABLE=1",
+		"TF_CLI_CONFIG_FILE=" + filepath.Join(r.dir, "cli.tfrc"),
 		"TF_CLI_ARGS_plan=" + flags, "TF_CLI_ARGS_apply=" + flags,
 	}, w.env...)
-	r.write("cli.tfrc", fmt.Sprintf("provider_installation {\n filesystem_mirror {\n  path = %q\n }\n}\n", w.providerPath))
+	r.write("cli.tfrc",
+		fmt.Sprintf("provider_installation {\n filesystem_mirror {\n  path = %q\n }\n}\n", w.providerPath))
 	token, _ := w.goal(0)
 	found, _ := filepath.Glob(filepath.Join(w.providerPath, "*", "*", token.Package()))
 	source := strings.TrimPrefix(found[0], w.providerPath+"/")
-	r.write("main.tf", fmt.Sprintf("terraform {\n required_providers {\n  %s = { source = %q }\n }\n}\n%s\n", token.Package(), source, w.hcl))
+	r.write("main.tf", fmt.Sprintf("terraform {\n required_providers {\n  %s = { source = %q }\n }\n}\n%s\n",
+		token.Package(), source, w.hcl))
 	r.run("init")
 	return r
 }
@@ -161,13 +166,15 @@ func (c *contest) drift(rounds int) []cost {
 
 func row(name string, target float64, costs []cost) {
 	cairn, tofu, floor := costs[0], costs[1], costs[2]
-	fmt.Printf("| %s | %.2f s | %.2f s | %.1f | %g | %.2f s | %.0f, %.0f | %.0f, %.0f |\n", name, cairn.time.Seconds(), tofu.time.Seconds(),
-		tofu.time.Seconds()/cairn.time.Seconds(), target, floor.time.Seconds(), cairn.own, cairn.provider, tofu.own, tofu.provider)
+	fmt.Printf("| %s | %.2f s | %.2f s | %.1f | %g | %.2f s | %.0f, %.0f | %.0f, %.0f |\n",
+		name, cairn.time.Seconds(), tofu.time.Seconds(), tofu.time.Seconds()/cairn.time.Seconds(), target,
+		floor.time.Seconds(), cairn.own, cairn.provider, tofu.own, tofu.provider)
 }
 
 // BenchmarkPeers prints a table of Cairn beside OpenTofu, on the same provider binaries. Run it with -benchtime 1x.
 func BenchmarkPeers(b *testing.B) {
-	fmt.Println("| Work | Cairn | OpenTofu | Ratio | Target | Provider alone | MB: Cairn, provider | MB: OpenTofu, provider |")
+	fmt.Println("| Work | Cairn | OpenTofu | Ratio | Target | Provider alone | " +
+		"MB: Cairn, provider | MB: OpenTofu, provider |")
 	b.Run("one", func(b *testing.B) {
 		c := &contest{b: b, work: randomIDs(b, 1)}
 		c.apply(1)
@@ -202,7 +209,8 @@ func BenchmarkGrowth(b *testing.B) {
 		r := newCairn(b, w.providerPath, w.program)
 		for _, command := range []string{"up --yes", "preview --refresh --expect-no-changes"} {
 			c := r.measure(strings.Fields(command)...)
-			fmt.Printf("| `%s` | %d | %.2f | %.1f | %.0f |\n", command, count, c.time.Seconds()*1000/float64(count), c.own*1024/float64(count), c.provider)
+			fmt.Printf("| `%s` | %d | %.2f | %.1f | %.0f |\n", command, count, c.time.Seconds()*1000/float64(count),
+				c.own*1024/float64(count), c.provider)
 		}
 	}
 }
@@ -231,7 +239,8 @@ func BenchmarkObjectStore(b *testing.B) {
 			return newCairn(b, w.providerPath, w.program, env...).measure("up", "--yes", "--parallel", "128")
 		}
 	}
-	costs := median(3, up(), up(append(env, "CAIRN_BACKEND_URL=s3://trial-state?s3ForcePathStyle=true&endpoint="+distant.URL)...))
+	costs := median(3, up(), up(append(env,
+		"CAIRN_BACKEND_URL=s3://trial-state?s3ForcePathStyle=true&endpoint="+distant.URL)...))
 	fmt.Printf("local %.2f s, S3 with %v added to each request %.2f s: %.1f times\n",
 		costs[0].time.Seconds(), latency, costs[1].time.Seconds(), costs[1].time.Seconds()/costs[0].time.Seconds())
 }

@@ -52,7 +52,8 @@ func newCairn(t testing.TB, providerPath, program string, env ...string) *rig {
 	r := &rig{t: t, binary: binary, dir: t.TempDir()}
 	r.env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "CAIRN_HOME=" + filepath.Join(scratch, "home"),
-		"CAIRN_BACKEND_URL=file://" + t.TempDir(), "CAIRN_PROVIDER_PATH=" + providerPath, "CAIRN_IDENTITY=" + secrets.NewIdentity(),
+		"CAIRN_BACKEND_URL=file://" + t.TempDir(), "CAIRN_PROVIDER_PATH=" + providerPath,
+		"CAIRN_IDENTITY=" + secrets.NewIdentity(),
 	}, env...)
 	r.write("Cairn.yaml", "name: trial\nruntime: nodejs\n")
 	r.write("index.ts", program)

@@ -142,8 +142,8 @@ func countMistakes(findings []*finding) int {
 // findingLine names a finding's stacks unless it holds for all that were checked.
 func findingLine(f *finding, stacksChecked int) styled.Line {
 	var line styled.Line
-	if f.Position.File != "" {
-		line = append(line, layout.Strong(f.Position.String()+": "))
+	if at := f.Position; at.File != "" {
+		line = append(line, layout.Strong(at.String()+": "))
 	}
 	tone := styled.Warning
 	if f.Rule == lint.NotChecked {
