@@ -15,6 +15,8 @@ import (
 type identities struct {
 	ledger *ledger
 	pool   *pool
+	// configurations holds the last record seen of each provider configuration, by instance. See configurationOf.
+	configurations sync.Map
 
 	mu      sync.Mutex
 	indexes map[string]*identityIndex
@@ -48,11 +50,23 @@ func hasObject(record *resource.Record) bool { return record.Managed() || record
 // of returns a record's identity. It is empty if the record's provider cannot be started: whatever is to be done to
 // the object then fails, and says why.
 func (x *identities) of(ctx context.Context, record *resource.Record) providers.Identity {
-	provider, err := x.pool.get(ctx, x.ledger.get(record.Provider))
+	provider, err := x.pool.get(ctx, x.configurationOf(record))
 	if err != nil {
 		return providers.Identity{}
 	}
 	return identityFrom(provider, record)
+}
+
+// configurationOf returns a record's provider configuration, even one that this run has since deleted. The end of a run
+// asks about deleted objects, whose configuration may have gone with them.
+func (x *identities) configurationOf(record *resource.Record) *resource.Record {
+	if config := x.ledger.get(record.Provider); config != nil {
+		x.configurations.Store(record.Provider, config)
+		return config
+	}
+	seen, _ := x.configurations.Load(record.Provider)
+	config, _ := seen.(*resource.Record)
+	return config
 }
 
 func identityFrom(provider providers.Provider, record *resource.Record) providers.Identity {
@@ -86,7 +100,7 @@ func (x *identities) relatives(
 	ctx context.Context, record *resource.Record, counts func(*resource.Record) bool,
 ) relatives {
 	var found relatives
-	provider, err := x.pool.get(ctx, x.ledger.get(record.Provider))
+	provider, err := x.pool.get(ctx, x.configurationOf(record))
 	if err != nil {
 		return found
 	}
@@ -119,7 +133,7 @@ func (x *identities) sameSettings(a, b *resource.Record) bool {
 	if a.Provider == b.Provider {
 		return true
 	}
-	first, second := x.ledger.get(a.Provider), x.ledger.get(b.Provider)
+	first, second := x.configurationOf(a), x.configurationOf(b)
 	return first != nil && second != nil && resource.Equivalent(first.Inputs, second.Inputs)
 }
 

@@ -32,7 +32,9 @@ func TestAnObjectThatWentWithAnOldHostIsPutBack(t *testing.T) {
 	w := newWorld(t)
 	w.seed(script(func(d declarer) {
 		host := d.thing("host", nil)
-		d.thing("old", inputs{"name": "alerts", "adopts": true}, func(g *engine.Goal) { g.DeletedWith = host.URN })
+		withHost := func(g *engine.Goal) { g.DeletedWith = host.URN }
+		// Its provider is deleted in the same run, before the new object is checked.
+		d.thing("old", inputs{"name": "alerts", "adopts": true}, withHost, using(d.provider("explicit", nil)))
 	}))
 	id := w.record("old").ID.Text()
 	w.after["delete host"] = func() error {
