@@ -27,7 +27,7 @@ func (s *Store) Documents() Documents {
 // Documents returns the stack's documents, which follow it through a rename or a move.
 func (s *Stack) Documents() Documents {
 	return Documents{s.bucket, func(ctx context.Context) (string, error) {
-		if seen, ok := s.store.folders.Load(s.ref); ok && time.Since(seen.(cachedFolder).at) < sightingLasts {
+		if seen, ok := s.store.folders.Load(s.ref); ok && time.Since(seen.(cachedFolder).at) < folderCacheLifetime {
 			return seen.(cachedFolder).folder + "documents/", nil
 		}
 		h, err := s.readHead(ctx)
@@ -45,7 +45,7 @@ type cachedFolder struct {
 	at     time.Time
 }
 
-const sightingLasts = 2 * time.Second
+const folderCacheLifetime = 2 * time.Second
 
 // cacheFolder remembers the folder of a head that was just read or written. With nil it forgets the folder.
 func (s *Stack) cacheFolder(h *head) {

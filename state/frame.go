@@ -37,7 +37,7 @@ func (e *encoder) frame(fields func()) {
 
 // splitFrames checks data and returns its payloads. It returns those before a fault beside the error.
 //
-// With mayTear, an end that a crash can leave is dropped: a last line without its newline, or one with the zero
+// With allowTornEnd, an end that a crash can leave is dropped: a last line without its newline, or one with the zero
 // bytes of blocks that never reached the disk. Any other line that fails its checksum is damage.
 func splitFrames(data []byte, allowTornEnd bool) (payloads [][]byte, err error) {
 	for len(data) > 0 {

@@ -132,7 +132,7 @@ func (s *Stack) rebuildHead(ctx context.Context, data string) (*head, error) {
 	if err := s.attachLog(ctx, h, names); err != nil {
 		return nil, err
 	}
-	if h.Ref.Check() != nil {
+	if h.Check() != nil {
 		return nil, nil
 	}
 	return h, nil
