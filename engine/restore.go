@@ -117,7 +117,7 @@ func (r *restorer) applyAgain(record *resource.Record, live *resource.Object) er
 		change:   &plan.Change{Inputs: record.Inputs},
 		provider: provider,
 		proposal: proposal,
-		marker:   r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, nil),
+		marker:   r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, record),
 		quiet:    true,
 	}
 	next := *record
@@ -129,6 +129,7 @@ func (r *restorer) applyAgain(record *resource.Record, live *resource.Object) er
 	}
 	changed := *record
 	changed.Object = *live
+	s.marker = r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, &changed)
 	if err := r.executor.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&changed}}); err != nil {
 		return err
 	}

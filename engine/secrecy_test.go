@@ -114,6 +114,36 @@ func TestDriftMasksASecretThatAnotherResourceWrote(t *testing.T) {
 	}
 }
 
+func TestASecretThatAnotherResourceWroteStaysMasked(t *testing.T) {
+	program := func(size int) script {
+		return func(d declarer) {
+			ignoreNote := func(g *engine.Goal) { g.IgnoreChanges = []resource.Path{resource.Keys("note")} }
+			d.thing("bucket", inputs{"size": size}, ignoreNote)
+			d.thing("policy", inputs{"token": secret})
+		}
+	}
+	w := newWorld(t)
+	w.seed(program(1))
+	w.tamper("bucket", "note", "allow "+plantedSecret)
+	w.upWith(program(1), engine.Options{Refresh: true})
+	if note := w.record("bucket").Outputs.Field("note"); !note.IsSecret() {
+		t.Fatalf("after a refresh the note is %v", note)
+	}
+	w.up(program(1))
+	w.wantMasked()
+	planned := changeOf(t, w.up(program(2), "update bucket").Changes, "bucket")
+	w.wantMasked(planned.After)
+}
+
+func TestAMarkGoesWhenTheProgramStopsAskingForIt(t *testing.T) {
+	w := newWorld(t)
+	w.seed(single(inputs{"token": secret, "size": 1}, func(g *engine.Goal) { g.SecretOutputs = []string{"size"} }))
+	w.up(single(inputs{"token": plantedSecret, "size": 1}))
+	if outputs := w.record("a").Outputs; outputs.HasSecret() {
+		t.Errorf("the outputs are %v", outputs)
+	}
+}
+
 func TestTheKeyIsOpenedBeforeACreateThatReturnsASecret(t *testing.T) {
 	w := newWorld(t)
 	w.noKey = errors.New("the keyring is locked")

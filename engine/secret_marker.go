@@ -15,6 +15,9 @@ type secretMarker struct {
 	inputs resource.Value
 	// always names the additionalSecretOutputs.
 	always []string
+	// recorded is the outputs that the object had, and explained is those with only the marks that its own inputs and
+	// options gave them. The other marks came from outside; see keepOutsideMarks.
+	recorded, explained resource.Value
 }
 
 // markerFor covers the secrets in a resource's inputs and its provider's config. A secret that has left the inputs
@@ -35,6 +38,10 @@ func (s *secrecy) markerFor(inputs resource.Value, always []string, provider, pr
 			}
 		}
 	}
+	if prior != nil && prior.Outputs.HasSecret() {
+		e.recorded = prior.Outputs
+		e.explained = s.markerFor(prior.Inputs, prior.SecretOutputs, provider, nil).outputs(prior.Outputs.Reveal())
+	}
 	return e
 }
 
@@ -48,7 +55,7 @@ func (e *secretMarker) properties(v resource.Value) resource.Value {
 }
 
 func (e *secretMarker) outputs(v resource.Value) resource.Value {
-	v = e.properties(v)
+	v = e.properties(keepOutsideMarks(v, e.recorded, e.explained))
 	for _, name := range e.always {
 		if field := v.Field(name); !field.IsNull() {
 			v = v.With(name, field.AsSecret())
@@ -87,5 +94,22 @@ func (e *secretMarker) changes(live, recorded resource.Value) resource.Value {
 	return live.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
 		before, _ := recorded.Get(resource.Path{step})
 		return e.changes(child, before)
+	})
+}
+
+// keepOutsideMarks keeps an unchanged value secret if its mark came from outside the resource, as those of changes do.
+// Nothing else would put such a mark back. One that the resource's own inputs or options explain is worked out afresh,
+// so that it goes when the program stops asking for it.
+func keepOutsideMarks(live, recorded, explained resource.Value) resource.Value {
+	if !recorded.HasSecret() || live.IsSecret() || explained.IsSecret() {
+		return live
+	}
+	if recorded.IsSecret() && live.Equal(recorded) {
+		return live.SecretIf(!explained.HasSecret())
+	}
+	return live.MapChildren(func(step resource.Step, child resource.Value) resource.Value {
+		before, _ := recorded.Get(resource.Path{step})
+		reason, _ := explained.Get(resource.Path{step})
+		return keepOutsideMarks(child, before, reason)
 	})
 }
