@@ -141,9 +141,7 @@ func (x *executor) deleteObject(
 			x.announceSpared(record, twin)
 			return true, nil
 		}
-		for _, other := range x.ledger.andDeletedWith(record.Instance)[1:] {
-			x.survivors.beforeDeleteWithHost(ctx, other)
-		}
+		x.survivors.beforeDeleteWithHost(x.status.ctx, x.ledger.andDeletedWith(record.Instance)[1:])
 	}
 	op := state.Operation{Action: state.Deleting, Record: record, Recreate: recreate}
 	return false, x.transact(lastCallOf, change, plan.Delete, op, func() (*state.Entry, error) {

@@ -35,7 +35,8 @@ type deletion struct {
 	// goesWithHost says that its deletedWith option names an object that is deleted too, so it needs no call of its own.
 	goesWithHost bool
 
-	// usersLeft and unblocksUsed belong to the deleter.
+	// The deleter uses these two to keep its order. usersLeft counts the records that use this one and are still to be
+	// dealt with. unblocksUsed says that this one is out of the way, so the records that it uses may go.
 	usersLeft    int
 	unblocksUsed bool
 }
@@ -46,6 +47,8 @@ type deletions struct {
 	all []*deletion
 	// going holds those that are still to be deleted.
 	going map[resource.Instance]*deletion
+	// groupsThatStay holds each comparisonGroup that still has an object once these are deleted.
+	groupsThatStay map[string]bool
 }
 
 func (ds deletions) isGoing(record *resource.Record) bool { return ds.going[record.Instance] != nil }
@@ -76,6 +79,7 @@ func (p *deletePlanner) decide() deletions {
 		}
 	}
 	p.keepWhatIsUsed(ds)
+	ds.groupsThatStay = p.groupsThatStay(ds)
 	for _, d := range ds.all {
 		d.goesWithHost = hostIsDeleted(d, ds)
 		p.announce(d)
@@ -96,24 +100,34 @@ func (p *deletePlanner) leftOver() deletions {
 	return ds
 }
 
+// groupsThatStay returns each comparisonGroup that has an object whose record is not going.
+func (p *deletePlanner) groupsThatStay(ds deletions) map[string]bool {
+	groups := map[string]bool{}
+	if len(ds.going) == 0 {
+		return groups
+	}
+	for _, record := range p.ledger.all() {
+		if !ds.isGoing(record) && hasObject(record) {
+			groups[comparisonGroup(record.URN)] = true
+		}
+	}
+	return groups
+}
+
 // findObjectsThatStay marks the records that go without their objects: by their own options, or because a declared
 // resource owns or reads the same object.
 func (p *deletePlanner) findObjectsThatStay(ds deletions) {
 	declared := func(record *resource.Record) bool { return !ds.isGoing(record) }
 	// A twin is looked for only in a package that has a declared object, since looking starts the provider.
-	hasDeclared := map[string]bool{}
-	for _, record := range p.ledger.all() {
-		if declared(record) && hasObject(record) {
-			hasDeclared[indexName(record.URN)] = true
-		}
-	}
+	hasDeclared := p.groupsThatStay(ds)
 	for _, d := range ds.all {
 		d.recordOnly = !deletesObject(d.record)
-		if d.recordOnly || !hasDeclared[indexName(d.record.URN)] {
+		if d.recordOnly || !hasDeclared[comparisonGroup(d.record.URN)] {
 			continue
 		}
 		for _, other := range p.identities.relatives(p.status.ctx, d.record, declared).same {
-			// A read of an object that has been replaced was made before the replace, and does not ask to keep it.
+			// A program may replace a bucket and also read it with get(). That read found the old bucket only because
+			// it came first, so it is no reason to keep it.
 			if other.Managed() || d.record.Status != resource.Replaced {
 				d.recordOnly, d.twin = true, other
 			}
@@ -129,7 +143,8 @@ func (p *deletePlanner) classify(d *deletion) (stays bool) {
 		return replace.Held != ""
 	}
 	mayBeDeclared := p.skipped.mayDeclare(record, p.scope.selectionOf(record.Instance).targeted)
-	if earlier := p.replacements.deletedFirst(record.Instance); earlier != nil && !record.Managed() {
+	objectIsGone := !record.Managed()
+	if earlier := p.replacements.deletedFirst(record.Instance); earlier != nil && objectIsGone {
 		// A cascade has deleted the object already, and showed that as a replace.
 		d.change, d.endsReplace = earlier.change, true
 		if !mayBeDeclared && record.Status != resource.Replaced {
@@ -141,6 +156,7 @@ func (p *deletePlanner) classify(d *deletion) (stays bool) {
 	change := p.ledger.deleteChange(record)
 	change.Retain = d.recordOnly && change.Role == plan.Object
 	d.change = change
+	// The successor is the resource that took this record over, perhaps by an alias, or else the one with its URN.
 	successor := cmp.Or(p.graph.claimant(record.Instance), p.graph.node(record.URN))
 	switch {
 	case !p.scope.allowsRecord(record) && !record.URN.IsDefaultProvider():
@@ -155,6 +171,7 @@ func (p *deletePlanner) classify(d *deletion) (stays bool) {
 		// Its successor failed or is half made, so the old object is still the one that works.
 		change.Held, change.HeldBy = plan.Pinned, successor.urn
 	case record.Protect && record.Status != resource.Awaiting:
+		// Deleting a protected object is an error, which announce reports.
 		change.Held = plan.Failed
 	}
 	return change.Held != ""
@@ -226,8 +243,9 @@ func (p *deletePlanner) announce(d *deletion) {
 	case d.endsReplace:
 		// It was reported with its replace.
 	case change.Held != "" && change.URN.IsDefaultProvider():
-		// The program never declared it, so that it stays is no news.
+		// Programs do not declare default providers, so there is no need to tell the operator that one stays.
 	case change.Held == plan.Failed:
+		// Only protect gives this hold here; see classify.
 		err := protectedError(plan.Delete)
 		p.events.emit(event.Event{Kind: event.Failed, Change: change, Message: err.Error()})
 		p.report.set(event.Held, change)

@@ -33,7 +33,7 @@ type deleter struct {
 
 func (x *deleter) deleteAll(ds deletions) {
 	x.going = ds.going
-	x.survivors.goingAtEnd = ds.isGoing
+	x.survivors.lastDeletes = &ds
 	for _, d := range x.going {
 		for _, used := range x.usedBy(d) {
 			used.usersLeft++

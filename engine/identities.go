@@ -36,8 +36,8 @@ type relatives struct {
 	same, overlapping []*resource.Record
 }
 
-// indexName says which records can be compared with each other.
-func indexName(urn resource.URN) string {
+// comparisonGroup names the records that can be compared with each other: those of one package, or all local files.
+func comparisonGroup(urn resource.URN) string {
 	if pkg := urn.Type().Package(); !providers.OnDisk(pkg) {
 		return pkg
 	}
@@ -168,7 +168,7 @@ func (x *identities) candidates(
 
 // catchUp returns the index that a URN belongs to, with all that the ledger holds now. provider serves the URN's package.
 func (x *identities) catchUp(ctx context.Context, urn resource.URN, provider providers.Provider) *identityIndex {
-	name := indexName(urn)
+	name := comparisonGroup(urn)
 	if x.indexes == nil {
 		x.indexes = map[string]*identityIndex{}
 	}
@@ -184,7 +184,7 @@ func (x *identities) catchUp(ctx context.Context, urn resource.URN, provider pro
 	var written []*resource.Record
 	written, index.seen = x.ledger.writtenSince(index.seen)
 	for _, record := range written {
-		if !hasObject(record) || indexName(record.URN) != name {
+		if !hasObject(record) || comparisonGroup(record.URN) != name {
 			continue
 		}
 		var identity providers.Identity

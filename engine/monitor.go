@@ -103,12 +103,15 @@ func (m *monitor) Register(goal Goal, done func(Result)) {
 
 func (m *monitor) RegisterOutputs(urn resource.URN, outputs resource.Value) {
 	m.unlessEnded(func() {
-		m.answers.SetRegistered(urn, outputs)
 		if urn == m.info.Root {
 			m.rootOutputs = &outputs
-		} else if err := m.outputs.record(urn, outputs); err != nil {
-			m.status.stopProgram(&StepError{URN: urn, Err: err})
+			return
 		}
+		if err := m.outputs.record(urn, outputs); err != nil {
+			m.status.stopProgram(&StepError{URN: urn, Err: err})
+			return
+		}
+		m.answers.SetRegistered(urn, m.secrecy.markDeclared(outputs, false))
 	})
 }
 

@@ -16,10 +16,10 @@ import (
 //  4. A slot.
 //  5. The lock on an object's name (survivors.lockName).
 //  6. identities.mu, under which a provider may be started.
+//  7. monitor.mu, under which the stack's key may be opened, for a component's first secret output.
 //
 // Held only for work in memory:
 //
-//  7. monitor.mu.
 //  8. graph.mu, replacements.mu or ledger.removing.
 //  9. Any other mutex. None of them is held while another of the engine's is taken. emitter.mu is held while the
 //     watcher runs, so a watcher must not call the monitor.

@@ -18,8 +18,8 @@ import (
 type survivors struct {
 	identities *identities
 	reader     *reader
-	// goingAtEnd says which records the deletes at the end of the run remove. It is set before the first of those.
-	goingAtEnd func(*resource.Record) bool
+	// lastDeletes is what the deletes at the end of the run remove. It is nil until they begin.
+	lastDeletes *deletions
 	// before reads each overlapping survivor once, ahead of the first delete that could change it.
 	before onceMap[resource.Instance, reading]
 
@@ -43,10 +43,14 @@ func newSurvivors(identities *identities, reader *reader) *survivors {
 	return &survivors{
 		identities: identities,
 		reader:     reader,
-		goingAtEnd: func(*resource.Record) bool { return false },
 		spared:     map[*resource.Record]bool{},
 		nameLocks:  map[string]*sync.Mutex{},
 	}
+}
+
+// goingAtEnd reports whether the deletes at the end of the run have begun, and remove a record.
+func (v *survivors) goingAtEnd(record *resource.Record) bool {
+	return v.lastDeletes != nil && v.lastDeletes.isGoing(record)
 }
 
 // lockName keeps other steps from creating or deleting an object of the same name, until unlock is called. Otherwise,
@@ -79,14 +83,29 @@ func (v *survivors) beforeDelete(ctx context.Context, record *resource.Record) (
 	return nil
 }
 
-// beforeDeleteWithHost is called as a record's object is about to go with its deletedWith host. It cannot be spared,
-// so a record that stands for the same object is checked at the end of the run, like one that overlaps.
-func (v *survivors) beforeDeleteWithHost(ctx context.Context, record *resource.Record) {
-	related := v.identities.relatives(ctx, record, (*resource.Record).Managed)
-	v.readAhead(ctx, append(related.same, related.overlapping...))
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.deleted = append(v.deleted, record)
+// beforeDeleteWithHost is called as some records' objects are about to go with their deletedWith host. They cannot be
+// spared, so a record that stands for the same object is checked at the end of the run, like one that overlaps.
+//
+// Their providers have had no call yet, and may not even be able to reach the host. So one is started only if a record
+// that it could compare stays, and the end of ctx ends that start.
+func (v *survivors) beforeDeleteWithHost(ctx context.Context, records []*resource.Record) {
+	withHost := map[resource.Instance]bool{}
+	for _, record := range records {
+		withHost[record.Instance] = true
+	}
+	stays := func(other *resource.Record) bool {
+		return other.Managed() && !withHost[other.Instance] && !v.goingAtEnd(other)
+	}
+	for _, record := range records {
+		if v.lastDeletes != nil && !v.lastDeletes.groupsThatStay[comparisonGroup(record.URN)] {
+			continue
+		}
+		related := v.identities.relatives(ctx, record, stays)
+		v.readAhead(context.WithoutCancel(ctx), append(related.same, related.overlapping...))
+		v.mu.Lock()
+		v.deleted = append(v.deleted, record)
+		v.mu.Unlock()
+	}
 }
 
 // readAhead notes how the objects of records that stay stand before a delete.

@@ -45,6 +45,35 @@ func TestAnObjectThatWentWithAnOldHostIsPutBack(t *testing.T) {
 	w.wantWarning("has been applied again")
 }
 
+// watchingOpens is a cloud that says which providers are started.
+type watchingOpens struct {
+	providers.Host
+	opening func(providers.Setup)
+}
+
+func (c watchingOpens) Open(ctx context.Context, setup providers.Setup) (providers.Provider, error) {
+	c.opening(setup)
+	return c.Host.Open(ctx, setup)
+}
+
+func TestADestroyStartsNoProviderForObjectsThatGoWithTheirHost(t *testing.T) {
+	w := newWorld(t)
+	w.seed(script(func(d declarer) {
+		host := d.thing("host", nil)
+		withHost := func(g *engine.Goal) { g.DeletedWith = host.URN }
+		d.thing("role", nil, withHost, using(d.provider("inside", inputs{"endpoint": "on the host"})))
+	}))
+	w.host = watchingOpens{w.cloud, func(setup providers.Setup) {
+		if !setup.Config.Field("endpoint").IsNull() {
+			t.Error("the role's provider was started")
+		}
+	}}
+	if _, err := w.try(t.Context(), nil, engine.Deploy{}); err != nil {
+		t.Fatal(err)
+	}
+	w.wantCalls("delete host")
+}
+
 func TestAnObjectGoesWithItsLastRecord(t *testing.T) {
 	w := newWorld(t)
 	w.seed(topics("a", "b", "c"))

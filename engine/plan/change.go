@@ -113,11 +113,11 @@ const (
 	Excluded Hold = "excluded"
 	// Skipped was declined by the operator during the run.
 	Skipped Hold = "skipped"
-	// Blocked needs a resource that was not created.
+	// Blocked needs a resource that was not created, or is a delete that waits for code which could not run.
 	Blocked Hold = "blocked"
-	// Pinned is a delete of something that a kept record depends on.
+	// Pinned is a delete of something that a kept record depends on, or whose successor is not ready.
 	Pinned Hold = "pinned"
-	// Failed was tried, or could not be planned.
+	// Failed was tried, could not be planned, or would delete a protected object.
 	Failed Hold = "failed"
 	// Stopped had not started when the run stopped.
 	Stopped Hold = "stopped"
