@@ -141,7 +141,10 @@ func (x *executor) deleteObject(
 			x.announceSpared(record, twin)
 			return true, nil
 		}
-		x.survivors.beforeDeleteWithHost(x.status.ctx, x.ledger.andDeletedWith(record.Instance)[1:])
+		withHost := x.ledger.andDeletedWith(record.Instance)[1:]
+		if err := x.survivors.beforeDeleteWithHost(x.status.ctx, withHost); err != nil {
+			return false, err
+		}
 	}
 	op := state.Operation{Action: state.Deleting, Record: record, Recreate: recreate}
 	return false, x.transact(lastCallOf, change, plan.Delete, op, func() (*state.Entry, error) {

@@ -87,8 +87,8 @@ func (v *survivors) beforeDelete(ctx context.Context, record *resource.Record) (
 // spared, so a record that stands for the same object is checked at the end of the run, like one that overlaps.
 //
 // Their providers have had no call yet, and may not even be able to reach the host. So one is started only if a record
-// that it could compare stays, and the end of ctx ends that start.
-func (v *survivors) beforeDeleteWithHost(ctx context.Context, records []*resource.Record) {
+// that it could compare stays. The end of ctx ends that start with an error, and the host must then not be deleted.
+func (v *survivors) beforeDeleteWithHost(ctx context.Context, records []*resource.Record) error {
 	withHost := map[resource.Instance]bool{}
 	for _, record := range records {
 		withHost[record.Instance] = true
@@ -100,12 +100,18 @@ func (v *survivors) beforeDeleteWithHost(ctx context.Context, records []*resourc
 		if v.lastDeletes != nil && !v.lastDeletes.groupsThatStay[comparisonGroup(record.URN)] {
 			continue
 		}
-		related := v.identities.relatives(ctx, record, stays)
-		v.readAhead(context.WithoutCancel(ctx), append(related.same, related.overlapping...))
+		_, err := v.identities.pool.get(ctx, v.identities.configurationOf(record))
+		if err != nil && ctx.Err() != nil {
+			return err
+		}
+		uncancelled := context.WithoutCancel(ctx)
+		related := v.identities.relatives(uncancelled, record, stays)
+		v.readAhead(uncancelled, append(related.same, related.overlapping...))
 		v.mu.Lock()
 		v.deleted = append(v.deleted, record)
 		v.mu.Unlock()
 	}
+	return nil
 }
 
 // readAhead notes how the objects of records that stay stand before a delete.
