@@ -89,7 +89,7 @@ func (p OptionParser) timeouts(v resource.Value) (resource.Timeouts, error) {
 			return timeouts, fmt.Errorf("there is no timeout for %q: it takes create, update and delete", operation)
 		}
 		duration, err := time.ParseDuration(field.Text())
-		if err != nil || duration < 0 {
+		if err != nil || duration < 0 && !p.NegativeTimeouts {
 			return timeouts, expected(`a duration such as "90s", "10m" or "1h30m"`, field)
 		}
 		*limit = duration

@@ -28,6 +28,8 @@ type OptionParser struct {
 	SkipBlanks bool
 	// RefuseSecrets fails on a secret where text is wanted. A language that does not must fill Goal.SecretOptions.
 	RefuseSecrets bool
+	// NegativeTimeouts takes a timeout such as "-1m", and puts it in the goal as it is.
+	NegativeTimeouts bool
 }
 
 // optionSetter puts a value that is not null in a goal.

@@ -67,6 +67,8 @@ func TestOptionsReachTheGoal(t *testing.T) {
 		{plain, "additionalSecretOutputs", `["a", "b"]`, engine.Goal{SecretOutputs: []string{"a", "b"}}},
 		{sparse, "customTimeouts", `{"create": "", "delete": "1m"}`,
 			engine.Goal{Timeouts: resource.Timeouts{Delete: time.Minute}}},
+		{language.OptionParser{NegativeTimeouts: true}, "customTimeouts", `{"create": "-1m"}`,
+			engine.Goal{Timeouts: resource.Timeouts{Create: -time.Minute}}},
 		{sparse, "replaceWith", `[]`, engine.Goal{}},
 		{plain, "aliases", `[BUCKET, {"name": "a"}]`, aliases(engine.Alias{URN: bucket}, engine.Alias{Name: "a"})},
 		{sparse, "aliases", `{"parent": null, "stack": null}`, aliases(engine.Alias{NoParent: true})},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/event"
@@ -41,13 +42,26 @@ func (r *evaluator) setOptions(goal *engine.Goal, e *expr) error {
 			return item.Errorf("%w", err)
 		}
 	}
+	r.warnIfNegative(goal.Source, "create", goal.Timeouts.Create)
+	r.warnIfNegative(goal.Source, "update", goal.Timeouts.Update)
+	r.warnIfNegative(goal.Source, "delete", goal.Timeouts.Delete)
 	return nil
+}
+
+// warnIfNegative names a timeout that Cairn does not enforce. The first release ran such programs, so it is no
+// error.
+func (r *evaluator) warnIfNegative(at resource.Position, operation string, limit time.Duration) {
+	if limit < 0 {
+		message := fmt.Sprintf("%s: customTimeouts.%s is negative, so Cairn sets no limit of its own; "+
+			"a Terraform provider gets the value as it is", at, operation)
+		r.monitor.Log(event.Warning, "", message)
+	}
 }
 
 func (r *evaluator) optionParser() language.OptionParser {
 	return language.OptionParser{
 		TextFlags: true, MapsAsLists: true, RefuseSecrets: true, AliasKeys: []string{"urn", "noParent"},
-		AliasType: r.types.aliasType,
+		AliasType: r.types.aliasType, NegativeTimeouts: true,
 		Resource: func(v resource.Value) (resource.URN, error) {
 			urn, err := r.urn(v)
 			if err != nil {

@@ -210,6 +210,31 @@ outputs:
 	}
 }
 
+func TestANegativeTimeoutRunsWithAWarning(t *testing.T) {
+	f := newFixture(t, onePet+"    options: {customTimeouts: {create: -1m, delete: 1m}}\n")
+	program, err := f.program()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var warnings []string
+	stack := f.stack()
+	stack.Events = func(e event.Event) {
+		if e.Severity == event.Warning {
+			warnings = append(warnings, e.Message)
+		}
+	}
+	if _, err := engine.Up(t.Context(), stack, journal{}, program, engine.Deploy{}); err != nil {
+		t.Fatal(err)
+	}
+	want := resource.Timeouts{Create: -time.Minute, Delete: time.Minute}
+	if got := f.goals["pet"].Timeouts; got != want || len(f.cloud.Objects()) != 1 {
+		t.Errorf("the timeouts are %+v, and the cloud has %v", got, f.cloud.Objects())
+	}
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "Cairn.yaml:4: customTimeouts.create is negative") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
 func TestFaultsNameTheirLineAndCreateNothing(t *testing.T) {
 	const pet = "resources:\n  pet:\n    type: random:RandomPet\n"
 	doubling := "variables:\n  v0: [a, a]\n"
