@@ -30,15 +30,17 @@ func (words) Info() language.Info { return language.Info{Names: []string{"words"
 
 func (words) Build(_ context.Context, p language.Project) (language.Program, error) {
 	text, err := os.ReadFile(filepath.Join(p.File.WorkDir(), "main.words"))
-	return wordsProgram(text), err
+	return wordsProgram{text: string(text)}, err
 }
 
-type wordsProgram string
+type wordsProgram struct {
+	language.ProgramDefaults
+	text string
+}
 
-func (p wordsProgram) Digest() string                      { return fmt.Sprintf("%x", sha256.Sum256([]byte(p))) }
-func (wordsProgram) Files() []string                       { return []string{"main.words"} }
-func (wordsProgram) Bundle() ([]byte, bool)                { return nil, false }
-func (wordsProgram) HistoryDetails(bool) map[string]string { return nil }
+func (p wordsProgram) Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(p.text))) }
+
+func (wordsProgram) Files() []string { return []string{"main.words"} }
 
 func (p wordsProgram) FitTo(context.Context, language.Deployed) (language.Program, error) {
 	return p, nil
@@ -48,12 +50,8 @@ func (p wordsProgram) Prepare(language.Operation) language.Prepared {
 	return language.Prepared{Program: p, BlindToCallbacks: true}
 }
 
-func (p wordsProgram) Lint(ctx context.Context, _ language.Project, trace *lint.Trace) error {
-	return trace.Run(ctx, p)
-}
-
 func (p wordsProgram) Run(_ context.Context, m engine.Monitor) error {
-	for chain := range strings.FieldsSeq(string(p)) {
+	for chain := range strings.FieldsSeq(p.text) {
 		for name := range strings.SplitSeq(chain, ">") {
 			made := engine.Await(m, engine.Goal{Type: fake.Type, Name: name, Custom: true, Inputs: resource.Map(nil)})
 			if made.ID.IsUnknown() {
@@ -64,12 +62,31 @@ func (p wordsProgram) Run(_ context.Context, m engine.Monitor) error {
 	return nil
 }
 
+// lintedWords is words with lint.
+type lintedWords struct{ words }
+
+func (l lintedWords) Build(ctx context.Context, p language.Project) (language.Program, error) {
+	program, err := l.words.Build(ctx, p)
+	return lintedProgram{program}, err
+}
+
+type lintedProgram struct{ language.Program }
+
+func (p lintedProgram) Lint(ctx context.Context, in language.Project, trace *lint.Trace) error {
+	return trace.Run(ctx, p.Prepare(language.Operation{Project: in}).Program)
+}
+
 func wordsStack(b *bench, program string) *auto.Stack {
-	b.save("Cairn.yaml", "name: app\nruntime: words\n")
 	b.save("main.words", program)
+	return stackWithLanguage(b, words{}, "runtime: words\n")
+}
+
+// stackWithLanguage creates a stack in a workspace that has one more language. Settings go in the project file.
+func stackWithLanguage(b *bench, added language.Runtime, settings string) *auto.Stack {
+	b.save("Cairn.yaml", "name: app\n"+settings)
 	w, err := auto.Open(b.Context(), b.options)
 	b.check(err)
-	auto.AddLanguage(w, words{})
+	auto.AddLanguage(w, added)
 	p, err := w.Project()
 	b.check(err)
 	s, err := p.CreateStack(b.Context(), "dev", auto.CreateOptions{})
@@ -132,13 +149,21 @@ func TestAStackRollsBackToAnotherLanguage(t *testing.T) {
 	}
 }
 
-func TestALanguageGetsLintAndRefusesTheToolsThatItLacks(t *testing.T) {
+func TestALanguageGetsLintFromATraceOfItsProgram(t *testing.T) {
 	b := newBench(t)
-	p, ctx := wordsStack(b, "a a").Project, t.Context()
+	b.save("main.words", "a a")
+	p, ctx := stackWithLanguage(b, lintedWords{}, "runtime: words\n").Project, t.Context()
 	findings, err := p.Lint(ctx, "dev")
 	b.check(err)
 	if len(findings) != 1 || !strings.Contains(findings[0].Message, `"a" is declared twice`) {
 		t.Errorf("lint found %v", findings)
+	}
+}
+
+func TestALanguageRefusesTheToolsThatItLacks(t *testing.T) {
+	p, ctx := wordsStack(newBench(t), "a").Project, t.Context()
+	if _, err := p.Lint(ctx, "dev"); err == nil || !strings.Contains(err.Error(), "no lint for `runtime: words`") {
+		t.Errorf("lint gave %v", err)
 	}
 	if _, err := p.Test(ctx, auto.TestOptions{}); err == nil || !strings.Contains(err.Error(), "`runtime: words`") {
 		t.Errorf("the tests gave %v", err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/cairn/cairn/engine/codegen"
+	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/suite"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state"
@@ -46,3 +47,18 @@ func (Defaults) Declare(additions []codegen.Addition) codegen.Program {
 
 // BuildPack refuses.
 func (Defaults) BuildPack(string, resource.Value) (Pack, error) { return nil, errors.ErrUnsupported }
+
+// ProgramDefaults is the optional part of a Program, for one that runs from its files. It has no FitTo, whose usual
+// answer is the program itself: an embedded value cannot return the one that holds it.
+type ProgramDefaults struct{}
+
+// Bundle has none.
+func (ProgramDefaults) Bundle() ([]byte, bool) { return nil, false }
+
+// Lint refuses.
+func (ProgramDefaults) Lint(_ context.Context, p Project, _ *lint.Trace) error {
+	return fmt.Errorf("there is no lint for `runtime: %s`", p.File.Runtime)
+}
+
+// HistoryDetails has none.
+func (ProgramDefaults) HistoryDetails(bool) map[string]string { return nil }

@@ -11,6 +11,7 @@ import (
 )
 
 // Program is a program that has been built. It does not change, and may serve many operations at once.
+// Embed ProgramDefaults, and write Digest, Files, Prepare and FitTo.
 type Program interface {
 	// Digest identifies the program's code, wherever the project lies. A saved plan pins it.
 	Digest() string

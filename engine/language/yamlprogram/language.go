@@ -31,7 +31,7 @@ func (l Language) Build(ctx context.Context, p language.Project) (language.Progr
 	if err != nil {
 		return nil, err
 	}
-	return builtProgram{bundle, l}, nil
+	return builtProgram{bundle: bundle, language: l}, nil
 }
 
 // Restore implements language.Runtime.
@@ -43,7 +43,7 @@ func (l Language) Restore(data []byte, _, _ *state.Snapshot) (language.Program, 
 	if err != nil {
 		return nil, err
 	}
-	return builtProgram{bundle, l}, nil
+	return builtProgram{bundle: bundle, language: l}, nil
 }
 
 // Packages goes by the program's types and functions.
@@ -73,6 +73,7 @@ func (l Language) Test(ctx context.Context, p language.Project, tests language.T
 
 // builtProgram is a Bundle as a language.Program.
 type builtProgram struct {
+	language.ProgramDefaults
 	bundle   *Bundle
 	language Language
 }
@@ -98,5 +99,3 @@ func (p builtProgram) Lint(ctx context.Context, in language.Project, trace *lint
 func (p builtProgram) FitTo(context.Context, language.Deployed) (language.Program, error) {
 	return p, nil
 }
-
-func (builtProgram) HistoryDetails(bool) map[string]string { return nil }
