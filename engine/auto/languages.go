@@ -30,7 +30,7 @@ func (p *Project) forLanguage(events event.Sink) language.Project {
 
 // build reads the program in the project's files.
 func (p *Project) build(ctx context.Context) (language.Program, error) {
-	if err := p.file.CheckProgram(); err != nil {
+	if err := p.workspace.languages.Check(p.file); err != nil {
 		return nil, err
 	}
 	return p.runtime().Build(ctx, p.forLanguage(nil))

@@ -17,6 +17,7 @@ import (
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/plan"
+	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/providers/fake"
 	"github.com/cairn/cairn/state/resource"
 )
@@ -27,6 +28,15 @@ import (
 type words struct{ language.Defaults }
 
 func (words) Info() language.Info { return language.Info{Names: []string{"words"}, Title: "Words"} }
+
+func (words) FindProgram(file *project.Project) string { return file.FirstInWorkDir("main.words") }
+
+func (w words) Check(file *project.Project, _ *language.Found) error {
+	if w.FindProgram(file) == "" {
+		return file.RuntimeErrorf("there is no main.words")
+	}
+	return nil
+}
 
 func (words) Build(_ context.Context, p language.Project) (language.Program, error) {
 	text, err := os.ReadFile(filepath.Join(p.File.WorkDir(), "main.words"))
@@ -92,6 +102,23 @@ func stackWithLanguage(b *bench, added language.Runtime, settings string) *auto.
 	s, err := p.CreateStack(b.Context(), "dev", auto.CreateOptions{})
 	b.check(err)
 	return s
+}
+
+func TestALanguageChecksTheProjectsFiles(t *testing.T) {
+	s := stackWithLanguage(newBench(t), words{}, "runtime: words\n")
+	_, err := s.Preview(t.Context(), auto.PreviewOptions{})
+	if err == nil || !strings.Contains(err.Error(), "Cairn.yaml:2: there is no main.words") {
+		t.Errorf("the preview gave %v", err)
+	}
+}
+
+func TestALanguagesProgramIsNotTakenForAnEmptyOneInYAML(t *testing.T) {
+	b := newBench(t)
+	b.save("main.words", "a")
+	_, err := stackWithLanguage(b, words{}, "runtime: yaml\n").Preview(t.Context(), auto.PreviewOptions{})
+	if err == nil || !strings.Contains(err.Error(), "only main.words; write `runtime: words`") {
+		t.Errorf("the preview gave %v", err)
+	}
 }
 
 func TestALanguageWithNoBundlePinsItsDigestInAPlan(t *testing.T) {

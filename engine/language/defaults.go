@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn/cairn/engine/codegen"
 	"github.com/cairn/cairn/engine/lint"
+	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/suite"
 	"github.com/cairn/cairn/providers"
 	"github.com/cairn/cairn/state"
@@ -15,6 +16,12 @@ import (
 
 // Defaults is the optional part of a Runtime, for a language that only builds and runs programs.
 type Defaults struct{}
+
+// FindProgram finds none.
+func (Defaults) FindProgram(*project.Project) string { return "" }
+
+// Check leaves every fault to Build.
+func (Defaults) Check(*project.Project, *Found) error { return nil }
 
 // Restore knows no bundle.
 func (Defaults) Restore([]byte, *state.Snapshot, *state.Snapshot) (Program, error) {

@@ -23,6 +23,13 @@ import (
 // embed Defaults for the rest.
 type Runtime interface {
 	Info() Info
+	// FindProgram returns the name of the file that the project's program would start from if it were in this language,
+	// or "" if there is none. It is asked whatever `runtime` says, to catch a project that names the wrong language.
+	FindProgram(file *project.Project) string
+	// Check fails if the project's files must not be run as they are, and comes before Build. Other is a program in
+	// another language that lies among them, or nil. A program that is not found must be an error here or in Build:
+	// it would declare nothing, and so delete everything.
+	Check(file *project.Project, other *Found) error
 	// Build reads the project's program. A fault in its code is an *event.ProgramError.
 	Build(ctx context.Context, p Project) (Program, error)
 	// Restore reads a Program.Bundle back, for a rollback. Then is the state that the program left, and now is today's.
@@ -59,6 +66,12 @@ type Info struct {
 	NeedsTypes bool
 	// RunsPacks says that BuildPack works.
 	RunsPacks bool
+}
+
+// Found is a program that FindProgram found.
+type Found struct {
+	File     string
+	Language Info
 }
 
 // Project is a project, with what its program may use of the machine.

@@ -50,6 +50,33 @@ func (u unknown) Build(_ context.Context, p Project) (Program, error) {
 	return nil, fmt.Errorf("%s: Cairn runs %s, not %q", p.File.Path(), strings.Join(titles, " and "), p.File.Runtime)
 }
 
+// Check fails if a project's program must not be run: it needs another release of Pulumi, or its language refuses its
+// files, as when they are written in another language.
+func (r Registry) Check(file *project.Project) error {
+	if err := file.CheckRequiredVersion(); err != nil {
+		return err
+	}
+	runtime, found := r.named(file.Runtime)
+	if !found {
+		return nil // Build refuses it by name
+	}
+	return runtime.Check(file, r.findOtherProgram(file))
+}
+
+// findOtherProgram looks for a program in each language that the project does not name.
+func (r Registry) findOtherProgram(file *project.Project) *Found {
+	for _, runtime := range r {
+		info := runtime.Info()
+		if slices.Contains(info.Names, file.Runtime) {
+			continue
+		}
+		if name := runtime.FindProgram(file); name != "" {
+			return &Found{File: name, Language: info}
+		}
+	}
+	return nil
+}
+
 // Restore reads a bundle in any language, since a project may have changed its own. The default language is asked
 // last: it takes whatever the others do not know, and says what is wrong with a damaged bundle.
 func (r Registry) Restore(bundle []byte, then, now *state.Snapshot) (Program, error) {

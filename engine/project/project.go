@@ -170,7 +170,7 @@ func (d *document) runtime() string {
 }
 
 func (p *Project) readTSConfig() error {
-	n := Field(Field(Field(p.root, "runtime"), "options"), "tsconfig")
+	n := p.RuntimeOption("tsconfig")
 	if n == nil {
 		return nil
 	}

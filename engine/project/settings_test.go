@@ -100,28 +100,3 @@ func TestRangesOfPulumiVersions(t *testing.T) {
 		}
 	}
 }
-
-func TestTheRuntimeMustFitTheProgram(t *testing.T) {
-	for _, c := range []struct{ project, file, want string }{
-		{"runtime: yaml\n", "index.ts", "only index.ts"},
-		{"runtime: yaml\n", "package.json", "only package.json"},
-		{"runtime: yaml\nmain: src\n", "src/index.js", "only index.js"},
-		{"runtime: yaml\nmain: app.ts\n", "app.ts", "only app.ts"},
-		{"runtime: yaml\n", "Main.yml", "must be named Main.yaml"},
-		{"runtime: yaml\nresources: {}\n", "index.ts", ""},
-		{"runtime: {name: yaml, options: {compiler: node index.js}}\n", "index.js", ""},
-		{"runtime: yaml\nmain: src\n", "src/Main.yaml", ""},
-		{"runtime: yaml\n", "README.md", ""},
-		{"runtime: nodejs\n", "Main.yaml", "only YAML in Main.yaml"},
-		{"resources: {}\n", "README.md", "only YAML in Cairn.yaml"},
-		{"resources: {}\n", "package.json", ""},
-		{"main: infra.yaml\n", "infra.yaml", "only YAML in infra.yaml"},
-		{"main: src/app\n", "src/app.ts", ""},
-	} {
-		p, _ := loadFiles(t, "Cairn.yaml", "name: app\n"+c.project, c.file, "")
-		err := p.CheckProgram()
-		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: got %v", c, err)
-		}
-	}
-}

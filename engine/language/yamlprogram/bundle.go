@@ -105,7 +105,7 @@ func build(p *project.Project, file string, source []byte) (*Bundle, error) {
 // checkSeparateFile checks a program that is not in the project file, which must then hold no part of one.
 func checkSeparateFile(p *project.Project, b *Bundle) error {
 	own := filepath.Base(p.Path())
-	if key := p.ProgramSection(); key != nil && len(project.Field(p.Root(), key.Value).Content) > 0 {
+	if key := programSection(p); key != nil && len(project.Field(p.Root(), key.Value).Content) > 0 {
 		return &event.ProgramError{
 			Message: fmt.Sprintf("%s would not be read, since the program is %s; move it there", key.Value, b.stored.File),
 			Source:  resource.Position{File: own, Line: key.Line},

@@ -1,0 +1,72 @@
+package language_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/engine/language"
+	"github.com/cairn/cairn/engine/language/yamlprogram"
+	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/jsruntime"
+)
+
+var languages = language.Registry{jsruntime.Language{}, yamlprogram.Language{}}
+
+// loadProject writes a project file with the settings, and some empty files beside it.
+func loadProject(t *testing.T, settings string, emptyFiles ...string) *project.Project {
+	t.Helper()
+	dir := t.TempDir()
+	files := map[string]string{"Cairn.yaml": "name: app\n" + settings}
+	for _, name := range emptyFiles {
+		files[name] = ""
+	}
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p, err := project.Load(filepath.Join(dir, "Cairn.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestTheRuntimeMustFitTheProgram(t *testing.T) {
+	for _, c := range []struct{ project, file, want string }{
+		{"runtime: yaml\n", "index.ts", "only index.ts"},
+		{"runtime: yaml\n", "package.json", "only package.json"},
+		{"runtime: yaml\nmain: src\n", "src/index.js", "only index.js"},
+		{"runtime: yaml\nmain: app.ts\n", "app.ts", "only app.ts"},
+		{"runtime: yaml\n", "Main.yml", "must be named Main.yaml"},
+		{"runtime: yaml\nresources: {}\n", "index.ts", ""},
+		{"runtime: {name: yaml, options: {compiler: node index.js}}\n", "index.js", ""},
+		{"runtime: yaml\nmain: src\n", "src/Main.yaml", ""},
+		{"runtime: yaml\n", "README.md", ""},
+		{"runtime: nodejs\n", "Main.yaml", "only YAML in Main.yaml"},
+		{"resources: {}\n", "README.md", "only YAML in Cairn.yaml"},
+		{"resources: {}\n", "package.json", ""},
+		{"main: infra.yaml\n", "infra.yaml", "only YAML in infra.yaml"},
+		{"runtime: yaml\nmain: src\n", "src/Cairn.yaml", ""},
+		{"runtime: yaml\nmain: program.txt\n", "Main.yml", ""},
+		{"runtime: yaml\nmain: program.txt\n", "index.ts", ""},
+		{"runtime: bun\nmain: src\n", "src/Cairn.yaml",
+			"Cairn.yaml:2: the runtime is bun, but there is no script to run, only YAML in Cairn.yaml; " +
+				"write `runtime: yaml`"},
+		{"runtime: python\n", "Main.yaml", ""},
+		{"runtime: python\nrequiredPulumiVersion: 2.x\n", "README.md", "needs Pulumi"},
+		{"main: src/app\n", "Main.yaml", ""},
+		{"main: src/app\n", "src/app.ts", ""},
+	} {
+		err := languages.Check(loadProject(t, c.project, c.file))
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
