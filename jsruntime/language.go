@@ -27,7 +27,20 @@ type Language struct {
 func (Language) Info() language.Info {
 	return language.Info{
 		Names: []string{"nodejs", "bun"}, Title: "JavaScript and TypeScript", NeedsTypes: true, RunsPacks: true,
+		Options: runtimeOptions,
 	}
+}
+
+var runtimeOptions = []project.RuntimeOption{
+	{Key: "tsconfig"},
+	{
+		Key: "typescript", IgnoredValue: "false",
+		Ignored: "Cairn always compiles TypeScript; to run JavaScript that you built, name it in `main`",
+	},
+	{Key: "nodeargs", Ignored: "the program runs inside Cairn, not on Node"},
+	// These two only say how `pulumi install` fetches packages, and change no deploy in Pulumi either.
+	{Key: "packagemanager"},
+	{Key: "production"},
 }
 
 func (l Language) source(file *project.Project) Source {

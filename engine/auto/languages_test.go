@@ -14,6 +14,7 @@ import (
 
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/auto"
+	"github.com/cairn/cairn/engine/event"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
 	"github.com/cairn/cairn/engine/plan"
@@ -24,10 +25,12 @@ import (
 
 // words is a language whose program is a list of names, each of which declares a thing. A name such as "a>b" declares
 // b only once the id of a is known, as a callback would. Like a language in its own process, it has no bundle, and does
-// not report that it skipped anything.
+// not report that it skipped anything. Its option `always` adds names to the program.
 type words struct{ language.Defaults }
 
-func (words) Info() language.Info { return language.Info{Names: []string{"words"}, Title: "Words"} }
+func (words) Info() language.Info {
+	return language.Info{Names: []string{"words"}, Title: "Words", Options: []project.RuntimeOption{{Key: "always"}}}
+}
 
 func (words) FindProgram(file *project.Project) string { return file.FirstInWorkDir("main.words") }
 
@@ -40,6 +43,9 @@ func (w words) Check(file *project.Project, _ *language.Found) error {
 
 func (words) Build(_ context.Context, p language.Project) (language.Program, error) {
 	text, err := os.ReadFile(filepath.Join(p.File.WorkDir(), "main.words"))
+	if always := p.File.RuntimeOption("always"); always != nil {
+		text = append(text, " "+always.Value...)
+	}
 	return wordsProgram{text: string(text)}, err
 }
 
@@ -102,6 +108,37 @@ func stackWithLanguage(b *bench, added language.Runtime, settings string) *auto.
 	s, err := p.CreateStack(b.Context(), "dev", auto.CreateOptions{})
 	b.check(err)
 	return s
+}
+
+func TestALanguageHasRuntimeOptionsOfItsOwn(t *testing.T) {
+	for _, c := range []struct {
+		runtime, warning string
+		objects          int
+	}{
+		{"{name: words, options: {always: b}}", "", 2},
+		{"{name: words, options: {alwayz: b}}", "has no such key; did you mean always?", 1},
+		{"{name: words, options: {tsconfig: t}}", "it is for `runtime: nodejs`, and this project's is words", 1},
+	} {
+		t.Run(c.runtime, func(t *testing.T) {
+			b := newBench(t)
+			b.save("main.words", "a")
+			s := stackWithLanguage(b, words{}, "runtime: "+c.runtime+"\n")
+			var warned string
+			_, err := s.Preview(t.Context(), auto.PreviewOptions{Events: func(e event.Event) {
+				if e.Severity == event.Warning {
+					warned += e.Message
+				}
+			}})
+			b.check(err)
+			if (warned == "") != (c.warning == "") || !strings.Contains(warned, c.warning) {
+				t.Errorf("the preview warned %q", warned)
+			}
+			b.up(s)
+			if made := b.cloud.Objects(); len(made) != c.objects {
+				t.Errorf("the cloud has %v", made)
+			}
+		})
+	}
 }
 
 func TestALanguageChecksTheProjectsFiles(t *testing.T) {

@@ -31,6 +31,7 @@ func (w *Workspace) load(path string) *Project {
 	p.file, p.Err = project.Load(path)
 	if p.Err == nil {
 		p.Name, p.Description = p.file.Name, p.file.Description
+		p.file.KnownRuntimes = w.languages.Settings()
 	}
 	return p
 }
@@ -151,5 +152,6 @@ func (w *Workspace) InlineProject(name string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	file.KnownRuntimes = w.languages.Settings()
 	return &Project{Name: name, Dir: file.Dir(), workspace: w, file: file}, nil
 }

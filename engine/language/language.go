@@ -66,6 +66,11 @@ type Info struct {
 	NeedsTypes bool
 	// RunsPacks says that BuildPack works.
 	RunsPacks bool
+	// Options lists the language's keys below `runtime.options`, whose values project.Project.RuntimeOption returns.
+	// Any other key gets a warning.
+	Options []project.RuntimeOption
+	// Sections lists the keys that it reads at the top level of a project file, besides those of every project.
+	Sections []string
 }
 
 // Found is a program that FindProgram found.

@@ -3,6 +3,7 @@ package language_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,6 +68,67 @@ func TestTheRuntimeMustFitTheProgram(t *testing.T) {
 		err := languages.Check(loadProject(t, c.project, c.file))
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+// python is a language that Pulumi has too. It shares an option with JavaScript, and lacks one of Pulumi's.
+type python struct{ language.Runtime }
+
+func (python) Info() language.Info {
+	return language.Info{
+		Names: []string{"python"}, Options: []project.RuntimeOption{{Key: "virtualenv"}, {Key: "nodeargs"}},
+	}
+}
+
+func TestALanguagesSettingIsObeyedOrNamed(t *testing.T) {
+	withPython := language.Registry{jsruntime.Language{}, python{}}
+	for _, c := range []struct {
+		languages     language.Registry
+		project, want string
+	}{
+		{languages, "runtime: {options: {typescript: true, tsconfig: t.json}}", ""},
+		{languages, "runtime: {name: bun, options: {packagemanager: npm, production: true}}", ""},
+		{languages, "runtime: {name: yaml, options: {compiler: cue}}\nResources: {}\npulumi: {}", ""},
+		{languages, "runtime: {name: java, options: {binary: a.jar}}", ""},
+		{languages, "resources: {}", "resources is ignored: it is for `runtime: yaml`"},
+		{languages, "runtime: {options: {typescript: False}}", "runtime.options.typescript is ignored"},
+		{languages, "runtime: {options: {virtualenv: v}}", "it is for `runtime: python`"},
+		{languages, "runtime: {options: {binary: b}}", "it is for `runtime: go`"},
+		{languages, "runtime: {name: yaml, options: {tsconfig: t}}", "it is for `runtime: nodejs`"},
+		{languages, "runtime: {options: {tsConfig: t}}", "did you mean tsconfig?"},
+		{languages, "runtime: {name: nodejs, tsconfig: t}", "it belongs in `runtime.options`"},
+		{withPython, "runtime: {name: python, options: {virtualenv: v, nodeargs: a}}", ""},
+		{withPython, "runtime: {options: {nodeargs: a}}", "the program runs inside Cairn, not on Node"},
+		{withPython, "runtime: {name: python, options: {typechecker: mypy}}", "has no such key"},
+	} {
+		p := loadProject(t, c.project)
+		p.KnownRuntimes = c.languages.Settings()
+		stack, err := p.LoadStack("dev")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := strings.Join(p.Warnings(stack, nil), "\n")
+		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) || strings.Contains(got, "\n") {
+			t.Errorf("%s: got %q, want %q", c.project, got, c.want)
+		}
+	}
+}
+
+func TestTheManualNamesEveryLanguagesSettings(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, runtime := range languages.Settings() {
+		keys := slices.Clone(runtime.Sections)
+		for _, option := range runtime.Options {
+			keys = append(keys, option.Key)
+		}
+		for _, key := range keys {
+			if !strings.Contains(string(manual), "`"+key+"`") {
+				t.Errorf("the page does not name %s, of %s", key, runtime.Names[0])
+			}
 		}
 	}
 }

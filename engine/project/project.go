@@ -35,6 +35,8 @@ type Project struct {
 	Providers   map[string]Provider
 	// Declarations is keyed by full config key.
 	Declarations map[string]Declaration
+	// KnownRuntimes has the keys that each language adds, for Warnings. Whoever loads the project sets it.
+	KnownRuntimes []RuntimeSettings
 
 	stackConfigDir string
 }

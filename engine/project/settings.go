@@ -37,12 +37,26 @@ type setting struct {
 	strict bool
 }
 
-var (
-	javaScript = []string{"nodejs", "bun"}
-	yamlOnly   = []string{"yaml"}
-)
+// RuntimeSettings is what one language adds to a project file.
+type RuntimeSettings struct {
+	// Names lists what `runtime` may say for the language. Messages show the first.
+	Names []string
+	// Sections lists the top-level keys that it reads, in any case.
+	Sections []string
+	Options  []RuntimeOption
+}
 
-// settings has every key that Pulumi or Cairn defines. docs/settings.md is the same list, for users.
+// RuntimeOption is a key below `runtime.options`.
+type RuntimeOption struct {
+	Key string
+	// Ignored says why the key is not obeyed, for a warning. It is empty for a key that is obeyed.
+	Ignored string
+	// IgnoredValue, if set, is the only value that is not obeyed.
+	IgnoredValue string
+}
+
+// settings has every key that Pulumi or Cairn defines, but for those of one language. docs/settings.md lists them all,
+// for users.
 var settings = append(keyFieldSettings(), []setting{
 	{place: inProject, key: "name", strict: true},
 	{place: inProject, key: "runtime", strict: true},
@@ -65,11 +79,6 @@ var settings = append(keyFieldSettings(), []setting{
 	{place: inProject, key: "packages", ignored: "list a Terraform provider under `providers:` instead"},
 	{place: inProject, key: "plugins", ignored: "Cairn runs no Pulumi plugins; " +
 		"CAIRN_PROVIDER_PATH finds local providers"},
-	{place: inProject, key: "resources", runtimes: yamlOnly},
-	{place: inProject, key: "variables", runtimes: yamlOnly},
-	{place: inProject, key: "outputs", runtimes: yamlOnly},
-	{place: inProject, key: "configuration", runtimes: yamlOnly},
-	{place: inProject, key: "pulumi", runtimes: yamlOnly},
 
 	{place: inBackend, key: "url", strict: true},
 	{place: inOptions, key: "refresh", strict: true},
@@ -78,25 +87,6 @@ var settings = append(keyFieldSettings(), []setting{
 	{place: inProvider, key: "version", strict: true},
 	{place: inRuntime, key: "name"},
 	{place: inRuntime, key: "options"},
-
-	{place: inRuntimeOptions, key: "tsconfig", runtimes: javaScript},
-	{
-		place: inRuntimeOptions, key: "typescript", runtimes: javaScript,
-		ignoredValue: "false", ignored: "Cairn always compiles TypeScript; " +
-			"to run JavaScript that you built, name it in `main`",
-	},
-	{place: inRuntimeOptions, key: "nodeargs", runtimes: javaScript, ignored: "the program runs inside " +
-		"Cairn, not on Node"},
-	// These two only say how `pulumi install` fetches packages, and change no deploy in Pulumi either.
-	{place: inRuntimeOptions, key: "packagemanager", runtimes: javaScript},
-	{place: inRuntimeOptions, key: "production", runtimes: javaScript},
-	{place: inRuntimeOptions, key: "compiler", runtimes: yamlOnly},
-	{place: inRuntimeOptions, key: "binary", runtimes: []string{"go", "dotnet", "java"}},
-	{place: inRuntimeOptions, key: "buildTarget", runtimes: []string{"go"}},
-	{place: inRuntimeOptions, key: "toolchain", runtimes: []string{"python"}},
-	{place: inRuntimeOptions, key: "virtualenv", runtimes: []string{"python"}},
-	{place: inRuntimeOptions, key: "typechecker", runtimes: []string{"python"}},
-	{place: inRuntimeOptions, key: "address", runtimes: []string{"client"}},
 
 	{place: inStack, key: "config", strict: true},
 	{place: inStack, key: "environment", strict: true},
@@ -128,13 +118,22 @@ func keyFieldSettings() []setting {
 	return fields
 }
 
-func findSetting(where place, key string) (setting, bool) {
-	for _, s := range settings {
-		if s.place == where && s.key == key {
-			return s, true
+// settingsWith returns settings, followed by the keys of some languages. Languages may share a key, which is then there
+// once for each.
+func settingsWith(runtimes []RuntimeSettings) []setting {
+	all := slices.Clone(settings)
+	for _, runtime := range runtimes {
+		for _, key := range runtime.Sections {
+			all = append(all, setting{place: inProject, key: key, runtimes: runtime.Names})
+		}
+		for _, option := range runtime.Options {
+			all = append(all, setting{
+				place: inRuntimeOptions, key: option.Key, runtimes: runtime.Names,
+				ignored: option.Ignored, ignoredValue: option.IgnoredValue,
+			})
 		}
 	}
-	return setting{}, false
+	return all
 }
 
 func strictKeys(where place) []string {
@@ -147,8 +146,7 @@ func strictKeys(where place) []string {
 	return keys
 }
 
-// IsProjectKey reports whether a project file may have the key at its top level.
+// IsProjectKey reports whether the key belongs at the top level of a project file, whatever its language.
 func IsProjectKey(key string) bool {
-	_, found := findSetting(inProject, key)
-	return found
+	return slices.ContainsFunc(settings, func(s setting) bool { return s.place == inProject && s.key == key })
 }

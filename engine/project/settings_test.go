@@ -33,19 +33,11 @@ func loadFiles(t *testing.T, files ...string) (*Project, *StackFile) {
 
 func TestASettingIsObeyedOrNamed(t *testing.T) {
 	for _, c := range []struct{ project, stack, workspace, want string }{
-		{project: "author: a\nwebsite: b\nlicense: c\ntemplate: {}\nruntime: {options: {typescript: true, tsconfig: t.json}}\n"},
+		{project: "author: a\nwebsite: b\nlicense: c\ntemplate: {}\n"},
 		{project: "x-notes: 1\nshared: &size 2\nconfig: {size: *size}\n", stack: "keyid: a\nconfig: {pulumi:autonaming: {}}\n"},
 		// As `pulumi new` writes it.
-		{project: "runtime: {name: nodejs, options: {packagemanager: npm}}\n" +
-			"config: {pulumi:tags: {value: {pulumi:template: typescript}}}\n"},
-		{project: "runtime: yaml\nResources: {}\n"},
+		{project: "config: {pulumi:tags: {value: {pulumi:template: typescript}}}\n"},
 		{project: "packages: {}\n", want: "Cairn.yaml:2: packages is ignored"},
-		{project: "resources: {}\n", want: "resources is ignored: it is for `runtime: yaml`"},
-		{project: "runtime: {options: {typescript: False}}\n", want: "runtime.options.typescript is ignored"},
-		{project: "runtime: {options: {virtualenv: v}}\n", want: "it is for `runtime: python`"},
-		{project: "runtime: {name: yaml, options: {tsconfig: t}}\n", want: "it is for `runtime: nodejs`"},
-		{project: "runtime: {options: {tsConfig: t}}\n", want: "did you mean tsconfig?"},
-		{project: "runtime: {name: nodejs, tsconfig: t}\n", want: "it belongs in `runtime.options`"},
 		{project: "refresh: always\n", want: "it belongs in `options`"},
 		{project: "backend: {region: north}\n", want: "backend.region is ignored"},
 		{project: "options: {parallel: 2}\n", want: "options.parallel is ignored"},

@@ -15,7 +15,7 @@ import (
 // Warnings names each setting that Cairn does not obey: in the project file, in the workspace files above it, in a
 // stack's file, and among the `pulumi:` keys of config, which is the stack's with its environments and defaults.
 func (p *Project) Warnings(stack *StackFile, config map[string]resource.Value) []string {
-	w := &warnings{runtime: p.Runtime}
+	w := &warnings{runtime: p.Runtime, settings: settingsWith(p.KnownRuntimes)}
 	runtime := Field(p.root, "runtime")
 	w.checkMap(p.document, inProject, "", p.root)
 	w.checkMap(p.document, inRuntime, "runtime.", runtime)
@@ -38,14 +38,25 @@ func (p *Project) Warnings(stack *StackFile, config map[string]resource.Value) [
 }
 
 type warnings struct {
-	runtime string
-	found   []string
+	runtime  string
+	settings []setting
+	found    []string
+}
+
+// findSetting prefers the project's own language, where several have the key.
+func (w *warnings) findSetting(where place, key string) (found setting, known bool) {
+	for _, s := range w.settings {
+		if s.place == where && s.key == key && (!known || slices.Contains(s.runtimes, w.runtime)) {
+			found, known = s, true
+		}
+	}
+	return found, known
 }
 
 func (w *warnings) checkMap(d *document, where place, prefix string, n *yaml.Node) {
 	for key, value := range Entries(n) {
 		reason := w.whyIgnored(where, key.Value, value.Value)
-		_, known := findSetting(where, key.Value)
+		_, known := w.findSetting(where, key.Value)
 		if reason != "" && (known || !IsAside(d.root, key, value)) {
 			w.found = append(w.found, d.errorf(key, "%s%s is ignored: %s", prefix, key.Value, reason).Error())
 		}
@@ -69,14 +80,15 @@ func (w *warnings) checkConfig(p *Project, stack *StackFile, config map[string]r
 
 // whyIgnored returns "" for a key that is obeyed.
 func (w *warnings) whyIgnored(where place, key, value string) string {
-	// A YAML program's sections are read in any case.
-	if s, _ := findSetting(where, strings.ToLower(key)); where == inProject && slices.Contains(s.runtimes, w.runtime) {
+	// A language's sections are read in any case.
+	section, _ := w.findSetting(inProject, strings.ToLower(key))
+	if where == inProject && slices.Contains(section.runtimes, w.runtime) {
 		return ""
 	}
-	s, known := findSetting(where, key)
+	s, known := w.findSetting(where, key)
 	switch {
 	case !known:
-		return fmt.Sprintf("%s has no such key%s", where, suggestSetting(where, key))
+		return fmt.Sprintf("%s has no such key%s", where, w.suggestSetting(where, key))
 	case len(s.runtimes) > 0 && !slices.Contains(s.runtimes, w.runtime):
 		return fmt.Sprintf("it is for `runtime: %s`, and this project's is %s", s.runtimes[0], w.runtime)
 	case s.ignoredValue != "" && !strings.EqualFold(value, s.ignoredValue):
@@ -86,13 +98,13 @@ func (w *warnings) whyIgnored(where place, key, value string) string {
 }
 
 // suggestSetting looks for a misspelt key, and then for one that is in the wrong place.
-func suggestSetting(where place, key string) string {
-	for _, s := range settings {
+func (w *warnings) suggestSetting(where place, key string) string {
+	for _, s := range w.settings {
 		if s.place == where && isTypo(key, s.key) {
 			return "; " + spelling.DidYouMean(s.key)
 		}
 	}
-	for _, s := range settings {
+	for _, s := range w.settings {
 		if s.key == key {
 			return fmt.Sprintf("; it belongs in %s", s.place)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/engine"
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/lint"
+	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/engine/suite"
 	"github.com/cairn/cairn/providers/names"
 	"github.com/cairn/cairn/state"
@@ -23,7 +24,13 @@ type Language struct {
 }
 
 // Info implements language.Runtime.
-func (Language) Info() language.Info { return language.Info{Names: []string{"yaml"}, Title: "YAML"} }
+func (Language) Info() language.Info {
+	return language.Info{
+		Names: []string{"yaml"}, Title: "YAML",
+		Options:  []project.RuntimeOption{{Key: "compiler"}},
+		Sections: []string{"resources", "variables", "outputs", "configuration", builtIn},
+	}
+}
 
 // Build implements language.Runtime.
 func (l Language) Build(ctx context.Context, p language.Project) (language.Program, error) {
