@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/engine/auto/internal/stackconfig"
+	"github.com/cairn/cairn/engine/environment"
 	"github.com/cairn/cairn/engine/project"
 	"github.com/cairn/cairn/state"
 )
@@ -84,13 +85,25 @@ func (c contents) with(other contents) contents {
 }
 
 func (c contents) without(other contents) contents {
-	subtract := func(names, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
-	}
+	hasKey := func(key string) bool { return slices.Contains(other.Config, key) }
 	return contents{
-		Config:      subtract(c.Config, other.Config),
-		Environment: subtract(c.Environment, other.Environment),
+		Config:      slices.DeleteFunc(slices.Clone(c.Config), hasKey),
+		Environment: slices.DeleteFunc(slices.Clone(c.Environment), other.hasEnvironment),
 	}
+}
+
+// hasEnvironment reports whether c has any revision of an environment: `prod@3` counts for `prod@4` and for `prod`.
+func (c contents) hasEnvironment(ref string) bool {
+	return slices.ContainsFunc(c.Environment, func(own string) bool { return nameIn(own) == nameIn(ref) })
+}
+
+// nameIn returns the name in a reference to an environment. Any other text stands for itself.
+func nameIn(ref string) string {
+	parsed, err := environment.ParseRef(ref)
+	if err != nil {
+		return ref
+	}
+	return parsed.Name
 }
 
 // mostNamed is how many keys and environments a message names.
