@@ -3,7 +3,6 @@ package lostfile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/cairn/cairn/engine/auto/internal/stackconfig"
@@ -33,37 +32,58 @@ func (g Guard) FindLoss(ctx context.Context, file *project.StackFile, config *st
 	} else {
 		lost, err = unrestoredIn(file)
 	}
+	if err != nil {
+		return Loss{}, err
+	}
 	setByEnvironment := func(key string) bool { return config.Origin(key) != "" }
 	lost.Config = slices.DeleteFunc(slices.Clone(lost.Config), setByEnvironment)
-	return Loss{at: g.Location, file: file, lost: lost, doubtful: doubtful, total: present.isEmpty() && !doubtful}, err
+	loss := Loss{at: g.Location, file: file, lost: lost, doubtful: doubtful, total: present.isEmpty() && !doubtful}
+	if len(lost.Environment) > 0 {
+		loss.withVariables, err = g.lostWithVariables(ctx, file)
+	}
+	return loss, err
 }
 
 // CheckVariables refuses to reach a stack's objects without environments that may have set variables. Those can say
 // where the objects are, as AWS_PROFILE does. In another account a provider finds nothing, so a destroy or a refresh
 // would drop the records and leave the objects running.
 func (g Guard) CheckVariables(ctx context.Context, file *project.StackFile) error {
-	blank := stackfile.IsBlank(file)
-	lost, _ := unrestoredIn(file) // a deploy reports a fault in the list
-	if !blank && len(lost.Environment) == 0 {
-		return nil
-	}
-	summary, err := g.Stored.Summary(ctx)
+	withVariables, err := g.lostWithVariables(ctx, file)
 	if err != nil {
 		return err
 	}
+	return Loss{at: g.Location, file: file, withVariables: withVariables}.checkVariables()
+}
+
+// lostWithVariables returns the lost environments that may have set variables for the stack's objects.
+func (g Guard) lostWithVariables(ctx context.Context, file *project.StackFile) ([]string, error) {
+	blank := stackfile.IsBlank(file)
+	lost, _ := unrestoredIn(file) // a deploy reports a fault in the list
+	if !blank && len(lost.Environment) == 0 {
+		return nil, nil
+	}
+	summary, err := g.Stored.Summary(ctx)
+	if err != nil || summary.Resources+summary.Open == 0 {
+		return nil, err
+	}
 	last := summary.Settings.Deployed
-	if summary.Resources+summary.Open == 0 || last == nil || last.NoVariables {
-		return nil
+	if last != nil && last.NoVariables {
+		return nil, nil
 	}
-	if blank {
-		lost.Environment = last.Environments
+	if last != nil && blank {
+		return last.Environments, nil
 	}
-	if len(lost.Environment) == 0 {
-		return nil
+	return notForgotten(lost.Environment, last), nil
+}
+
+// notForgotten leaves out the environments that a file still lists as unrestored, though a deploy has since shown that
+// the stack can do without them. Last is nil if the backend has noted no deploy.
+func notForgotten(unrestored []string, last *state.DeployedWith) []string {
+	if last == nil {
+		return unrestored
 	}
-	loss := Loss{at: g.Location, file: file, lost: contents{Environment: lost.Environment}}
-	return fmt.Errorf("%s. Without those variables a provider could look for the objects in another place. %s",
-		loss.problem(), loss.advice())
+	remembered := contents{Environment: last.Environments}
+	return slices.DeleteFunc(slices.Clone(unrestored), func(ref string) bool { return !remembered.hasEnvironment(ref) })
 }
 
 // Deploy is what the backend is to remember of a deploy.
@@ -84,10 +104,10 @@ func (g Guard) NoteDeploy(lock *state.Lock, deploy Deploy) error {
 	}
 	settings := lock.Settings()
 	lost := deploy.Loss.lost
-	lostHadVariables := len(lost.Environment) > 0 && (settings.Deployed == nil || !settings.Deployed.NoVariables)
+	lost.Environment = notForgotten(lost.Environment, settings.Deployed)
 	with := present.with(lost).stored()
 	with.ConfigFile = g.Location.RelativeOverride()
-	with.NoVariables = len(with.Environments) > 0 && !deploy.HasVariables && !lostHadVariables
+	with.NoVariables = len(with.Environments) > 0 && !deploy.HasVariables && len(deploy.Loss.withVariables) == 0
 	with.Doubtful = deploy.Loss.doubtful && !lost.isEmpty()
 	settings.Deployed = with
 	return lock.Remember(settings)

@@ -16,6 +16,8 @@ type Loss struct {
 	at   stackfile.Location
 	file *project.StackFile
 	lost contents
+	// withVariables has the lost environments that may have set variables.
+	withVariables []string
 	// doubtful says that there may have been no file, and that the project's defaults have changed instead.
 	doubtful bool
 	// total says that the file is certainly lost, and that nothing has been set since.
@@ -29,6 +31,12 @@ func (l Loss) IsEmpty() bool { return l.lost.isEmpty() }
 // its variables from the file's environments.
 func (l Loss) ForRollback() Loss {
 	l.lost.Config = nil
+	return l
+}
+
+// OfVariables returns the part of the loss that may have set variables.
+func (l Loss) OfVariables() Loss {
+	l.lost = contents{Environment: l.withVariables}
 	return l
 }
 
@@ -52,6 +60,16 @@ func (l Loss) CheckPlan(p *plan.Plan, events event.Sink) error {
 	}
 	sinks.Warn(events, l.problem()+". "+l.advice())
 	return nil
+}
+
+// checkVariables refuses to go on if variables may be lost.
+func (l Loss) checkVariables() error {
+	if len(l.withVariables) == 0 {
+		return nil
+	}
+	l = l.OfVariables()
+	return fmt.Errorf("%s. Without those variables a provider could look for the objects in another place. %s",
+		l.problem(), l.advice())
 }
 
 func (l Loss) problem() string {
