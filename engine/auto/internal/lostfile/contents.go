@@ -7,6 +7,8 @@
 // `unrestored`, what has yet to be set again. A pipeline that sets its config in each fresh checkout empties the list
 // as it goes, but for a key that it has dropped. So a file with such a list stops only a deploy that deletes something.
 // The backend forgets such a key once a deploy has reached every resource without it.
+//
+// A lost environment that may have set variables stops more: every step, and every refresh.
 package lostfile
 
 import (

@@ -2,6 +2,7 @@ package lostfile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/engine/auto/internal/sinks"
@@ -40,15 +41,19 @@ func (l Loss) OfVariables() Loss {
 	return l
 }
 
-// CheckBeforeRun refuses to run the program at all without the stack file.
-func (l Loss) CheckBeforeRun() error {
-	if l.IsEmpty() || !l.total {
-		return nil
+// CheckBeforeRun refuses to run the program at all without the stack file, and to refresh without the variables.
+func (l Loss) CheckBeforeRun(refresh bool) error {
+	if l.total && !l.IsEmpty() {
+		return fmt.Errorf("%s. A deploy could delete what that config asked for. %s", l.problem(), l.advice())
 	}
-	return fmt.Errorf("%s. A deploy could delete what that config asked for. %s", l.problem(), l.advice())
+	if refresh {
+		return l.checkVariables()
+	}
+	return nil
 }
 
-// CheckPlan refuses a plan that may delete an object while config is missing, and warns of any other.
+// CheckPlan refuses a plan that may delete an object while config is missing, or that has any step while variables are.
+// It warns of any other.
 func (l Loss) CheckPlan(p *plan.Plan, events event.Sink) error {
 	if l.IsEmpty() {
 		return nil
@@ -56,6 +61,11 @@ func (l Loss) CheckPlan(p *plan.Plan, events event.Sink) error {
 	for _, c := range p.Changes {
 		if c.Held == "" && (c.Op.Destructive() || c.Op == plan.Undetermined) {
 			return fmt.Errorf("%s, and this deploy could delete %s. %s", l.problem(), c.URN.Name(), l.advice())
+		}
+	}
+	if slices.ContainsFunc(p.Changes, (*plan.Change).IsStep) {
+		if err := l.checkVariables(); err != nil {
+			return err
 		}
 	}
 	sinks.Warn(events, l.problem()+". "+l.advice())

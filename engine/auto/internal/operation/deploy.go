@@ -26,6 +26,14 @@ type DeployRequest struct {
 	Events event.Sink
 }
 
+// refreshes reports whether the deploy reads every object first. A plan overrides the options.
+func (r DeployRequest) refreshes() bool {
+	if r.Plan != nil {
+		return r.Plan.Refresh
+	}
+	return r.Refresh
+}
+
 // Result is what a deploy did.
 type Result struct {
 	Update history.Update
@@ -130,7 +138,7 @@ func (r *Runner) checkFileLoss(ctx context.Context, request DeployRequest) (lost
 	if request.Inputs != nil && request.Inputs.fromHistory {
 		loss = loss.ForRollback()
 	}
-	if err := loss.CheckBeforeRun(); err != nil || loss.IsEmpty() {
+	if err := loss.CheckBeforeRun(request.refreshes()); err != nil || loss.IsEmpty() {
 		return loss, err
 	}
 	if request.Plan != nil {

@@ -117,7 +117,7 @@ func (r *Runner) readStart(ctx context.Context, request PreviewRequest) (*previe
 		start.loss = start.loss.ForRollback()
 	}
 	// A lost file comes first, since it is the likely cause of missing config.
-	return start, cmp.Or(lossErr, start.loss.CheckBeforeRun(), inputsErr, stateErr)
+	return start, cmp.Or(lossErr, start.loss.CheckBeforeRun(request.Refresh), inputsErr, stateErr)
 }
 
 // PreviewRollback plans to run the program and config of an earlier version against today's state.
