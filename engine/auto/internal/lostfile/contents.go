@@ -8,7 +8,8 @@
 // as it goes, but for a key that it has dropped. So a file with such a list stops only a deploy that deletes something.
 // The backend forgets such a key once a deploy has reached every resource without it.
 //
-// A lost environment that may have set variables stops more: every step, and every refresh.
+// A lost environment that may have set variables stops more: every step, and every refresh. The backend
+// remembers it until a deploy whose file no longer lists it as unrestored.
 package lostfile
 
 import (

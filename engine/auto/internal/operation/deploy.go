@@ -93,8 +93,9 @@ func (r *Runner) Deploy(ctx context.Context, c *change.Change, request DeployReq
 	if in.HasProgram() {
 		keeper.record(&c.Update, r.Assembler.Project.Runtime, finished, request.Events)
 	}
-	if finished && !loss.IsEmpty() { // no resource needs what is lost
-		if err := r.noteFile(c.Lock, in, request.Destroy, lostfile.Loss{}); err != nil {
+	if finished && !loss.IsEmpty() {
+		// No resource needs the config that is lost, but lost variables may still say where the objects are.
+		if err := r.noteFile(c.Lock, in, request.Destroy, loss.OfVariables()); err != nil {
 			sinks.Warn(request.Events, "the backend still remembers the config that is lost: "+err.Error())
 		}
 	}
