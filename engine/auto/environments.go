@@ -57,18 +57,15 @@ func (s *Stack) Environments() (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = file.Decode(stackconfig.EnvironmentKey, &names)
-	return names, err
+	listing, err := stackconfig.ReadListing(file)
+	return listing.Names, err
 }
 
 // SetEnvironments replaces the list in the stack's file, once it has checked that the environments can be read
-// together.
+// together. It refuses a file whose `environment` holds more than names, such as `values`.
 func (s *Stack) SetEnvironments(ctx context.Context, names []string) error {
 	return s.editFile(func(file *project.StackFile) error {
-		if len(names) == 0 {
-			return file.Set(stackconfig.EnvironmentKey, nil)
-		}
-		if err := file.Set(stackconfig.EnvironmentKey, names); err != nil {
+		if err := stackconfig.SetListing(file, names); err != nil {
 			return err
 		}
 		_, err := s.environmentsOf(ctx, file).Masked()

@@ -108,8 +108,11 @@ func (cmds Commands) migrate() *cobra.Command {
 			return err
 		}
 		cmds.Proc.Out.Sayf("Moved %s to %s. To work on it there, run `cairn login` with that URL.", s, url)
-		// A list that cannot be read is reported by the next run.
-		if left, _ := s.Environments(); len(left) > 0 {
+		left, listErr := s.Environments()
+		if listErr != nil {
+			cmds.Proc.Err.Warnf("the stack's environments did not move, and cannot be listed: %v", listErr)
+		}
+		if len(left) > 0 {
 			cmds.Proc.Err.Warnf("the stack's environments did not move: %s. "+
 				"Make any that the new backend lacks with `cairn env init`", strings.Join(left, ", "))
 		}

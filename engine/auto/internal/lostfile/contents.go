@@ -32,45 +32,16 @@ type contents struct {
 	Environment []string `yaml:"environment,omitempty"`
 }
 
-func contentsOf(file *project.StackFile) (contents, error) {
-	var listed any
-	err := file.Decode(stackconfig.EnvironmentKey, &listed)
-	return contents{Config: slices.Sorted(maps.Keys(file.Config)), Environment: environmentNames(listed)}, err
-}
-
 // inlineEnvironment is the name for the `values` of an environment that is written out in the stack file.
 const inlineEnvironment = "(inline)"
 
-// environmentNames reads a stack file's `environment`: one import, a list of them, or a map with `imports` and
-// `values`. It refuses nothing, since a run reports what is wrong there.
-func environmentNames(listed any) []string {
-	definition, isDefinition := listed.(map[string]any)
-	if !isDefinition {
-		return importNames(listed)
+func contentsOf(file *project.StackFile) (contents, error) {
+	listing, err := stackconfig.ReadListing(file)
+	present := contents{Config: slices.Sorted(maps.Keys(file.Config)), Environment: listing.Names}
+	if listing.HasValues {
+		present.Environment = append(present.Environment, inlineEnvironment)
 	}
-	imported := importNames(definition["imports"])
-	if definition["values"] != nil {
-		imported = append(imported, inlineEnvironment)
-	}
-	return imported
-}
-
-// importNames reads a name, a name with options as in `shared: {merge: false}`, or a list of those.
-func importNames(imports any) []string {
-	switch imports := imports.(type) {
-	case nil:
-		return nil
-	case []any:
-		var all []string
-		for _, item := range imports {
-			all = append(all, importNames(item)...)
-		}
-		return all
-	case map[string]any:
-		return slices.Sorted(maps.Keys(imports))
-	default:
-		return []string{fmt.Sprint(imports)}
-	}
+	return present, err
 }
 
 func (c contents) isEmpty() bool { return len(c.Config)+len(c.Environment) == 0 }
