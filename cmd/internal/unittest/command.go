@@ -26,6 +26,7 @@ const watchInterval = 300 * time.Millisecond
 // tester is one run of `cairn test`.
 type tester struct {
 	proc *process.Process
+	open *workspace.Opener
 
 	options   auto.TestOptions
 	junitFile string
@@ -35,7 +36,7 @@ type tester struct {
 
 // Command returns `cairn test`.
 func Command(proc *process.Process, open *workspace.Opener) *cobra.Command {
-	t := &tester{proc: proc}
+	t := &tester{proc: proc, open: open}
 	c := &cobra.Command{
 		Use:   "test [FILE|FOLDER...]",
 		Short: "Run the project's unit tests, with no cloud, provider or key",
@@ -63,7 +64,7 @@ func (t *tester) run(ctx context.Context, p *auto.Project, paths []string) error
 		}
 	}
 	if t.watch {
-		return t.runOnEverySave(ctx, p)
+		return t.runOnEverySave(ctx, p.Dir)
 	}
 	return t.runOnce(ctx, p)
 }
@@ -96,12 +97,12 @@ func (t *tester) runOnce(ctx context.Context, p *auto.Project) error {
 }
 
 // runOnEverySave ends only at an interrupt, which is no error.
-func (t *tester) runOnEverySave(ctx context.Context, p *auto.Project) error {
+func (t *tester) runOnEverySave(ctx context.Context, dir string) error {
 	tested := ""
 	for first := true; ctx.Err() == nil; first = false {
-		if now := suite.Fingerprint(p.Dir); first || now != tested {
+		if now := suite.Fingerprint(dir); first || now != tested {
 			tested = now
-			if err := t.runOnce(ctx, p); err != nil && !errors.Is(err, exit.Failure) && ctx.Err() == nil {
+			if err := t.reopenAndRun(ctx); err != nil && !errors.Is(err, exit.Failure) && ctx.Err() == nil {
 				t.proc.Err.Report(err)
 			}
 			t.proc.Err.Say("Watching for changes.")
@@ -109,4 +110,13 @@ func (t *tester) runOnEverySave(ctx context.Context, p *auto.Project) error {
 		time.Sleep(watchInterval)
 	}
 	return nil
+}
+
+// reopenAndRun reads the project file again, since it may be the file that was saved.
+func (t *tester) reopenAndRun(ctx context.Context) error {
+	p, err := t.open.Project(ctx)
+	if err != nil {
+		return err
+	}
+	return t.runOnce(ctx, p)
 }
