@@ -53,7 +53,7 @@ func (p *Project) LockProviders(ctx context.Context, options ProviderOptions) ([
 	return p.providers().Lock(ctx, packages, options.Upgrade, options.Events)
 }
 
-// providerNames returns the names that were given, or else those of the packages that need a Terraform provider.
+// providerNames returns the names that were given, or else those of the packages that the project uses or lists.
 func (p *Project) providerNames(ctx context.Context, given []string) ([]string, error) {
 	if p.Err != nil || len(given) > 0 {
 		return given, p.Err
