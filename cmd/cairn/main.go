@@ -6,14 +6,12 @@ import (
 	"os"
 
 	"github.com/cairn/cairn/cmd"
+	_ "github.com/cairn/cairn/cmd/internal/collector" // paces garbage collection
 )
 
 func main() { os.Exit(run()) }
 
 func run() int {
-	if os.Getenv("GOGC") == "" {
-		paceCollector()
-	}
 	if folder := os.Getenv("CAIRN_PROFILE"); folder != "" {
 		stop, err := profile(folder)
 		if err != nil {

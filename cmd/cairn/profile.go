@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime/pprof"
 	"time"
+
+	"github.com/cairn/cairn/cmd/internal/collector"
 )
 
 // profile writes cpu.pprof to a folder, and heap.pprof as of the moment when most was live, until stop is called.
@@ -34,7 +36,7 @@ func watchHeap(path string, ending <-chan struct{}) error {
 			return nil
 		case <-ticks:
 		}
-		live := liveHeap()
+		live := collector.LiveHeap()
 		if live <= peak {
 			continue
 		}

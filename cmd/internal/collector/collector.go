@@ -1,6 +1,11 @@
-package main
+// Package collector paces the garbage collector of the program that imports it.
+//
+// It is a package of its own, with few imports, so that Go initialises it before most libraries. Their start-up would
+// otherwise cause two collections before main begins.
+package collector
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -16,16 +21,22 @@ const (
 	goFloor = 4 << 20
 )
 
-// paceCollector sets the collector's target now, and again after each collection.
-func paceCollector() {
-	percentToSmallHeap := int(100*smallHeap/max(liveHeap(), goFloor)) - 100
-	debug.SetGCPercent(max(growthPercent, percentToSmallHeap))
-	// Nothing refers to the new object, so the next collection frees it and runs the cleanup.
-	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
+func init() {
+	if os.Getenv("GOGC") == "" {
+		pace()
+	}
 }
 
-// liveHeap returns what the last collection found in use.
-func liveHeap() uint64 {
+// pace sets the collector's target now, and again after each collection.
+func pace() {
+	percentToSmallHeap := int(100*smallHeap/max(LiveHeap(), goFloor)) - 100
+	debug.SetGCPercent(max(growthPercent, percentToSmallHeap))
+	// Nothing refers to the new object, so the next collection frees it and runs the cleanup.
+	runtime.AddCleanup(new(*int), func(struct{}) { pace() }, struct{}{})
+}
+
+// LiveHeap returns what the last collection found in use.
+func LiveHeap() uint64 {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	return live[0].Value.Uint64()
