@@ -72,17 +72,24 @@ func (g *graph) assign(n *node, instance resource.Instance) {
 
 // markAnswered lets later resources use n. It returns n's record, or nil if there is none that they could rely on.
 func (g *graph) markAnswered(n *node) *resource.Record {
-	record := g.ledger.get(n.instance)
-	usable := record != nil && record.Status != resource.Awaiting && record.Status != resource.Tainted &&
-		record.Custom == n.custom()
+	record := g.usableRecord(n)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	n.answered = true
-	n.blocks = n.failed || !usable && n.storeLater == nil
+	n.blocks = n.failed || record == nil && n.storeLater == nil
 	if n.storeLater == nil && g.stack.Policy == nil {
 		n.goal = nil
 	}
-	if !usable {
+	return record
+}
+
+// usableRecord returns n's record, or nil if there is none that other resources could rely on.
+func (g *graph) usableRecord(n *node) *resource.Record {
+	record := g.ledger.get(n.instance)
+	if record == nil || record.Custom != n.custom() {
+		return nil
+	}
+	if record.Status == resource.Awaiting || record.Status == resource.Tainted {
 		return nil
 	}
 	return record

@@ -37,7 +37,8 @@ type monitor struct {
 	registrar *registrar
 	outputs   *outputRecorder
 	invoker   *invoker
-	answers   Answers
+	// answers has the components, and the resources that could not be declared. The graph and the ledger know the rest.
+	answers Answers
 
 	mu         sync.Mutex
 	unanswered int
@@ -92,7 +93,9 @@ func (m *monitor) Register(goal Goal, done func(Result)) {
 				return func() { done(unknownResult(urn)) }
 			}
 			result := m.registrar.register(t, n)
-			m.answers.Add(Resource{Result: result, Custom: goal.Custom})
+			if !n.custom() {
+				m.answers.Add(Resource{Result: result})
+			}
 			return func() { done(result) }
 		})
 	})
@@ -133,7 +136,17 @@ func (m *monitor) Invoke(call Call, done func(resource.Value, error)) {
 	}
 }
 
-func (m *monitor) Lookup(urn resource.URN) (Resource, bool) { return m.answers.Lookup(urn) }
+func (m *monitor) Lookup(urn resource.URN) (Resource, bool) {
+	n := m.graph.answeredNode(urn)
+	if n == nil || !n.custom() {
+		return m.answers.Lookup(urn)
+	}
+	record := m.graph.usableRecord(n)
+	if record == nil {
+		return Resource{Result: unknownResult(urn), Custom: true}, true
+	}
+	return Resource{Result: Result{URN: urn, ID: record.ID, Outputs: record.Outputs}, Custom: true}, true
+}
 
 func (m *monitor) SkippedCallback() { m.skipped.callback.Store(true) }
 
