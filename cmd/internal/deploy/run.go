@@ -127,6 +127,10 @@ func (r *stackRun) review(ctx context.Context) (approved bool, err error) {
 		return false, nil
 	case nothingToDo && !op.yes && !r.ask.Interactive():
 		return false, nil
+	case op.yes && !r.ask.Interactive():
+		// Nobody can be asked, and taking the lock checks protection. That saves a request to the backend.
+		op.up.Confirm = r.ask.ConfirmedName(op.stack)
+		return true, nil
 	}
 	question := "Apply these changes to " + op.stack.String() + "?"
 	if op.kind == kindDestroy {
