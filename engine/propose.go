@@ -98,7 +98,11 @@ func (p *planner) planObject(s *step, prior, replaced *resource.Object) error {
 func (s *step) describeProposal(prior, replaced *resource.Object) {
 	change, proposal := s.change, s.proposal
 	change.Inputs = s.marker.properties(proposal.Inputs.SecretLike(change.Declared))
-	change.After = s.marker.outputs(proposal.After)
+	after := proposal.After
+	if prior != nil {
+		after = s.marker.changes(after, prior.Outputs)
+	}
+	change.After = s.marker.outputs(after)
 	plansID := !proposal.After.IsUnknown() && !proposal.After.Field("id").IsNull()
 	if prior != nil {
 		change.Before = s.marker.value(proposal.Before.SecretLike(prior.Outputs))

@@ -135,6 +135,21 @@ func TestASecretThatAnotherResourceWroteStaysMasked(t *testing.T) {
 	w.wantMasked(planned.After)
 }
 
+func TestAPlanMasksAChangedOutputThatHoldsAnotherResourcesSecret(t *testing.T) {
+	program := func(rules ...any) script {
+		return func(d declarer) {
+			d.thing("group", inputs{"rules": rules})
+			d.thing("rule", inputs{"token": secret})
+		}
+	}
+	w := newWorld(t)
+	w.seed(program("a"))
+	planned := changeOf(t, w.up(program("new", "a", "allow "+plantedSecret), "update group").Changes, "group")
+	if rules := planned.After.Field("rules"); !rules.Index(2).IsSecret() || rules.Index(0).IsSecret() {
+		t.Errorf("the planned rules are %v", rules)
+	}
+}
+
 func TestAMarkGoesWhenTheProgramStopsAskingForIt(t *testing.T) {
 	w := newWorld(t)
 	w.seed(single(inputs{"token": secret, "size": 1}, func(g *engine.Goal) { g.SecretOutputs = []string{"size"} }))
