@@ -40,6 +40,7 @@ func (g Guard) FindLoss(ctx context.Context, file *project.StackFile, config *st
 	loss := Loss{at: g.Location, file: file, lost: lost, doubtful: doubtful, total: present.isEmpty() && !doubtful}
 	if len(lost.Environment) > 0 {
 		loss.withVariables, err = g.lostWithVariables(ctx, file)
+		loss.lost = lost.with(contents{Environment: loss.withVariables})
 	}
 	return loss, err
 }
@@ -67,13 +68,15 @@ func (g Guard) lostWithVariables(ctx context.Context, file *project.StackFile) (
 		return nil, err
 	}
 	last := summary.Settings.Deployed
-	if last != nil && last.NoVariables {
+	if last == nil {
+		return lost.Environment, nil
+	}
+	if last.NoVariables {
 		return nil, nil
 	}
-	if last != nil && blank {
-		return last.Environments, nil
-	}
-	return notForgotten(lost.Environment, last), nil
+	// The last deploy says what is needed. It may have come from another checkout, since this file's list was written.
+	present, err := contentsOf(file)
+	return contents{Environment: last.Environments}.without(present).Environment, err
 }
 
 // notForgotten leaves out the environments that a file still lists as unrestored, though a deploy has since shown that
