@@ -22,6 +22,7 @@ type planner struct {
 	events       *emitter
 	slots        slots
 	reader       *reader
+	graph        *graph
 	replacements *replacements
 }
 

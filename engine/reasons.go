@@ -39,10 +39,22 @@ func (p *planner) otherReasons(n *node, old *resource.Record) []plan.Reason {
 	if n.requested {
 		reasons = append(reasons, plan.Reason{Cause: plan.ByRequest})
 	}
-	if host := p.ledger.get(old.DeletedWith); host != nil && host.Status == resource.Replaced && deletesObject(host) {
+	if host := p.ledger.get(old.DeletedWith); host != nil && p.goesWithReplacedHost(n, host) {
 		reasons = append(reasons, plan.Reason{Cause: plan.ByDeletedWith, Upstream: []resource.URN{host.URN}})
 	}
 	return reasons
+}
+
+// goesWithReplacedHost reports whether n's object will be deleted with the host that its record names in deletedWith.
+//
+// A host that this run replaces counts only if n still uses it. Otherwise the program has dropped the option, and the
+// answer would depend on which of the two is planned first.
+func (p *planner) goesWithReplacedHost(n *node, host *resource.Record) bool {
+	if host.Status != resource.Replaced || !deletesObject(host) {
+		return false
+	}
+	successor := p.graph.claimant(host.Instance)
+	return successor == nil || slices.Contains(n.uses(), successor)
 }
 
 // upstream returns the changing resources that a property comes from.

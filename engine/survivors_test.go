@@ -45,6 +45,18 @@ func TestAnObjectThatWentWithAnOldHostIsPutBack(t *testing.T) {
 	w.wantWarning("has been applied again")
 }
 
+func TestDroppingDeletedWithSavesAnObjectFromItsHostsReplace(t *testing.T) {
+	w := newWorld(t)
+	w.seed(script(func(d declarer) {
+		host := d.thing("host", inputs{"zone": 1})
+		d.thing("guest", nil, func(g *engine.Goal) { g.DeletedWith = host.URN })
+	}))
+	w.up(script(func(d declarer) {
+		d.thing("host", inputs{"zone": 2})
+		d.thing("guest", nil)
+	}), "create host", "delete host")
+}
+
 // watchingOpens is a cloud that says which providers are started.
 type watchingOpens struct {
 	providers.Host

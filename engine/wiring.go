@@ -55,7 +55,7 @@ func newRun(ctx context.Context, stack Stack, journal state.Journal, deploy Depl
 	}
 	planner := &planner{
 		seed: deploy.Seed, status: status, ledger: ledger, pool: pool, secrecy: secrecy, events: events, slots: slots,
-		reader: reader, replacements: replacements,
+		reader: reader, graph: graph, replacements: replacements,
 	}
 	gate := &gate{
 		preview: preview, mode: deploy.Mode, operator: deploy.Operator, continueOnError: deploy.ContinueOnError,
