@@ -52,6 +52,16 @@ func (m *model) checkNothingLost(s *state.Snapshot) {
 	}
 }
 
+// checkAdoptsNoOthersObject: an open create did not make an object that a record already stands for.
+func (m *model) checkAdoptsNoOthersObject(finding engine.Finding) {
+	if finding.Operation.Action != state.Creating || finding.Object == nil {
+		return
+	}
+	if owner := recordOf(m.state, finding.Object.ID.Text()); owner != nil {
+		m.Errorf("recovery gives %s the object of %s", finding.Operation.Record.URN, owner.URN)
+	}
+}
+
 func (m *model) checkMasked(text string) {
 	if strings.Contains(text, plantedSecret) || strings.Contains(text, "generated-") {
 		m.Errorf("a secret is in clear in %s", text)

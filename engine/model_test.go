@@ -392,8 +392,10 @@ func (m *model) recover() {
 	if _, err := engine.Up(m.Context(), m.stack(), newJournal(m, m.state), nil, engine.Deploy{}); !errors.As(err, &open) {
 		m.Errorf("up with open steps gave %v", err)
 	}
+	m.removeGuestsOfMissingHosts()
 	findings, err := engine.Investigate(m.Context(), m.stack())
 	for i, finding := range findings {
+		m.checkAdoptsNoOthersObject(finding)
 		if finding.Verdict == engine.Undecided {
 			findings[i] = finding.Forget()
 			for _, object := range m.strays(m.state) {
@@ -412,6 +414,19 @@ func (m *model) recover() {
 	m.state = j.stored(0)
 	if len(m.state.Open) > 0 {
 		m.Errorf("recover left steps open")
+	}
+}
+
+// removeGuestsOfMissingHosts keeps the promise of deletedWith for a host that disturb has removed. Recovery cannot tell
+// that from a delete which went through, and took the guests with it.
+func (m *model) removeGuestsOfMissingHosts() {
+	for _, op := range m.state.Open {
+		_, exists := m.cloud.Get(op.Record.ID.Text())
+		if m.disturbed && op.Action == state.Deleting && !exists {
+			for _, guest := range deletedWith(m.state, op.Record) {
+				m.cloud.Remove(guest.ID.Text())
+			}
+		}
 	}
 }
 

@@ -19,8 +19,9 @@ type fault struct {
 	name string
 	// The fault replaces right with wrong in a file of the engine.
 	file, right, wrong string
-	// firstSeed saves time for a rare fault, by starting near a case that shows it.
-	firstSeed int
+	// knownSeed is a case that shows a rare fault. It is tried first, and many times, since a seed does not fix the order
+	// of goroutines.
+	knownSeed int
 }
 
 var faults = []fault{
@@ -65,14 +66,13 @@ var faults = []fault{
 		file:      "ledger.go",
 		right:     "if slices.Contains(added, user) {",
 		wrong:     "if false {",
-		firstSeed: 4980,
+		knownSeed: 10021,
 	},
 	{
-		name:      "recovery adopts another's object",
-		file:      "recover.go",
-		right:     "config, &object) != nil {",
-		wrong:     "config, &object) != nil && false {",
-		firstSeed: 3160,
+		name:  "recovery adopts another's object",
+		file:  "recover.go",
+		right: "config, &object) != nil {",
+		wrong: "config, &object) != nil && false {",
 	},
 	{
 		name:  "the provider's own state is not sealed",
@@ -97,7 +97,7 @@ var faults = []fault{
 		file:      "protection.go",
 		right:     "old.Protect && !n.unprotected",
 		wrong:     "old.Protect && n.protect",
-		firstSeed: 3350,
+		knownSeed: 20890,
 	},
 	{
 		name:  "a provider setting moves every object",
@@ -115,10 +115,15 @@ func TestPlantedFaults(t *testing.T) {
 	}
 	for _, f := range faults {
 		t.Run(f.name, func(t *testing.T) {
-			model := exec.Command("go", "test", "-vet=off", "-overlay", f.overlay(t), "-run", "TestModel$", ".",
-				"-cases", "20000", "-seed", strconv.Itoa(max(f.firstSeed, 1)))
-			output, _ := model.CombinedOutput()
-			finding := regexp.MustCompile(`-seed (\d+) .*`).FindSubmatch(output)
+			overlay := f.overlay(t)
+			var output []byte
+			if f.knownSeed != 0 {
+				output = runModel(overlay, "-seed", strconv.Itoa(f.knownSeed), "-cases", "1", "-count", "50")
+			}
+			if !modelFinding.Match(output) {
+				output = runModel(overlay, "-cases", "30000")
+			}
+			finding := modelFinding.FindSubmatch(output)
 			if finding == nil {
 				t.Fatalf("the model did not catch it:\n%s", output)
 			}
@@ -129,6 +134,15 @@ func TestPlantedFaults(t *testing.T) {
 			newModel(t, seed).play()
 		})
 	}
+}
+
+var modelFinding = regexp.MustCompile(`-seed (\d+) .*`)
+
+// runModel runs TestModel on the engine that an overlay describes, until its first finding, and returns its output.
+func runModel(overlay string, flags ...string) []byte {
+	args := []string{"test", "-vet=off", "-failfast", "-overlay", overlay, "-run", "TestModel$", "."}
+	output, _ := exec.Command("go", append(args, flags...)...).CombinedOutput()
+	return output
 }
 
 // overlay returns the path of a file that makes the go command build the engine with the fault in it.
