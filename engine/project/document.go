@@ -111,7 +111,8 @@ func (d *document) mapping(key string) (*yaml.Node, error) {
 
 func isBlank(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
-func followAlias(n *yaml.Node) *yaml.Node {
+// FollowAlias returns the node that an alias names. Any other node stands for itself.
+func FollowAlias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
@@ -123,12 +124,12 @@ func Entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
 		seen := map[string]bool{}
 		for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
-			if queue[0] == nil || followAlias(queue[0]).Kind != yaml.MappingNode {
+			if queue[0] == nil || FollowAlias(queue[0]).Kind != yaml.MappingNode {
 				continue
 			}
-			content := followAlias(queue[0]).Content
+			content := FollowAlias(queue[0]).Content
 			for i := 0; i < len(content); i += 2 {
-				key, value := content[i], followAlias(content[i+1])
+				key, value := content[i], FollowAlias(content[i+1])
 				switch {
 				case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
 					queue = append(queue, value.Content...)

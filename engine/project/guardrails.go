@@ -151,7 +151,7 @@ func readList[T any](d *document, section *yaml.Node, key string, read func(*yam
 	list := make([]T, len(n.Content))
 	for i, item := range n.Content {
 		var err error
-		if list[i], err = read(followAlias(item)); err != nil {
+		if list[i], err = read(FollowAlias(item)); err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,7 @@ func Literal(n *yaml.Node) resource.Value { return literal(n, true) }
 func PlainLiteral(n *yaml.Node) resource.Value { return literal(n, false) }
 
 func literal(n *yaml.Node, sealed bool) resource.Value {
-	switch n = followAlias(n); {
+	switch n = FollowAlias(n); {
 	case n.Kind == yaml.SequenceNode:
 		items := make([]resource.Value, len(n.Content))
 		for i, item := range n.Content {

@@ -27,7 +27,7 @@ func ReadListing(file *project.StackFile) (Listing, error) {
 		return Listing{}, err
 	}
 	var listing Listing
-	if followAlias(&node).Kind != yaml.MappingNode {
+	if project.FollowAlias(&node).Kind != yaml.MappingNode {
 		listing.addImports(&node)
 		return listing, nil
 	}
@@ -45,13 +45,13 @@ func ReadListing(file *project.StackFile) (Listing, error) {
 
 // addImports reads nodes and not values, so that a name such as 1.10 keeps its spelling.
 func (l *Listing) addImports(imports *yaml.Node) {
-	imports = followAlias(imports)
+	imports = project.FollowAlias(imports)
 	items := []*yaml.Node{imports}
 	if imports.Kind == yaml.SequenceNode {
 		items = imports.Content
 	}
 	for _, item := range items {
-		item = followAlias(item)
+		item = project.FollowAlias(item)
 		switch {
 		case item.Kind == yaml.ScalarNode && item.ShortTag() != "!!null":
 			l.Names = append(l.Names, item.Value)
@@ -65,13 +65,6 @@ func (l *Listing) addImports(imports *yaml.Node) {
 			l.beyondNames = cmp.Or(l.beyondNames, "a list within its list")
 		}
 	}
-}
-
-func followAlias(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
 }
 
 // SetListing replaces a stack file's `environment` with a list of names. It refuses if that would drop anything but
