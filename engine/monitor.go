@@ -141,11 +141,7 @@ func (m *monitor) Lookup(urn resource.URN) (Resource, bool) {
 	if n == nil || !n.custom() {
 		return m.answers.Lookup(urn)
 	}
-	record := m.graph.usableRecord(n)
-	if record == nil {
-		return Resource{Result: unknownResult(urn), Custom: true}, true
-	}
-	return Resource{Result: Result{URN: urn, ID: record.ID, Outputs: record.Outputs}, Custom: true}, true
+	return Resource{Result: resultOf(urn, m.graph.usableRecord(n)), Custom: true}, true
 }
 
 func (m *monitor) SkippedCallback() { m.skipped.callback.Store(true) }

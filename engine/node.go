@@ -158,6 +158,14 @@ func byProperty[From, To any](properties map[string][]From, convert func(From) T
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
+// resultOf returns what a program is told of an object or a provider. With no record, all of that is unknown.
+func resultOf(urn resource.URN, record *resource.Record) Result {
+	if record == nil {
+		return unknownResult(urn)
+	}
+	return Result{URN: urn, ID: record.ID, Outputs: record.Outputs}
+}
+
 func unknownResult(urn resource.URN) Result {
 	return Result{URN: urn, ID: resource.Unknown(), Outputs: resource.Unknown()}
 }

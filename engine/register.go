@@ -122,13 +122,11 @@ func (r *registrar) failIfTargetIsBlocked(n, blocker *node) {
 // answer returns what the program is told of n. A held resource answers from the record that it keeps.
 func (r *registrar) answer(n *node) Result {
 	record := r.graph.markAnswered(n)
-	switch {
-	case !n.custom():
+	if !n.custom() {
 		return Result{URN: n.urn, Outputs: resource.Map(nil)}
-	case record == nil:
-		r.skipped.noteResultWithheld()
-		return unknownResult(n.urn)
-	default:
-		return Result{URN: n.urn, ID: record.ID, Outputs: record.Outputs}
 	}
+	if record == nil {
+		r.skipped.noteResultWithheld()
+	}
+	return resultOf(n.urn, record)
 }

@@ -113,11 +113,15 @@ func (r *restorer) applyAgain(record *resource.Record, live *resource.Object) er
 		return nil
 	}
 
+	current := *record
+	if live != nil {
+		current.Object = *live
+	}
 	s := &step{
 		change:   &plan.Change{Inputs: record.Inputs},
 		provider: provider,
 		proposal: proposal,
-		marker:   r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, record),
+		marker:   r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, &current),
 		quiet:    true,
 	}
 	next := *record
@@ -127,11 +131,8 @@ func (r *restorer) applyAgain(record *resource.Record, live *resource.Object) er
 		}
 		return r.executor.create(s, &next)
 	}
-	changed := *record
-	changed.Object = *live
-	s.marker = r.secrecy.markerFor(record.Inputs, record.SecretOutputs, config, &changed)
-	if err := r.executor.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&changed}}); err != nil {
+	if err := r.executor.write(state.Entry{Kind: state.Commit, Put: []*resource.Record{&current}}); err != nil {
 		return err
 	}
-	return r.executor.update(s, &changed, &next)
+	return r.executor.update(s, &current, &next)
 }
