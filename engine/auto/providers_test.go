@@ -17,17 +17,8 @@ import (
 // providerProject opens a project whose providers are all in the testbed.
 func providerProject(t *testing.T, files map[string]string) *auto.Project {
 	t.Helper()
-	dir := t.TempDir()
 	files["Cairn.yaml"] = "name: typed\nruntime: nodejs\nproviders:\n  dice: hashicorp/random\n"
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	dir := testbed.Folder(t, files)
 	env := []string{"CAIRN_HOME=" + t.TempDir(), "CAIRN_PROVIDER_PATH=" + testbed.Providers(t, "random", "tls")}
 	w, err := auto.Open(t.Context(), auto.Options{Dir: dir, Env: env})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/engine/language"
 	"github.com/cairn/cairn/engine/language/yamlprogram"
 	"github.com/cairn/cairn/engine/project"
+	"github.com/cairn/cairn/engine/testbed"
 	"github.com/cairn/cairn/jsruntime"
 )
 
@@ -18,21 +19,11 @@ var languages = language.Registry{jsruntime.Language{}, yamlprogram.Language{}}
 // loadProject writes a project file with the settings, and some empty files beside it.
 func loadProject(t *testing.T, settings string, emptyFiles ...string) *project.Project {
 	t.Helper()
-	dir := t.TempDir()
 	files := map[string]string{"Cairn.yaml": "name: app\n" + settings}
 	for _, name := range emptyFiles {
 		files[name] = ""
 	}
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	p, err := project.Load(filepath.Join(dir, "Cairn.yaml"))
+	p, err := project.Load(filepath.Join(testbed.Folder(t, files), "Cairn.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
