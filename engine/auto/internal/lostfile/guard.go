@@ -18,8 +18,8 @@ type Guard struct {
 	Stored   *state.Stack
 }
 
-// FindLoss returns what the last deploy had, and file no longer gives. It asks the backend only if file is blank.
-// A key that an environment of the stack now sets is not lost.
+// FindLoss returns what the last deploy had, and file no longer gives. It asks the backend only if file is blank,
+// or lists an environment as unrestored. A key that an environment of the stack now sets is not lost.
 func (g Guard) FindLoss(ctx context.Context, file *project.StackFile, config *stackconfig.Config) (Loss, error) {
 	present, err := contentsOf(file)
 	if err != nil {
